@@ -1,0 +1,118 @@
+/* The kernel description: the emitters' whole input, and the kernel cache's whole key.
+ *
+ * A description is one block of `bytes` bytes, with no pointers and no padding. It holds a tree
+ * of loop nests and a list of values, each after its operands. A value is not tied to a loop:
+ * lowering computes it as far out as the loop variables it depends on allow. Sizes, offsets and
+ * the caller's scalars are parameters, so that new ones compile nothing. */
+#ifndef WEFT_CODEGEN_KERNEL_H
+#define WEFT_CODEGEN_KERNEL_H
+
+#include "codegen/target.h"
+
+#include <weft/types.h>
+
+enum { KERNEL_MAX_LOOPS = 64, KERNEL_MAX_NESTS = 16, NO_VALUE = -1 };
+
+/* Beside the wf_dtype values: the type of loop variables and addresses. It is signed, never
+ * overflows, and is `index_bits` wide. */
+enum { TYPE_INDEX = WF_F64 + 1 };
+
+typedef enum parameter_kind {
+    PARAMETER_INPUT,
+    PARAMETER_OUTPUT,
+    PARAMETER_SCALAR, /* from the caller */
+    PARAMETER_EXTENT, /* the rest have TYPE_INDEX, and differ only in the name they are given */
+    PARAMETER_STRIDE,
+    PARAMETER_OFFSET,
+    PARAMETER_TILE
+} parameter_kind;
+
+/* A launch passes one 64-bit word for each parameter: a buffer's address or handle, or a value
+ * in the word's low bytes. Bool is one byte, and a 16-bit float is its bits. */
+typedef struct kernel_parameter {
+    uint8_t kind;
+    uint8_t type;
+    uint8_t may_alias; /* this buffer can be the same memory as another parameter */
+    uint8_t unused;
+} kernel_parameter;
+
+typedef enum value_kind {
+    VALUE_CONSTANT,  /* `detail` holds its bits */
+    VALUE_PARAMETER, /* number `detail` */
+    VALUE_LOOP,      /* the variable of loop number `detail` */
+    VALUE_OPERATION, /* `operation` of the operands; for a cast, to `type` */
+    VALUE_QUOTIENT,  /* index: operand 0, which is not negative, over operand 1 */
+    VALUE_MODULO,    /* index: the remainder of that */
+    VALUE_WRAP,      /* index: VALUE_MODULO, where the quotient is known to be 0 or 1 */
+    VALUE_CLAMP,     /* index: operand 0 held between 0 and operand 1, inclusive */
+    VALUE_LOAD,      /* element operand 0 of parameter `detail` */
+    VALUE_REDUCE,    /* reduction `operation` of operand 0 over nest `detail`; for argmin and
+                        argmax, operand 1 is each element's position */
+    VALUE_STORE      /* operand 1 to element operand 0 of parameter `detail` */
+} value_kind;
+
+typedef enum value_flag {
+    VALUE_ALIGNED = 1 << 0, /* GPU load or store: whole vectors lie on their natural boundary */
+    VALUE_STREAMED = 1 << 1 /* CPU store: the output is too large to be worth caching */
+} value_flag;
+
+typedef struct kernel_value {
+    uint8_t kind, operation, type, flags;
+    int32_t operands[3]; /* NO_VALUE where there is none */
+    uint64_t detail;
+} kernel_value;
+
+typedef struct kernel_loop {
+    int32_t extent; /* a value, which may depend on the loops of enclosing nests */
+    int32_t tile;   /* CPU, nest 0: a value, how much of this loop is one task; or NO_VALUE */
+} kernel_loop;
+
+/* Loops that run one directly inside another. Nest 0 is the parallel one, and may have none. */
+typedef struct kernel_nest {
+    uint8_t parent;
+    uint8_t first_loop, loop_count;
+    uint8_t lanes;   /* above 1, the innermost loop is vectorised; nests inside it are not */
+    uint8_t even;    /* that loop's extent is a multiple of `lanes` */
+    uint8_t blocked; /* long enough that float sums need a second level of accumulators */
+    uint8_t unused[2];
+} kernel_nest;
+
+typedef struct kernel {
+    uint32_t bytes;
+    int32_t value_count, parameter_count, loop_count, nest_count;
+    int32_t store_nest; /* 0, or a child of it that walks along a row */
+    int32_t index_bits; /* 32 or 64 */
+    int32_t team;       /* GPU: threads that share the children of nest 0 between them */
+    int32_t team_step;  /* GPU: the distance between neighbours in a team; 1 for rows */
+    int32_t unused;
+    target device;
+    kernel_nest nests[KERNEL_MAX_NESTS];
+    kernel_value values[]; /* and after them the loops, then the parameters */
+} kernel;
+
+static inline const kernel_loop *kernel_loops(const kernel *description)
+{
+    return (const kernel_loop *)(description->values + description->value_count);
+}
+
+static inline const kernel_parameter *kernel_parameters(const kernel *description)
+{
+    return (const kernel_parameter *)(kernel_loops(description) + description->loop_count);
+}
+
+static inline bool parameter_is_buffer(kernel_parameter parameter)
+{
+    return parameter.kind == PARAMETER_INPUT || parameter.kind == PARAMETER_OUTPUT;
+}
+
+/* The size of a parameter as a GPU kernel declares it. */
+static inline size_t kernel_parameter_bytes(const kernel *description, int32_t position)
+{
+    const kernel_parameter parameter = kernel_parameters(description)[position];
+    if (parameter_is_buffer(parameter))
+        return sizeof(void *);
+    return parameter.type == TYPE_INDEX ? (size_t)description->index_bits / 8
+                                        : wf_dtype_size((wf_dtype)parameter.type);
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* What planning and code generation may know about a device. It has no padding, because its
+ * bytes are part of every kernel's key. */
+#ifndef WEFT_CODEGEN_TARGET_H
+#define WEFT_CODEGEN_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum language { LANGUAGE_LLVM, LANGUAGE_CUDA, LANGUAGE_OPENCL } language;
+
+typedef enum target_feature {
+    TARGET_FLOAT64 = 1 << 0,
+    TARGET_FAST_MATH = 1 << 1,       /* set by the planner from WF_OPT_FAST_MATH */
+    TARGET_FMA = 1 << 2,             /* CPU: fused multiply-add is an instruction */
+    TARGET_HALF_CONVERSION = 1 << 3, /* CPU: so are casts between float16 and float32 */
+    TARGET_X86 = 1 << 4,
+    TARGET_INEXACT_FLOAT32 = 1 << 5 /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
+} target_feature;
+
+typedef struct target {
+    uint64_t vector_functions; /* CPU: which vector maths routines exist; see llvm_math.h */
+    uint32_t features;         /* target_feature bits */
+    int32_t language;
+    int32_t vector_bytes;   /* CPU: a register's width; GPU: the widest load */
+    int32_t group_size;     /* GPU: threads per block or work-group, a power of two */
+    int32_t argument_bytes; /* the most that one launch may pass */
+    int32_t processors;     /* GPU: multiprocessors; 0 for a CPU, whose plans ignore threads */
+} target;
+
+static inline bool target_is_gpu(const target *device)
+{
+    return device->language != LANGUAGE_LLVM;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* Weft: lazy array maths, compiled at run time into fused kernels.
+ *
+ * Operations build a graph and compute nothing. Reading a result turns its graph into as few
+ * kernels as will do. Every function may be called from any thread. */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include "array.h"
+#include "context.h"
+#include "elementwise.h"
+#include "evaluate.h"
+#include "formula.h"
+#include "lifetime.h"
+#include "npy.h"
+#include "reduce.h"
+#include "types.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,98 @@
+/* An open device, as the graph sees it: memory, kernels and counters, the same for every back
+ * end. Every function is safe to call from several threads. Work is ordered as it is asked for. */
+#ifndef WEFT_JIT_DEVICE_H
+#define WEFT_JIT_DEVICE_H
+
+#include "codegen/kernel.h"
+#include "support/text.h"
+
+#include <stdatomic.h>
+#include <weft/context.h>
+
+typedef struct device device;
+
+/* `name` is as wf_open takes it, NULL included. */
+wf_status device_open(const char *name, device **opened);
+
+/* The device lives on until its last buffer is released. */
+void device_close(device *self);
+
+/* As wf_open would take it: "cpu", "cuda:0". */
+const char *device_name(const device *self);
+
+/* NULL for the interpreter, which has buffers but no kernels. */
+const target *device_target(const device *self);
+
+/* A target for showing source in `wanted`: the device's own if that is its language, else a
+ * typical GPU or this machine's CPU. Needs no driver or compiler. */
+target device_target_for(const device *self, language wanted);
+
+/* Whether a buffer's `memory` is an address in this process. */
+bool device_shares_host_memory(const device *self);
+
+wf_status device_sync(device *self);
+
+/* WF_OPT_THREADS, WF_OPT_MEMORY_LIMIT or WF_OPT_PROFILE, already checked. */
+void device_set(device *self, wf_option option, int64_t value);
+
+/* Any counter but WF_COUNT_HANDLES. */
+int64_t device_count(const device *self, wf_counter counter);
+
+/* Counts an operation of the interpreter's as a launch. */
+void device_count_launch(device *self);
+
+enum { BUFFER_ALIGNMENT = 64 };
+
+typedef struct buffer {
+    atomic_int references;
+    atomic_bool foreign; /* borrowed or exported: others can see it, so it is never overwritten */
+    device *owner;
+    void *memory; /* a host address, a CUdeviceptr or a cl_mem */
+    size_t bytes;
+    bool aligned; /* starts on a multiple of 16 bytes; Weft's own start on BUFFER_ALIGNMENT */
+    /* The rest is private to jit/. */
+    bool borrowed;
+    size_t capacity;
+    void (*release)(void *user);
+    void *user;
+} buffer;
+
+/* Uninitialised memory from the pool, with one reference. `bytes` may be 0. When the device or
+ * the memory limit refuses, empties the pool and tries once more before WF_ERROR_MEMORY. */
+wf_status buffer_create(device *owner, size_t bytes, buffer **created);
+
+/* A buffer over the caller's device memory. `release`, which may be NULL, runs after the last
+ * reference has gone and the last launch that uses it has finished; not if this call fails. */
+wf_status buffer_borrow(device *owner, void *memory, size_t bytes, void (*release)(void *user),
+                        void *user, buffer **created);
+
+buffer *buffer_retain(buffer *shared);
+void buffer_release(buffer *shared); /* accepts NULL */
+
+/* Each moves all of `to` or `from`. The host's side is finished with on return. */
+wf_status buffer_upload(buffer *to, const void *from);
+wf_status buffer_download(void *to, const buffer *from);
+wf_status buffer_copy(buffer *to, const buffer *from);
+
+/* A compiled kernel. */
+typedef struct program program;
+
+/* From the bounded cache, or else compiled, once however many threads ask. Release every
+ * program before closing its device. */
+wf_status program_acquire(device *owner, const kernel *description, program **acquired);
+void program_release(program *compiled); /* accepts NULL */
+
+typedef struct launch {
+    const uint64_t *words; /* one for each parameter */
+    int64_t tasks;         /* at least 1; a CPU may run them in any order, on any threads */
+    int64_t work;          /* roughly, in simple operations on one element; 50,000 take 1 us */
+    int64_t bytes;         /* read and written, for the profile */
+} launch;
+
+/* On failure nothing was written. A CPU has finished on return; a GPU need not have. */
+wf_status program_launch(program *compiled, const launch *request);
+
+/* Appends this CPU's assembly for a description in LANGUAGE_LLVM. Needs no open device. */
+wf_status device_assembly(const kernel *description, text *out);
+
+#endif

@@ -1,0 +1,2 @@
+subdir('formula')
+subdir('io')

@@ -1,0 +1,37 @@
+/* Scratch memory for a pure stage, such as planning or lowering, freed all at once.
+ *
+ * Allocation never returns NULL: it abandons the stage, and arena_run reports the failure. So a
+ * stage must hold no lock and own nothing outside its arena while it allocates. */
+#ifndef WEFT_SUPPORT_ARENA_H
+#define WEFT_SUPPORT_ARENA_H
+
+#include "support/error.h"
+
+typedef struct arena arena;
+
+wf_status arena_run(wf_status (*stage)(arena *scratch, void *state), void *state);
+
+/* Zeroed, and aligned for any type. */
+__attribute__((returns_nonnull)) void *arena_allocate(arena *scratch, size_t count, size_t size);
+#define ARENA_NEW(scratch, type, count) \
+    ((type *)arena_allocate(scratch, (size_t)(count), sizeof(type)))
+
+PRINTF_LIKE(2, 3) char *arena_print(arena *scratch, const char *format, ...);
+
+/* A growing array in an arena; starts as all zero. Growth moves the items. */
+#define LIST(type)               \
+    struct {                     \
+        type *items;             \
+        int32_t count, capacity; \
+    }
+
+/* Appends a value, which must not itself append to this list, and gives its position. */
+#define LIST_PUSH(scratch, list, ...)                                                 \
+    ((list).items = arena_grow(scratch, (list).items, (list).count, &(list).capacity, \
+                               sizeof(__typeof__(*(list).items))),                    \
+     (list).items[(list).count] = (__VA_ARGS__), (list).count++)
+
+__attribute__((returns_nonnull)) void *arena_grow(arena *scratch, void *items, int32_t count,
+                                                  int32_t *capacity, size_t size);
+
+#endif

@@ -1,0 +1,1 @@
+library_sources += files('arena.c', 'cache.c', 'error.c', 'hash.c', 'text.c')
