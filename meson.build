@@ -42,3 +42,10 @@ libweft = both_libraries(
 )
 weft_dep = declare_dependency(link_with: libweft, include_directories: public_includes)
 install_subdir('include/weft', install_dir: get_option('includedir'))
+
+subdir('tools')
+subdir('benchmarks')
+if get_option('examples')
+  subdir('examples')
+endif
+subdir('tests')

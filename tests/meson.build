@@ -1,0 +1,51 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+every_device = ['interp', 'cpu', 'opencl', 'cuda']
+compiled_devices = ['cpu', 'opencl', 'cuda']
+
+# The suite NAME is tests/test_NAME.c. Its keys:
+#   devices       it runs once on each; without the key it runs once, on the interpreter
+#   sources       more C files
+#   dependencies  more libraries
+suites = {
+}
+
+# The static library, so that a suite may include internal headers.
+harness = declare_dependency(
+  link_with: [
+    static_library(
+      'harness',
+      files('support/assertions.c', 'support/harness.c'),
+      include_directories: internal_includes,
+      dependencies: cmocka,
+    ),
+    libweft.get_static_lib(),
+  ],
+  include_directories: internal_includes,
+  dependencies: [cmocka, runtime, xxhash],
+)
+
+foreach name, suite : suites
+  program = executable(
+    'test_' + name,
+    ['test_' + name + '.c', suite.get('sources', [])],
+    dependencies: [harness, suite.get('dependencies', [])],
+  )
+  foreach device : suite.get('devices', ['interp'])
+    test(
+      'devices' in suite ? name + '-' + device : name,
+      program,
+      suite: 'devices' in suite ? device : 'host',
+      env: {
+        'WEFT_DEVICE': device,
+        'WEFT_CACHE_DIR': meson.current_build_dir() / 'kernel-cache',
+        'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+      },
+      workdir: meson.current_source_dir(),
+      timeout: 300,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,83 @@
+#include "tests/support/harness.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_SKIPPED = 77, PATHS_KEPT = 8 };
+
+static char scratch_folder[PATH_MAX / 2];
+
+const char *harness_device(void)
+{
+    const char *device = getenv("WEFT_DEVICE");
+    return device && *device ? device : "cpu";
+}
+
+bool harness_device_is(const char *kind)
+{
+    const char *device = harness_device();
+    return strcspn(device, ":") == strlen(kind) && strncmp(device, kind, strlen(kind)) == 0;
+}
+
+const char *harness_scratch_path(const char *name)
+{
+    static char paths[PATHS_KEPT][PATH_MAX];
+    static size_t made;
+    if (!scratch_folder[0]) {
+        const char *parent = getenv("TMPDIR");
+        snprintf(scratch_folder, sizeof scratch_folder, "%s/weft-test-XXXXXX",
+                 parent ? parent : "/tmp");
+        assert_non_null(mkdtemp(scratch_folder));
+    }
+    char *path = paths[made++ % PATHS_KEPT];
+    snprintf(path, PATH_MAX, "%s/%s", scratch_folder, name);
+    return path;
+}
+
+int harness_open(void **state)
+{
+    *state = wf_open(harness_device());
+    if (!*state)
+        print_error("%s\n", wf_last_error());
+    return *state ? 0 : -1;
+}
+
+int harness_close(void **state)
+{
+    wf_close(*state);
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static int report_absent_device(void)
+{
+    const char *required = getenv("WEFT_TEST_REQUIRE");
+    const bool fails = required && strstr(required, harness_device());
+    printf("%s: no %s device: %s\n", fails ? "FAILED" : "skipped", harness_device(),
+           wf_last_error());
+    return fails ? EXIT_FAILURE : EXIT_SKIPPED;
+}
+
+int harness_run(const struct CMUnitTest *tests, size_t count)
+{
+    wf_context *probe = wf_open(harness_device());
+    if (!probe)
+        return report_absent_device();
+    wf_close(probe);
+
+    const char *filter = getenv("WEFT_TEST_FILTER");
+    if (filter)
+        cmocka_set_test_filter(filter);
+    const int failures = _cmocka_run_group_tests(harness_device(), tests, count, NULL, NULL);
+    if (scratch_folder[0])
+        nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
