@@ -1,1 +1,2 @@
 library_sources += files()
+library_sources += files('dtype.c', 'host.c', 'operation.c', 'scalar.c')

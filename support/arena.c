@@ -9,14 +9,15 @@
 
 enum { BLOCK_BYTES = 32768 };
 
-typedef struct block {
-    struct block *previous;
+typedef struct arena_result {
+    struct arena_result *previous;
     size_t used, size;
     alignas(max_align_t) unsigned char bytes[];
 } block;
 
 struct arena {
     block *volatile newest; /* volatile, because it is read after longjmp */
+    block *volatile kept;
     jmp_buf escape;
 };
 
@@ -27,15 +28,48 @@ static wf_status run_guarded(arena *scratch, wf_status (*stage)(arena *, void *)
     return stage(scratch, state);
 }
 
-wf_status arena_run(wf_status (*stage)(arena *scratch, void *state), void *state)
+void arena_result_free(arena_result *result)
+{
+    for (block *previous; result; result = previous) {
+        previous = result->previous;
+        free(result);
+    }
+}
+
+wf_status arena_run_for_result(wf_status (*stage)(arena *scratch, void *state), void *state,
+                               arena_result **result)
 {
     arena scratch = {.newest = NULL};
     const wf_status status = run_guarded(&scratch, stage, state);
-    for (block *current = scratch.newest, *previous; current; current = previous) {
-        previous = current->previous;
-        free(current);
-    }
+    arena_result_free(scratch.newest);
+    if (status == WF_OK && result)
+        *result = scratch.kept;
+    else
+        arena_result_free(scratch.kept);
     return status;
+}
+
+wf_status arena_run(wf_status (*stage)(arena *scratch, void *state), void *state)
+{
+    return arena_run_for_result(stage, state, NULL);
+}
+
+static block *push_block(arena *scratch, block *volatile *chain, size_t room)
+{
+    block *fresh = malloc(sizeof *fresh + room);
+    if (!fresh)
+        longjmp(scratch->escape, 1);
+    fresh->previous = *chain;
+    fresh->used = 0;
+    fresh->size = room;
+    *chain = fresh;
+    return fresh;
+}
+
+void *arena_keep(arena *scratch, const void *from, size_t bytes)
+{
+    void *copy = push_block(scratch, &scratch->kept, bytes)->bytes;
+    return bytes > 0 ? memcpy(copy, from, bytes) : copy;
 }
 
 void *arena_allocate(arena *scratch, size_t count, size_t size)
@@ -43,16 +77,8 @@ void *arena_allocate(arena *scratch, size_t count, size_t size)
     const size_t unit = alignof(max_align_t);
     const size_t bytes = (count * size + unit - 1) / unit * unit;
     block *current = scratch->newest;
-    if (!current || current->size - current->used < bytes) {
-        const size_t room = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
-        current = malloc(sizeof *current + room);
-        if (!current)
-            longjmp(scratch->escape, 1);
-        current->previous = scratch->newest;
-        current->used = 0;
-        current->size = room;
-        scratch->newest = current;
-    }
+    if (!current || current->size - current->used < bytes)
+        current = push_block(scratch, &scratch->newest, bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES);
     void *memory = current->bytes + current->used;
     current->used += bytes;
     return memset(memory, 0, bytes);

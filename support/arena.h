@@ -11,6 +11,17 @@ typedef struct arena arena;
 
 wf_status arena_run(wf_status (*stage)(arena *scratch, void *state), void *state);
 
+/* What a stage leaves behind. */
+typedef struct arena_result arena_result;
+
+/* arena_run, but on success what arena_keep gave lives on, until arena_result_free. */
+wf_status arena_run_for_result(wf_status (*stage)(arena *scratch, void *state), void *state,
+                               arena_result **result);
+void arena_result_free(arena_result *result);
+
+/* A copy of `bytes` bytes that belongs to the stage's result. */
+__attribute__((returns_nonnull)) void *arena_keep(arena *scratch, const void *from, size_t bytes);
+
 /* Zeroed, and aligned for any type. */
 __attribute__((returns_nonnull)) void *arena_allocate(arena *scratch, size_t count, size_t size);
 #define ARENA_NEW(scratch, type, count) \

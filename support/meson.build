@@ -1,1 +1,2 @@
 library_sources += files('arena.c', 'cache.c', 'error.c', 'hash.c', 'text.c')
+library_sources += files('stack.c')

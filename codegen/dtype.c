@@ -1,0 +1,56 @@
+#include "codegen/dtype.h"
+
+#include <string.h>
+
+static const struct {
+    const char *full, *brief;
+} names[DTYPE_COUNT] = {{"bool", "bool"},   {"int8", "i8"},       {"int16", "i16"},
+                        {"int32", "i32"},   {"int64", "i64"},     {"uint8", "u8"},
+                        {"uint16", "u16"},  {"uint32", "u32"},    {"uint64", "u64"},
+                        {"float16", "f16"}, {"bfloat16", "bf16"}, {"float32", "f32"},
+                        {"float64", "f64"}};
+
+const char *wf_dtype_name(wf_dtype dtype)
+{
+    return dtype_is_valid(dtype) ? names[dtype].full : "invalid";
+}
+
+const char *dtype_short_name(wf_dtype type)
+{
+    return names[type].brief;
+}
+
+size_t wf_dtype_size(wf_dtype dtype)
+{
+    return (size_t)dtype_bytes(dtype);
+}
+
+wf_dtype wf_dtype_from_name(const char *name)
+{
+    for (int type = 0; name && type < DTYPE_COUNT; type++)
+        if (strcmp(name, names[type].full) == 0 || strcmp(name, names[type].brief) == 0)
+            return (wf_dtype)type;
+    return WF_NO_DTYPE;
+}
+
+wf_dtype dtype_signed_of(int bytes)
+{
+    return bytes == 1 ? WF_I8 : bytes == 2 ? WF_I16 : bytes == 4 ? WF_I32 : WF_I64;
+}
+
+wf_dtype dtype_unsigned_of(int bytes)
+{
+    return bytes == 1 ? WF_U8 : bytes == 2 ? WF_U16 : bytes == 4 ? WF_U32 : WF_U64;
+}
+
+uint64_t dtype_highest(wf_dtype type)
+{
+    const int bytes = dtype_bytes(type);
+    const uint64_t all_ones = bytes == 8 ? UINT64_MAX : (UINT64_C(1) << (8 * bytes)) - 1;
+    return dtype_is_signed(type) ? all_ones >> 1 : all_ones;
+}
+
+int64_t dtype_lowest(wf_dtype type)
+{
+    return dtype_is_signed(type) ? -(int64_t)dtype_highest(type) - 1 : 0;
+}

@@ -1,0 +1,34 @@
+#ifndef WEFT_SRC_GRAPH_CONTEXT_H
+#define WEFT_SRC_GRAPH_CONTEXT_H
+
+#include "jit/device.h"
+#include "support/cache.h"
+
+enum { OPTION_COUNT = WF_OPT_PROFILE + 1 };
+
+struct wf_context {
+    device *device;
+    _Atomic int64_t options[OPTION_COUNT];
+    cache plans;
+
+    /* Guards each node's changing fields, and the next three members. It is never held while
+     * planning, compiling or launching. */
+    pthread_mutex_t lock;
+    pthread_cond_t evaluation_ended;
+    uint64_t walks;        /* each walk of the graph takes the next number */
+    struct loan *loans;    /* the wrapped memory whose handles live */
+    atomic_int lost_nodes; /* how many live nodes have lost their data */
+
+    atomic_uint cut_signature;     /* of the node where a growing graph was last cut */
+    _Atomic int64_t reclaim_bytes; /* past this much live memory, look for what laziness pins */
+};
+
+/* For NULL, fails with the reason that this thread's latest wf_open did. */
+wf_status context_check(const wf_context *context);
+
+static inline int64_t context_option(const wf_context *context, wf_option option)
+{
+    return atomic_load_explicit(&context->options[option], memory_order_relaxed);
+}
+
+#endif

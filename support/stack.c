@@ -1,0 +1,20 @@
+#include "support/stack.h"
+
+#include <string.h>
+
+void *stack_grow(void *items, const void *first, size_t *capacity, size_t needed, size_t size)
+{
+    void *grown = calloc(2 * needed, size);
+    if (!grown)
+        return items;
+    memcpy(grown, items, *capacity * size);
+    stack_free(items, first);
+    *capacity = 2 * needed;
+    return grown;
+}
+
+void stack_free(void *items, const void *first)
+{
+    if (items != first)
+        free(items);
+}
