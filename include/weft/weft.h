@@ -7,6 +7,7 @@
 
 #include "array.h"
 #include "context.h"
+#include "device.h"
 #include "elementwise.h"
 #include "evaluate.h"
 #include "formula.h"
