@@ -1,1 +1,17 @@
-library_sources += files()
+library_sources += files(
+  'binding.c',
+  'call.c',
+  'compile.c',
+  'constants.c',
+  'diagnostic.c',
+  'formula.c',
+  'function_table.c',
+  'functions_create.c',
+  'functions_elementwise.c',
+  'functions_query.c',
+  'functions_reduce.c',
+  'functions_view.c',
+  'machine.c',
+  'token.c',
+  'value.c',
+)

@@ -1,0 +1,146 @@
+/* The public functions, and the cache of parsed formulas. */
+#include "src/formula/program.h"
+#include "src/graph/array.h"
+
+#include <weft/weft.h>
+
+enum { CACHE_BYTES = 8 << 20 };
+
+static cache programs = CACHE_INITIALIZER(CACHE_BYTES);
+
+static void lock_programs(void)
+{
+    pthread_mutex_lock(&programs.lock);
+}
+
+static void unlock_programs(void)
+{
+    pthread_mutex_unlock(&programs.lock);
+}
+
+/* A child must not inherit the lock from a thread that it does not have. */
+static void guard_against_fork(void)
+{
+    pthread_atfork(lock_programs, unlock_programs, unlock_programs);
+}
+
+static wf_status find_program(const char *formula, program **found)
+{
+    static pthread_once_t guarded = PTHREAD_ONCE_INIT;
+    if (!formula)
+        return error_set(WF_ERROR_ARGUMENT, "the formula is NULL");
+    const span source = {formula, strnlen(formula, WF_MAX_FORMULA_BYTES + 1)};
+    if (source.length > WF_MAX_FORMULA_BYTES)
+        return error_set(WF_ERROR_LIMIT, "the formula is longer than %d bytes",
+                         WF_MAX_FORMULA_BYTES);
+    pthread_once(&guarded, guard_against_fork);
+    *found = (program *)cache_find(&programs, source.start, source.length);
+    if (!*found) {
+        TRY(program_compile(source, found));
+        cache_insert(&programs, &(*found)->cached);
+    }
+    return WF_OK;
+}
+
+/* wf_scope_return for several arrays. */
+static void return_from_scope(wf_scope scope, wf_array *results, size_t count)
+{
+    for (size_t at = 1; at < count; at++)
+        results[at] = wf_hold(results[at]);
+    results[0] = wf_scope_return(scope, results[0]);
+    for (size_t at = 1; at < count; at++) {
+        const wf_array held = results[at];
+        results[at] = array_temporary(held);
+        wf_release(held);
+    }
+}
+
+static wf_status fail_all(wf_array *results, size_t count, wf_array failure)
+{
+    for (size_t at = 0; at < count; at++)
+        results[at] = failure;
+    return wf_check(failure);
+}
+
+static wf_status run_in_scope(const program *compiled, const bindings *bound, wf_array *results,
+                              size_t count)
+{
+    if (count != (size_t)compiled->result_count) {
+        error_format("the formula has %d result%s, and the call asks for %zu",
+                     compiled->result_count, compiled->result_count == 1 ? "" : "s", count);
+        diagnostic_point(compiled->source, compiled->result_position);
+        return fail_all(results, count, array_error(WF_ERROR_FORMULA));
+    }
+    const wf_scope scope = wf_scope_begin();
+    if (!program_run(compiled, bound, results)) {
+        wf_scope_end(scope);
+        return fail_all(results, count, results[0]);
+    }
+    return_from_scope(scope, results, count);
+    for (size_t at = 0; at < count; at++)
+        if (wf_check(results[at]) != WF_OK)
+            return fail_all(results, count, results[at]);
+    return WF_OK;
+}
+
+static wf_status evaluate(const char *formula, const bindings *bound, wf_array *results,
+                          size_t count)
+{
+    if (!results)
+        return error_set(WF_ERROR_ARGUMENT, "the place for the formula's results is NULL");
+    program *compiled = NULL;
+    wf_status status = bound->count > 0 && !bound->values
+                           ? error_set(WF_ERROR_ARGUMENT, "the formula's values are NULL")
+                           : find_program(formula, &compiled);
+    if (status != WF_OK)
+        return fail_all(results, count, array_error(status));
+    status = run_in_scope(compiled, bound, results, count);
+    cache_item_release(&compiled->cached);
+    return status;
+}
+
+wf_status wf_exprs(wf_context *context, wf_array *results, size_t result_count, const char *formula,
+                   size_t count, const char *const *names, const wf_array *values)
+{
+    const bindings bound = {.context = context, .count = count, .values = values, .names = names};
+    return evaluate(formula, &bound, results, result_count);
+}
+
+wf_array wf_expr(wf_context *context, const char *formula, size_t count, const char *const *names,
+                 const wf_array *values)
+{
+    wf_array result;
+    wf_exprs(context, &result, 1, formula, count, names, values);
+    return result;
+}
+
+wf_status wf_exprs_spelled(wf_context *context, wf_array *results, size_t result_count,
+                           const char *spelling, const char *formula, size_t count,
+                           const wf_array *values)
+{
+    span names[BINDING_MOST_SPELLED];
+    const wf_status status = binding_read_spelling(spelling, count, names);
+    if (status != WF_OK)
+        return fail_all(results, results ? result_count : 0, array_error(status));
+    const bindings bound = {
+        .context = context, .count = count, .values = values, .spelled_names = names};
+    return evaluate(formula, &bound, results, result_count);
+}
+
+wf_array wf_expr_spelled(wf_context *context, const char *spelling, const char *formula,
+                         size_t count, const wf_array *values)
+{
+    wf_array result;
+    wf_exprs_spelled(context, &result, 1, spelling, formula, count, values);
+    return result;
+}
+
+int64_t wf_expr_result_count(const char *formula)
+{
+    program *compiled;
+    if (find_program(formula, &compiled) != WF_OK)
+        return -1;
+    const int64_t count = compiled->result_count;
+    cache_item_release(&compiled->cached);
+    return count;
+}

@@ -1,0 +1,102 @@
+/* Functions that make arrays. */
+#include "src/formula/call.h"
+#include "src/graph/array.h"
+
+#include <weft/weft.h>
+
+static value create(call *current, wf_array (*filled)(wf_context *, wf_dtype, wf_shape))
+{
+    const wf_shape shape = call_shape(current, 0);
+    const wf_dtype dtype = call_dtype(current, 1, WF_NO_DTYPE);
+    return value_of(filled(call_context(current), dtype, shape));
+}
+
+static value call_zeros(call *current)
+{
+    return create(current, wf_zeros);
+}
+
+static value call_ones(call *current)
+{
+    return create(current, wf_ones);
+}
+
+static value call_full(call *current)
+{
+    const wf_shape shape = call_shape(current, 0);
+    const wf_array fill = call_array(current, 1);
+    const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
+    return value_of(wf_full(call_context(current), dtype, shape, fill));
+}
+
+static value create_like(call *current, wf_array fill, int dtype_parameter)
+{
+    const wf_array model = call_array(current, 0);
+    call_check(current, wf_check(model));
+    const wf_dtype dtype = call_dtype(current, dtype_parameter, wf_dtype_of(model));
+    wf_context *context = wf_is_weak(model) ? call_context(current) : wf_context_of(model);
+    return value_of(wf_full(context, dtype, wf_shape_of(model), fill));
+}
+
+static value call_zeros_like(call *current)
+{
+    return create_like(current, array_literal(wf_int(0)), 1);
+}
+
+static value call_ones_like(call *current)
+{
+    return create_like(current, array_literal(wf_int(1)), 1);
+}
+
+static value call_full_like(call *current)
+{
+    return create_like(current, call_array(current, 1), 2);
+}
+
+static value call_arange(call *current)
+{
+    const bool has_stop = value_is_given(&current->arguments[1]);
+    const wf_array start = has_stop ? call_array(current, 0) : array_literal(wf_int(0));
+    const wf_array stop = call_array(current, has_stop ? 1 : 0);
+    const wf_array step = call_array_or(current, 2, array_literal(wf_int(1)));
+    const wf_dtype dtype = call_dtype(current, 3, WF_NO_DTYPE);
+    return value_of(wf_arange(call_context(current), dtype, start, stop, step));
+}
+
+static value call_linspace(call *current)
+{
+    const double start = call_real(current, 0, 0), stop = call_real(current, 1, 0);
+    const int64_t count = call_integer(current, 2, 50);
+    const bool endpoint = call_truth(current, 3, true);
+    const wf_dtype dtype = call_dtype(current, 4, WF_NO_DTYPE);
+    return value_of(wf_linspace(call_context(current), dtype, start, stop, count, endpoint));
+}
+
+static value call_eye(call *current)
+{
+    const int64_t rows = call_integer(current, 0, 0), columns = call_integer(current, 1, rows);
+    const int64_t diagonal = call_integer(current, 2, 0);
+    const wf_dtype dtype = call_dtype(current, 3, WF_NO_DTYPE);
+    return value_of(wf_eye(call_context(current), dtype, rows, columns, diagonal));
+}
+
+static value call_identity(call *current)
+{
+    const int64_t rows = call_integer(current, 0, 0);
+    const wf_dtype dtype = call_dtype(current, 1, WF_NO_DTYPE);
+    return value_of(wf_eye(call_context(current), dtype, rows, rows, 0));
+}
+
+const function functions_create[] = {
+    {"zeros", call_zeros, .parameters = {"shape", "dtype"}, 1, 2},
+    {"ones", call_ones, .parameters = {"shape", "dtype"}, 1, 2},
+    {"full", call_full, .parameters = {"shape", "fill_value", "dtype"}, 2, 3},
+    {"zeros_like", call_zeros_like, .parameters = {"x|a", "dtype"}, 1, 2},
+    {"ones_like", call_ones_like, .parameters = {"x|a", "dtype"}, 1, 2},
+    {"full_like", call_full_like, .parameters = {"x|a", "fill_value", "dtype"}, 2, 3},
+    {"arange", call_arange, .parameters = {"start", "stop", "step", "dtype"}, 1, 4},
+    {"linspace", call_linspace, .parameters = {"start", "stop", "num", "endpoint", "dtype"}, 2, 4},
+    {"eye", call_eye, .parameters = {"n_rows|N", "n_cols|M", "k", "dtype"}, 1, 4},
+    {"identity", call_identity, .parameters = {"n", "dtype"}, 1, 2},
+    {.names = NULL},
+};

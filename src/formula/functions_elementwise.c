@@ -1,0 +1,98 @@
+/* The operation table's functions, and the element-wise ones that are built from them. */
+#include "src/formula/call.h"
+#include "src/graph/array.h"
+
+#include <math.h>
+#include <weft/weft.h>
+
+static value call_clip(call *current)
+{
+    const wf_array unbounded = {0, 0};
+    const wf_array x = call_array(current, 0), low = call_array_or(current, 1, unbounded);
+    return value_of(wf_clip(x, low, call_array_or(current, 2, unbounded)));
+}
+
+static wf_array convert(call *current, wf_dtype dtype)
+{
+    const value *x = &current->arguments[0];
+    if (value_is_sequence(x))
+        return value_sequence_to_array(call_context(current), x, dtype);
+    const wf_array array = call_array(current, 0);
+    /* A weak scalar cannot carry a type, so it becomes an array of rank 0. */
+    if (wf_is_weak(array))
+        return wf_full(call_context(current), dtype, WF_SHAPE(), array);
+    return dtype == WF_NO_DTYPE ? array : wf_astype(array, dtype);
+}
+
+static value call_astype(call *current)
+{
+    return value_of(convert(current, call_dtype(current, 1, WF_NO_DTYPE)));
+}
+
+static bool has_weak_argument(const call *current)
+{
+    return current->arguments[0].kind == VALUE_ARRAY && wf_is_weak(current->arguments[0].array);
+}
+
+/* Python's int and float keep a number weak, so that int(n / 2) can be an index. */
+static value call_int(call *current)
+{
+    if (!has_weak_argument(current))
+        return value_of(convert(current, WF_I64));
+    int64_t integer = 0;
+    call_check(current, wf_read_int(current->arguments[0].array, &integer));
+    return value_of(wf_int(integer));
+}
+
+static value call_float(call *current)
+{
+    if (!has_weak_argument(current))
+        return value_of(convert(current, WF_F64));
+    return value_of(wf_mul(current->arguments[0].array, array_literal(wf_real(1))));
+}
+
+static wf_array to_float(wf_array x)
+{
+    /* The magnitude's own sign leaves it as it is, in the type that a float function gives. */
+    return wf_copysign(x, x);
+}
+
+static wf_array float_magnitude(wf_array x)
+{
+    return wf_abs(to_float(x));
+}
+
+static wf_array round_to_float(wf_array x)
+{
+    return wf_round(to_float(x));
+}
+
+static wf_array degrees(wf_array x)
+{
+    return wf_mul(to_float(x), array_literal(wf_real(180 / M_PI)));
+}
+
+static wf_array radians(wf_array x)
+{
+    return wf_mul(to_float(x), array_literal(wf_real(M_PI / 180)));
+}
+
+#define ARITY_1(run) .unary = (run), .parameters = {"x"}, .required = 1, .positional = 1
+#define ARITY_2(run) .binary = (run), .parameters = {"x1", "x2"}, .required = 2, .positional = 2
+#define ARITY_3(run) \
+    .ternary = (run), .parameters = {"x1", "x2", "x3"}, .required = 3, .positional = 3
+#define OPERATION(id, name, run, arity, ...) {#name, ARITY_##arity(run)},
+
+const function functions_elementwise[] = {
+#include "codegen/operations.def"
+    {"fabs", ARITY_1(float_magnitude)},
+    {"rint", ARITY_1(round_to_float)},
+    {"degrees|rad2deg", ARITY_1(degrees)},
+    {"radians|deg2rad", ARITY_1(radians)},
+    {"clip", call_clip, .parameters = {"x|a", "min|a_min", "max|a_max"}, 1, 3},
+    {"astype", call_astype, .parameters = {"x", "dtype"}, 2, 2},
+    {"asarray|array", call_astype, .parameters = {"obj|object|a", "dtype"}, 1, 2},
+    {"int", call_int, .parameters = {"x"}, 1, 1},
+    {"float", call_float, .parameters = {"x"}, 1, 1},
+    {.names = NULL},
+};

@@ -1,0 +1,77 @@
+/* Reductions. Each takes the array and its axes first. What follows NumPy's `out` is keyword-only.
+ */
+#include "src/formula/call.h"
+
+#include <weft/weft.h>
+
+static wf_array convert(wf_array array, wf_dtype dtype)
+{
+    return dtype == WF_NO_DTYPE ? array : wf_astype(array, dtype);
+}
+
+static value call_plain(call *current)
+{
+    const wf_array x = call_array(current, 0);
+    const wf_axes axes = call_axes(current, 1);
+    return value_of(current->callee->reduction(x, axes, call_truth(current, 2, false)));
+}
+
+/* Python's max(a, b) is a common slip, and deserves better than a complaint about the axis. */
+static value call_extreme(call *current)
+{
+    const value *axis = &current->arguments[1];
+    if (axis->kind == VALUE_ARRAY && !value_is_integer(axis))
+        call_fail(current, WF_ERROR_TYPE,
+                  "the second argument is an axis, not %s; minimum and "
+                  "maximum compare two arrays",
+                  value_describe(axis));
+    return call_plain(current);
+}
+
+static value call_typed(call *current)
+{
+    const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
+    const wf_array x = convert(call_array(current, 0), dtype);
+    const wf_axes axes = call_axes(current, 1);
+    return value_of(
+        convert(current->callee->reduction(x, axes, call_truth(current, 3, false)), dtype));
+}
+
+static value call_spread(call *current, wf_array (*spread)(wf_array, wf_axes, bool, double))
+{
+    const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
+    const wf_array x = convert(call_array(current, 0), dtype);
+    const wf_axes axes = call_axes(current, 1);
+    const bool keepdims = call_truth(current, 3, false);
+    return value_of(convert(spread(x, axes, keepdims, call_real(current, 4, 0)), dtype));
+}
+
+static value call_var(call *current)
+{
+    return call_spread(current, wf_var);
+}
+
+static value call_std(call *current)
+{
+    return call_spread(current, wf_std);
+}
+
+#define PLAIN .parameters = {"x|a", "axis", "keepdims"}, 1, 2
+#define TYPED .parameters = {"x|a", "axis", "dtype", "keepdims"}, 1, 3
+#define SPREAD .parameters = {"x|a", "axis", "dtype", "keepdims", "correction|ddof"}, 1, 3
+
+const function functions_reduce[] = {
+    {"sum", call_typed, TYPED, .reduction = wf_sum},
+    {"prod", call_typed, TYPED, .reduction = wf_prod},
+    {"mean", call_typed, TYPED, .reduction = wf_mean},
+    {"var", call_var, SPREAD},
+    {"std", call_std, SPREAD},
+    {"min|amin", call_extreme, PLAIN, .reduction = wf_min},
+    {"max|amax", call_extreme, PLAIN, .reduction = wf_max},
+    {"argmin", call_plain, PLAIN, .reduction = wf_argmin},
+    {"argmax", call_plain, PLAIN, .reduction = wf_argmax},
+    {"any", call_plain, PLAIN, .reduction = wf_any},
+    {"all", call_plain, PLAIN, .reduction = wf_all},
+    {"count_nonzero", call_plain, PLAIN, .reduction = wf_count_nonzero},
+    {.names = NULL},
+};

@@ -1,0 +1,319 @@
+/* Runs a program by calling the public interface. A run allocates nothing of its own unless its
+ * frame is too large for the stack. */
+#include "src/formula/call.h"
+#include "src/formula/constants.h"
+#include "src/formula/program.h"
+#include "src/graph/array.h"
+
+#include <stdlib.h>
+#include <weft/weft.h>
+
+enum { SMALL_FRAME = 256, MOST_INDEX_ITEMS = 2 * WF_MAX_RANK + 1 };
+
+typedef struct machine {
+    const program *compiled;
+    const bindings *bound;
+    value *variables;
+    value *top;     /* the first free place on the stack */
+    value *storage; /* the same, for the items of sequences; never reused in a run */
+} machine;
+
+static wf_array error_at(const machine *state, int32_t position, wf_status status)
+{
+    diagnostic_point(state->compiled->source, position);
+    return array_error(status);
+}
+
+static wf_status explain_unbound(const machine *state, span name, int64_t problem)
+{
+    if (problem == BINDING_AMBIGUOUS)
+        return error_set(WF_ERROR_FORMULA,
+                         "two arguments are named '%.*s': pick one by its "
+                         "position, as in $1",
+                         SPAN_PRINTED(name));
+    if (name.start[0] == '$')
+        return error_set(WF_ERROR_FORMULA,
+                         "there is no argument %.*s: they count from $1, and "
+                         "there are %zu",
+                         SPAN_PRINTED(name), state->bound->count);
+    suggestion search = {.wanted = name};
+    for (size_t position = 0; position < state->bound->count; position++)
+        suggestion_offer(&search, binding_name(state->bound, position));
+    for (int32_t at = 0; at < state->compiled->instruction_count; at++) {
+        const instruction *step = &state->compiled->instructions[at];
+        span assigned = {state->compiled->source + step->position, 0};
+        while (step->code == OPCODE_STORE && character_in_name(assigned.start[assigned.length]))
+            assigned.length++;
+        suggestion_offer(&search, assigned);
+    }
+    constant_offer_names(&search);
+    error_format("unknown name '%.*s'", SPAN_PRINTED(name));
+    suggestion_report(&search);
+    return WF_ERROR_FORMULA;
+}
+
+static bool bind_input(machine *state, const input *wanted, wf_array *failure)
+{
+    const int32_t position = (int32_t)(wanted->name.start - state->compiled->source);
+    const int64_t found = binding_find(state->bound, wanted->name);
+    if (found == BINDING_NOT_FOUND && wanted->fallback.kind != VALUE_ABSENT) {
+        state->variables[wanted->variable] = wanted->fallback;
+        return true;
+    }
+    if (found < 0) {
+        *failure = error_at(state, position, explain_unbound(state, wanted->name, found));
+        return false;
+    }
+    const wf_array argument = state->bound->values[found];
+    state->variables[wanted->variable] = value_of(argument);
+    const wf_status status = wf_check(argument);
+    /* An earlier failure flows through as it is, but a bad handle needs its name. */
+    if (status != WF_OK)
+        *failure = status != WF_ERROR_HANDLE ? argument : error_at(state, position, status);
+    return status == WF_OK;
+}
+
+static value *store_items(machine *state, const value *items, int32_t count)
+{
+    value *stored = state->storage;
+    memcpy(stored, items, (size_t)count * sizeof *items);
+    state->storage += count;
+    return stored;
+}
+
+static wf_status to_array(const machine *state, const value *item, wf_array *array)
+{
+    if (item->kind == VALUE_ARRAY) {
+        *array = item->array;
+        return WF_OK;
+    }
+    if (!value_is_sequence(item))
+        return error_set(WF_ERROR_TYPE, "expected an array or a number, not %s",
+                         value_describe(item));
+    wf_context *context;
+    TRY(binding_require_context(state->bound, &context));
+    *array = value_sequence_to_array(context, item, WF_NO_DTYPE);
+    return wf_check(*array);
+}
+
+static wf_status push_array(machine *state, wf_array array)
+{
+    *state->top++ = value_of(array);
+    return wf_check(array);
+}
+
+static wf_status apply(machine *state, const function *callee, const value *operands)
+{
+    wf_array arrays[3] = {{0}};
+    for (int at = 0; at < callee->required; at++)
+        TRY(to_array(state, &operands[at], &arrays[at]));
+    if (callee->binary)
+        return push_array(state, callee->binary(arrays[0], arrays[1]));
+    if (callee->unary)
+        return push_array(state, callee->unary(arrays[0]));
+    return push_array(state, callee->ternary(arrays[0], arrays[1], arrays[2]));
+}
+
+static wf_status run_operator(machine *state, const instruction *step)
+{
+    state->top -= step->count;
+    /* Python would join or repeat tuples, so taking them as arrays would give another answer. */
+    if (state->top[0].kind == VALUE_TUPLE || state->top[step->count - 1].kind == VALUE_TUPLE)
+        return error_set(WF_ERROR_TYPE, "operators do not take tuples; an array is written [1, 2]");
+    return apply(state, step->callee, state->top);
+}
+
+static wf_status run_call(machine *state, const instruction *step)
+{
+    call current = {.callee = step->callee, .storage = state->storage, .bound = state->bound};
+    state->storage += step->callee->storage;
+    state->top -= step->count;
+    for (int32_t at = 0; at < step->count; at++)
+        current.arguments[(step->operand >> (4 * at)) % FUNCTION_MOST_PARAMETERS] = state->top[at];
+    if (!step->callee->handler)
+        return apply(state, step->callee, current.arguments);
+    const value result = step->callee->handler(&current);
+    if (current.failed || result.kind == VALUE_ARRAY)
+        return push_array(state, current.failed ? current.failure : result.array);
+    *state->top++ = result;
+    return WF_OK;
+}
+
+static wf_status to_bound(const value *item, int64_t *bound)
+{
+    *bound = WF_NONE;
+    if (item->kind == VALUE_NONE)
+        return WF_OK;
+    TRY(value_to_integer(item, span_of("each part of a slice"), bound));
+    *bound += *bound == WF_NONE;
+    return WF_OK;
+}
+
+static wf_status to_index(const value *item, wf_index *index)
+{
+    *index = (wf_index){.kind = item->kind == VALUE_NONE ? WF_INDEX_NEW_AXIS : WF_INDEX_ELLIPSIS};
+    if (item->kind == VALUE_NONE || item->kind == VALUE_ELLIPSIS)
+        return WF_OK;
+    if (item->kind != VALUE_SLICE) {
+        index->kind = WF_INDEX_AT;
+        return value_to_integer(item, span_of("an index"), &index->start);
+    }
+    index->kind = WF_INDEX_RANGE;
+    TRY(to_bound(&item->items[0], &index->start));
+    TRY(to_bound(&item->items[1], &index->stop));
+    return to_bound(&item->items[2], &index->step);
+}
+
+static int32_t clamp_bound(int64_t bound, int32_t fallback, int32_t count)
+{
+    if (bound == WF_NONE)
+        return fallback;
+    bound += bound < 0 ? count : 0;
+    return (int32_t)(bound < 0 ? 0 : bound > count ? count : bound);
+}
+
+/* x.shape[0] and x.shape[1:]. */
+static wf_status index_tuple(machine *state, value tuple, int32_t count, const wf_index *index)
+{
+    if (count == 1 && index->kind == WF_INDEX_AT) {
+        if (index->start < -tuple.count || index->start >= tuple.count)
+            return error_set(WF_ERROR_ARGUMENT, "index %lld is out of range for a tuple of %d",
+                             (long long)index->start, tuple.count);
+        *state->top++ = tuple.items[index->start + (index->start < 0 ? tuple.count : 0)];
+        return WF_OK;
+    }
+    if (count != 1 || index->kind != WF_INDEX_RANGE || (index->step != 1 && index->step != WF_NONE))
+        return error_set(WF_ERROR_TYPE, "a tuple takes one integer, or one slice with no step");
+    const int32_t start = clamp_bound(index->start, 0, tuple.count);
+    const int32_t stop = clamp_bound(index->stop, tuple.count, tuple.count);
+    return value_sequence(VALUE_TUPLE, tuple.items + start, stop > start ? stop - start : 0,
+                          state->top++);
+}
+
+static wf_status run_index(machine *state, int32_t count)
+{
+    state->top -= count + 1;
+    const value target = *state->top, *items = state->top + 1;
+    if (count == 1 && items->kind == VALUE_TUPLE) {
+        count = items->count;
+        items = items->items;
+    }
+    if (count > MOST_INDEX_ITEMS)
+        return error_set(WF_ERROR_LIMIT, "%d indices are more than any array can take", count);
+    wf_index indices[MOST_INDEX_ITEMS];
+    for (int32_t at = 0; at < count; at++)
+        TRY(to_index(&items[at], &indices[at]));
+    if (target.kind == VALUE_TUPLE)
+        return index_tuple(state, target, count, indices);
+    wf_array array;
+    TRY(to_array(state, &target, &array));
+    return push_array(state, count == 0 ? array : wf_slice(array, (size_t)count, indices));
+}
+
+/* A sequence gives its items, and an array its rows. */
+static wf_status run_unpack(machine *state, int32_t count)
+{
+    const value packed = *--state->top;
+    const bool has_rows = packed.kind == VALUE_ARRAY && wf_rank(packed.array) > 0;
+    if (!has_rows && !value_is_sequence(&packed))
+        return error_set(WF_ERROR_TYPE, "%d names need a tuple, or an array with rows, not %s",
+                         count, value_describe(&packed));
+    const int64_t length = has_rows ? wf_extent(packed.array, 0) : packed.count;
+    if (length != count)
+        return error_set(WF_ERROR_FORMULA, "%d names are assigned %lld values", count,
+                         (long long)length);
+    for (int32_t at = count; at-- > 0;) {
+        if (has_rows)
+            TRY(push_array(state, WF_SLICE(packed.array, WF_AT(at))));
+        else
+            *state->top++ = packed.items[at];
+    }
+    return WF_OK;
+}
+
+static wf_status run_sequence(machine *state, const instruction *step)
+{
+    state->top -= step->count;
+    const value *items = store_items(state, state->top, step->count);
+    return value_sequence((value_kind)step->operand, items, step->count, state->top++);
+}
+
+static wf_status run_instruction(machine *state, const instruction *step)
+{
+    switch (step->code) {
+    case OPCODE_CONSTANT:
+        *state->top++ = state->compiled->constants[step->operand];
+        break;
+    case OPCODE_LOAD:
+        *state->top++ = state->variables[step->operand];
+        break;
+    case OPCODE_STORE:
+        state->variables[step->operand] = *--state->top;
+        break;
+    case OPCODE_SEQUENCE:
+        return run_sequence(state, step);
+    case OPCODE_UNPACK:
+        return run_unpack(state, step->count);
+    case OPCODE_INDEX:
+        return run_index(state, step->count);
+    case OPCODE_OPERATOR:
+        return run_operator(state, step);
+    case OPCODE_CALL:
+        return run_call(state, step);
+    }
+    return WF_OK;
+}
+
+static wf_status to_result(const machine *state, const value *item, wf_array *result)
+{
+    for (int32_t at = 0; item->kind == VALUE_TUPLE && at < item->count; at++)
+        if (!value_is_integer(&item->items[at]))
+            return error_set(WF_ERROR_TYPE, "a result cannot be a tuple: list several results "
+                                            "in the last statement, with commas");
+    return to_array(state, item, result);
+}
+
+static bool run(machine *state, wf_array *results)
+{
+    const program *compiled = state->compiled;
+    for (int32_t at = 0; at < compiled->input_count; at++)
+        if (!bind_input(state, &compiled->inputs[at], results))
+            return false;
+    const value *const bottom = state->top;
+    for (int32_t at = 0; at < compiled->instruction_count; at++) {
+        const wf_status status = run_instruction(state, &compiled->instructions[at]);
+        if (status != WF_OK) {
+            *results = error_at(state, compiled->instructions[at].position, status);
+            return false;
+        }
+    }
+    for (int32_t at = 0; at < compiled->result_count; at++) {
+        const wf_status status = to_result(state, &bottom[at], &results[at]);
+        if (status != WF_OK) {
+            *results = error_at(state, compiled->result_position, status);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool program_run(const program *compiled, const bindings *bound, wf_array *results)
+{
+    const size_t size = (size_t)compiled->variable_count + (size_t)compiled->stack_size +
+                        (size_t)compiled->storage_size;
+    value small[SMALL_FRAME];
+    value *frame = size <= SMALL_FRAME ? small : malloc(size * sizeof *frame);
+    if (!frame) {
+        *results = array_error(error_out_of_memory());
+        return false;
+    }
+    machine state = {.compiled = compiled,
+                     .bound = bound,
+                     .variables = frame,
+                     .top = frame + compiled->variable_count,
+                     .storage = frame + compiled->variable_count + compiled->stack_size};
+    const bool succeeded = run(&state, results);
+    if (frame != small)
+        free(frame);
+    return succeeded;
+}

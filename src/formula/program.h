@@ -1,0 +1,56 @@
+/* A parsed formula: postfix instructions for a stack machine. It has no branch and no loop, so the
+ * memory that a run needs is known beforehand. A program is immutable, and shared by threads. */
+#ifndef WEFT_SRC_FORMULA_PROGRAM_H
+#define WEFT_SRC_FORMULA_PROGRAM_H
+
+#include "src/formula/binding.h"
+#include "src/formula/function.h"
+#include "support/cache.h"
+
+typedef enum opcode {
+    OPCODE_CONSTANT, /* pushes constants[operand] */
+    OPCODE_LOAD,     /* pushes variable `operand` */
+    OPCODE_STORE,    /* pops into variable `operand` */
+    OPCODE_SEQUENCE, /* packs `count` values into one, whose value_kind is `operand` */
+    OPCODE_UNPACK,   /* spreads a tuple into `count` values, the first on top */
+    OPCODE_INDEX,    /* subscripts a value with the `count` values above it */
+    OPCODE_OPERATOR, /* applies `callee` to `count` operands */
+    OPCODE_CALL      /* the same; each 4 bits of `operand` say which parameter a value is for */
+} opcode;
+
+typedef struct instruction {
+    opcode code;
+    int32_t position; /* in the source */
+    int32_t count;
+    uint32_t operand;
+    const function *callee;
+} instruction;
+
+/* A variable that is read before it is assigned. */
+typedef struct input {
+    span name;
+    uint32_t variable;
+    value fallback; /* if no argument has the name */
+} input;
+
+typedef struct program {
+    cache_item cached;
+    const char *source;
+    const instruction *instructions;
+    const value *constants;
+    const input *inputs;
+    int32_t instruction_count, input_count, variable_count;
+    int32_t stack_size, storage_size;
+    /* The run leaves this many values on the stack. */
+    int32_t result_count;
+    int32_t result_position;
+} program;
+
+/* Gives one reference, which cache_item_release ends. The key is the whole of `formula`. */
+wf_status program_compile(span formula, program **compiled);
+
+/* `results` has room for result_count handles, which belong to the innermost scope or are the
+ * caller's own. On failure the first of them is an error array, and the rest are not set. */
+bool program_run(const program *compiled, const bindings *bound, wf_array *results);
+
+#endif

@@ -1,0 +1,26 @@
+/* Splits a formula into tokens. */
+#ifndef WEFT_SRC_FORMULA_TOKEN_H
+#define WEFT_SRC_FORMULA_TOKEN_H
+
+#include "src/formula/span.h"
+#include "support/arena.h"
+
+typedef enum token_kind {
+    TOKEN_END,
+    TOKEN_SEPARATOR, /* ';', or a line end outside brackets */
+    TOKEN_NAME,      /* $1 too */
+    TOKEN_NUMBER,
+    TOKEN_STRING, /* its text includes the quotes */
+    TOKEN_SYMBOL
+} token_kind;
+
+typedef struct token {
+    token_kind kind;
+    span text;
+    wf_array number;
+} token;
+
+/* The last token is TOKEN_END. An error's message points into the source. */
+wf_status token_split(arena *scratch, const char *source, const token **tokens);
+
+#endif

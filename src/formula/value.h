@@ -1,0 +1,67 @@
+/* What a piece of a formula stands for. Values own nothing: handles belong to the evaluation's
+ * scope, items to its frame, and strings to the program. */
+#ifndef WEFT_SRC_FORMULA_VALUE_H
+#define WEFT_SRC_FORMULA_VALUE_H
+
+#include "src/formula/span.h"
+#include "support/error.h"
+
+typedef enum value_kind {
+    VALUE_ABSENT, /* an argument that was left out */
+    VALUE_ARRAY,  /* numbers too, as weak scalars */
+    VALUE_NONE,
+    VALUE_ELLIPSIS,
+    VALUE_DTYPE,
+    VALUE_STRING,
+    VALUE_TUPLE,
+    VALUE_LIST,
+    VALUE_SLICE /* its items are the start, the stop and the step */
+} value_kind;
+
+typedef struct value {
+    value_kind kind;
+    int32_t count; /* of items */
+    union {
+        wf_array array;
+        wf_dtype dtype;
+        span string;
+        struct {
+            const struct value *items;
+            /* Counted through every level, and bounded, so that a walk over the items is too. */
+            int32_t depth, weight;
+        };
+    };
+} value;
+
+static inline value value_of(wf_array array)
+{
+    return (value){.kind = VALUE_ARRAY, .array = array};
+}
+
+static inline bool value_is_sequence(const value *item)
+{
+    return item->kind == VALUE_TUPLE || item->kind == VALUE_LIST;
+}
+
+static inline bool value_is_given(const value *item)
+{
+    return item->kind != VALUE_ABSENT && item->kind != VALUE_NONE;
+}
+
+/* A tuple, list or slice of items that outlive it. */
+wf_status value_sequence(value_kind kind, const value *items, int32_t count, value *sequence);
+
+/* "a tuple", for messages. */
+const char *value_describe(const value *item);
+
+/* Whether it is a weak integer, and not a bool. */
+bool value_is_integer(const value *item);
+
+/* `role` names the value in a message. */
+wf_status value_to_integer(const value *item, span role, int64_t *integer);
+
+/* The array that nested tuples or lists spell, as NumPy's asarray gives it. Numbers are converted
+ * straight to `dtype`, unless that is WF_NO_DTYPE. */
+wf_array value_sequence_to_array(wf_context *context, const value *sequence, wf_dtype dtype);
+
+#endif

@@ -1,0 +1,189 @@
+#include "src/graph/array.h"
+#include "src/io/npy_header.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <weft/weft.h>
+
+/* A regular file or memory. Its size is known, so no claim in the header is taken on trust. */
+typedef struct source {
+    FILE *file;
+    const char *memory;
+    uint64_t remaining;
+    npy_header header;
+} source;
+
+static wf_status system_failure(void)
+{
+    return error_set(WF_ERROR_FILE, "%s", strerror(errno));
+}
+
+static wf_status take(source *from, void *destination, size_t bytes)
+{
+    if (bytes > from->remaining)
+        return error_set(WF_ERROR_FILE, "it ends inside its header");
+    from->remaining -= bytes;
+    if (bytes == 0)
+        return WF_OK;
+    if (!from->file) {
+        memcpy(destination, from->memory, bytes);
+        from->memory += bytes;
+    } else if (fread(destination, 1, bytes, from->file) != bytes) {
+        return ferror(from->file) ? system_failure()
+                                  : error_set(WF_ERROR_FILE, "it shrank while it was being read");
+    }
+    return WF_OK;
+}
+
+static wf_status read_prefix(source *from, size_t *header_bytes)
+{
+    unsigned char magic[NPY_MAGIC_BYTES] = {0}, version[2], length[4] = {0};
+    if (from->remaining >= sizeof magic)
+        TRY(take(from, magic, sizeof magic));
+    if (memcmp(magic, "PK", 2) == 0)
+        return error_set(WF_ERROR_FILE, "it is a .npz archive, not a .npy file");
+    if (memcmp(magic, NPY_MAGIC, sizeof magic) != 0)
+        return error_set(WF_ERROR_FILE, "it is not a .npy file: it does not start with \\x93NUMPY");
+    TRY(take(from, version, sizeof version));
+    if (version[0] < 1 || version[0] > 3 || version[1] != 0)
+        return error_set(WF_ERROR_FILE, "its format version is %d.%d, not 1.0, 2.0 or 3.0",
+                         version[0], version[1]);
+    TRY(take(from, length, version[0] == 1 ? 2 : 4));
+    *header_bytes =
+        length[0] | (size_t)length[1] << 8 | (size_t)length[2] << 16 | (size_t)length[3] << 24;
+    if (*header_bytes > WF_MAX_NPY_HEADER_BYTES)
+        return error_set(WF_ERROR_LIMIT, "its header has %zu bytes, and the limit is %d",
+                         *header_bytes, WF_MAX_NPY_HEADER_BYTES);
+    return WF_OK;
+}
+
+static wf_status read_header(source *from)
+{
+    size_t bytes;
+    TRY(read_prefix(from, &bytes));
+    char *dictionary = calloc(bytes + 1, 1);
+    if (!dictionary)
+        return error_out_of_memory();
+    wf_status status = take(from, dictionary, bytes);
+    if (status == WF_OK)
+        status = npy_header_parse(dictionary, &from->header);
+    free(dictionary);
+    return status;
+}
+
+static wf_status check_size(const source *from)
+{
+    const wf_shape *shape = &from->header.shape;
+    uint64_t bytes = wf_dtype_size(from->header.dtype);
+    for (int64_t axis = 0; axis < shape->rank; axis++)
+        if (__builtin_mul_overflow(bytes, (uint64_t)shape->extents[axis], &bytes))
+            return error_set(WF_ERROR_LIMIT, "its size in bytes does not fit in 64 bits");
+    if (bytes > from->remaining)
+        return error_set(
+            WF_ERROR_FILE,
+            "it is cut short: the header promises %llu bytes of data, and there are %llu",
+            (unsigned long long)bytes, (unsigned long long)from->remaining);
+    return WF_OK;
+}
+
+static void swap_bytes(unsigned char *data, size_t bytes, size_t width)
+{
+    for (unsigned char *element = data; element < data + bytes; element += width) {
+        for (size_t low = 0, high = width - 1; low < high; low++, high--) {
+            const unsigned char byte = element[low];
+            element[low] = element[high];
+            element[high] = byte;
+        }
+    }
+}
+
+static wf_status fill(void *destination, size_t bytes, void *user)
+{
+    source *from = user;
+    TRY(take(from, destination, bytes));
+    if (from->header.swapped && bytes > 0)
+        swap_bytes(destination, bytes, wf_dtype_size(from->header.dtype));
+    return WF_OK;
+}
+
+/* Fortran order is the transpose of C order, so it costs a view and no copy. */
+static wf_array read_data(wf_context *context, source *from)
+{
+    const npy_header *header = &from->header;
+    if (!header->fortran_order)
+        return array_from_filler(context, header->dtype, header->shape, fill, from);
+    wf_shape reversed = header->shape;
+    for (int64_t axis = 0; axis < reversed.rank; axis++)
+        reversed.extents[axis] = header->shape.extents[reversed.rank - 1 - axis];
+    const wf_scope scope = wf_scope_begin();
+    return wf_scope_return(
+        scope, wf_transpose(array_from_filler(context, header->dtype, reversed, fill, from)));
+}
+
+static wf_status load(wf_context *context, source *from, wf_array *array)
+{
+    TRY(read_header(from));
+    TRY(check_size(from));
+    *array = read_data(context, from);
+    return wf_check(*array);
+}
+
+/* A pipe has no size until it ends. */
+static wf_status load_stream(wf_context *context, FILE *file, wf_array *array)
+{
+    text contents = {0};
+    char block[4096];
+    for (size_t bytes = sizeof block; bytes == sizeof block && !contents.failed;) {
+        bytes = fread(block, 1, sizeof block, file);
+        text_append_bytes(&contents, block, bytes);
+        if (strncmp(text_view(&contents), NPY_MAGIC, NPY_MAGIC_BYTES) != 0)
+            break;
+    }
+    source from = {.memory = text_view(&contents), .remaining = contents.length};
+    wf_status status = ferror(file) ? system_failure() : WF_OK;
+    if (status == WF_OK)
+        status = contents.failed ? error_out_of_memory() : load(context, &from, array);
+    text_free(&contents);
+    return status;
+}
+
+static wf_status load_file(wf_context *context, FILE *file, wf_array *array)
+{
+    struct stat facts;
+    if (fstat(fileno(file), &facts) != 0)
+        return system_failure();
+    if (!S_ISREG(facts.st_mode))
+        return load_stream(context, file, array);
+    source from = {.file = file, .remaining = (uint64_t)facts.st_size};
+    return load(context, &from, array);
+}
+
+wf_array wf_load_npy(wf_context *context, const char *path)
+{
+    if (!path)
+        return array_error(error_set(WF_ERROR_ARGUMENT, "the path to load is NULL"));
+    wf_array array = {0, 0};
+    FILE *file = fopen(path, "rbe");
+    const wf_status status = file ? load_file(context, file, &array) : system_failure();
+    if (file)
+        fclose(file);
+    if (status != WF_OK)
+        return array_error(error_set(status, "cannot load %s: %s", path, wf_last_error()));
+    return array;
+}
+
+wf_array wf_load_npy_memory(wf_context *context, const void *contents, size_t bytes)
+{
+    if (!contents)
+        return array_error(error_set(WF_ERROR_ARGUMENT, "the .npy contents are NULL"));
+    wf_array array = {0, 0};
+    source from = {.memory = contents, .remaining = bytes};
+    const wf_status status = load(context, &from, &array);
+    if (status != WF_OK)
+        return array_error(error_set(status, "cannot load .npy data: %s", wf_last_error()));
+    return array;
+}
