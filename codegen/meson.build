@@ -1,2 +1,3 @@
 library_sources += files()
 library_sources += files('dtype.c', 'host.c', 'operation.c', 'scalar.c')
+library_sources += files('llvm_math.c')

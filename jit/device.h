@@ -8,17 +8,26 @@
 
 #include <stdatomic.h>
 #include <weft/context.h>
+#include <weft/device.h>
 
 typedef struct device device;
 
 /* `name` is as wf_open takes it, NULL included. */
 wf_status device_open(const char *name, device **opened);
 
+/* Opens a GPU back end on the caller's CUstream or cl_command_queue. */
+wf_status device_adopt(wf_backend id, int index, void *queue, device **opened);
+
 /* The device lives on until its last buffer is released. */
 void device_close(device *self);
 
 /* As wf_open would take it: "cpu", "cuda:0". */
 const char *device_name(const device *self);
+
+wf_backend device_backend(const device *self);
+int device_index(const device *self);
+void *device_queue(const device *self); /* its CUstream or cl_command_queue */
+struct profile *device_profile(device *self);
 
 /* NULL for the interpreter, which has buffers but no kernels. */
 const target *device_target(const device *self);
@@ -53,6 +62,7 @@ typedef struct buffer {
     /* The rest is private to jit/. */
     bool borrowed;
     size_t capacity;
+    struct shard *home;
     void (*release)(void *user);
     void *user;
 } buffer;
@@ -65,6 +75,9 @@ wf_status buffer_create(device *owner, size_t bytes, buffer **created);
  * reference has gone and the last launch that uses it has finished; not if this call fails. */
 wf_status buffer_borrow(device *owner, void *memory, size_t bytes, void (*release)(void *user),
                         void *user, buffer **created);
+
+/* Cancels the `release` of a borrowed buffer that only the caller holds. */
+void buffer_disown(buffer *borrowed);
 
 buffer *buffer_retain(buffer *shared);
 void buffer_release(buffer *shared); /* accepts NULL */

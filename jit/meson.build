@@ -1,1 +1,25 @@
-library_sources += files()
+library_sources += files(
+  'buffer.c',
+  'device.c',
+  'disk_cache.c',
+  'dump.c',
+  'host.c',
+  'profile.c',
+  'program.c',
+  'registry.c',
+  'cpu/backend.c',
+  'cpu/compiler.c',
+  'cpu/linker.c',
+  'cpu/llvm_api.c',
+  'cpu/machine.c',
+  'cpu/workers.c',
+  'cuda/backend.c',
+  'cuda/nvrtc.c',
+  'opencl/backend.c',
+  'opencl/platform.c',
+)
+library_sources += vcs_tag(
+  command: [find_program('build_id.sh')],
+  input: 'build_id.c.in',
+  output: 'build_id.c',
+)

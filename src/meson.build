@@ -1,2 +1,3 @@
 subdir('formula')
 subdir('io')
+subdir('device')

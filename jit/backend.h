@@ -1,0 +1,84 @@
+/* The table that each back end fills in. Arguments are checked above it, and no size is 0. */
+#ifndef WEFT_JIT_BACKEND_H
+#define WEFT_JIT_BACKEND_H
+
+#include "jit/device.h"
+
+#include <weft/device.h>
+
+enum { BACKEND_MAX_DEVICES = 32, DEVICE_NAME_BYTES = 24, DEVICE_MODEL_BYTES = 128 };
+
+typedef struct device_facts {
+    char name[DEVICE_NAME_BYTES]; /* as wf_open takes it; filled in above the table */
+    char model[DEVICE_MODEL_BYTES];
+    int64_t memory_bytes;
+} device_facts;
+
+typedef struct device_list {
+    int count;
+    device_facts devices[BACKEND_MAX_DEVICES];
+} device_list;
+
+/* What a back end knows about one open device. */
+typedef struct connection {
+    int index;    /* which device; `open` corrects it when it adopts a queue */
+    bool adopted; /* `queue` is the caller's, and is set before `open` */
+    void *queue;  /* a CUstream or a cl_command_queue */
+    void *state;  /* the back end's own */
+    target capabilities;
+    text identity;      /* all that a binary depends on, beside the description and Weft's code */
+    atomic_int threads; /* CPU: the most that one launch may use */
+} connection;
+
+typedef struct compilation {
+    const kernel *description;
+    const char *source;
+    bool wants_binary;
+    text binary; /* what `load` takes; filled if it is wanted or if `code` is left NULL */
+    void *code;  /* set by a compiler that loads as it builds */
+} compilation;
+
+typedef struct backend {
+    const char *name;
+    wf_backend id;
+    bool on_host; /* memory is the process's own, and work is finished when a call returns */
+
+    /* Loads the libraries and lists at least one device. Succeeds once in a process at most. */
+    wf_status (*discover)(device_list *found);
+    /* `close` follows `open`, whether or not it succeeded. */
+    wf_status (*open)(connection *link);
+    void (*close)(connection *link);
+    wf_status (*sync)(connection *link);
+
+    /* `deallocate` is ordered after all earlier work, and may come after the queue has gone. */
+    wf_status (*allocate)(connection *link, size_t bytes, void **memory);
+    void (*deallocate)(connection *link, void *memory, size_t bytes);
+    /* The size of a caller's memory object. NULL where memory is a bare address. */
+    wf_status (*measure)(connection *link, void *memory, size_t *bytes);
+    wf_status (*upload)(connection *link, void *to, const void *from, size_t bytes);
+    wf_status (*download)(connection *link, void *to, void *from, size_t bytes);
+    wf_status (*copy)(connection *link, void *to, void *from, size_t bytes);
+
+    /* NULL from here on for the interpreter. */
+    wf_status (*compile)(connection *link, compilation *job);
+    wf_status (*load)(connection *link, const kernel *description, const text *binary, void **code);
+    void (*unload)(connection *link, void *code);
+    /* A device with a clock of its own sets `nanoseconds`, if that is not NULL. */
+    wf_status (*launch)(connection *link, void *code, const kernel *description,
+                        const launch *request, int64_t *nanoseconds);
+} backend;
+
+/* What a GPU back end starts from, before it asks its device. */
+static inline target backend_typical_gpu(language dialect)
+{
+    return (target){.features = TARGET_FLOAT64,
+                    .language = dialect,
+                    .vector_bytes = 16,
+                    .group_size = 256,
+                    .argument_bytes = dialect == LANGUAGE_CUDA ? 4096 : 1024,
+                    .processors = 128};
+}
+
+extern const backend interp_backend, cpu_backend, cuda_backend, opencl_backend;
+
+#endif

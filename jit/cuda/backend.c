@@ -1,0 +1,322 @@
+/* One stream in the device's primary context, which the CUDA runtime shares. Every entry pushes
+ * that context and pops it, so the caller's current one is left as it was. */
+#include "jit/backend.h"
+
+#include "codegen/emit.h"
+#include "jit/cuda/cuda_api.h"
+#include "jit/cuda/nvrtc.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { STACK_PARAMETERS = 256, PER_THREAD_STREAM = 2 };
+
+typedef struct cuda_state {
+    CUcontext context;
+    architecture goal;
+} cuda_state;
+
+typedef struct cuda_kernel {
+    CUmodule module;
+    CUfunction function;
+} cuda_kernel;
+
+static struct {
+    CUDA_FUNCTIONS(LIBRARY_POINTER)
+} driver;
+static int driver_version;
+
+static wf_status check(CUresult result, const char *action)
+{
+    if (result == CUDA_SUCCESS)
+        return WF_OK;
+    const char *name = NULL, *meaning = NULL;
+    driver.cuGetErrorName(result, &name);
+    driver.cuGetErrorString(result, &meaning);
+    error_format("CUDA could not %s: %s (%s, %u)", action, meaning ? meaning : "unknown error",
+                 name ? name : "code", result);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return WF_ERROR_MEMORY;
+    return result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ? WF_ERROR_LIMIT : WF_ERROR_DEVICE;
+}
+
+static wf_status enter(const connection *link)
+{
+    const cuda_state *state = link->state;
+    return check(driver.cuCtxPushCurrent_v2(state->context), "bind its context");
+}
+
+static wf_status leave(wf_status status)
+{
+    CUcontext popped = NULL;
+    driver.cuCtxPopCurrent_v2(&popped);
+    return status;
+}
+
+static CUdeviceptr address_of(const void *memory)
+{
+    return (uintptr_t)memory;
+}
+
+static wf_status describe(int index, device_facts *facts)
+{
+    CUdevice gpu = 0;
+    size_t bytes = 0;
+    TRY(check(driver.cuDeviceGet(&gpu, index), "find a device"));
+    TRY(check(driver.cuDeviceGetName(facts->model, DEVICE_MODEL_BYTES - 1, gpu), "name a device"));
+    TRY(check(driver.cuDeviceTotalMem_v2(&bytes, gpu), "measure a device"));
+    facts->memory_bytes = (int64_t)bytes;
+    return WF_OK;
+}
+
+static wf_status cuda_discover(device_list *found)
+{
+    static const char *const files[] = {"libcuda.so.1", NULL};
+    static const char *const symbols[] = {CUDA_FUNCTIONS(LIBRARY_NAME) NULL};
+    const library_request request = {.title = "the CUDA driver",
+                                     .advice = "install NVIDIA's driver",
+                                     .variable = "WEFT_CUDA_LIBRARY",
+                                     .files = files,
+                                     .symbols = symbols};
+    void *library = NULL;
+    int count = 0;
+    TRY(library_load(&request, &driver, &library));
+    if (check(driver.cuInit(0), "start") != WF_OK)
+        return WF_ERROR_UNAVAILABLE;
+    TRY(check(driver.cuDriverGetVersion(&driver_version), "tell its version"));
+    TRY(check(driver.cuDeviceGetCount(&count), "count its devices"));
+    if (count == 0)
+        return error_set(WF_ERROR_UNAVAILABLE, "the CUDA driver reports no device");
+    for (; found->count < count && found->count < BACKEND_MAX_DEVICES; found->count++)
+        TRY(describe(found->count, &found->devices[found->count]));
+    return nvrtc_load(driver_version);
+}
+
+static wf_status ask(CUdevice gpu, CUdevice_attribute attribute, int *value)
+{
+    return check(driver.cuDeviceGetAttribute(value, attribute, gpu), "describe a device");
+}
+
+static wf_status create_stream(connection *link)
+{
+    CUstream stream = NULL;
+    TRY(check(driver.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "create a stream"));
+    link->queue = stream;
+    return WF_OK;
+}
+
+static wf_status check_adopted_stream(const connection *link)
+{
+    const cuda_state *state = link->state;
+    if ((uintptr_t)link->queue == PER_THREAD_STREAM)
+        return error_set(WF_ERROR_ARGUMENT, "the per-thread default stream is a different stream "
+                                            "on each thread, and a context needs a single one");
+    CUcontext owner = NULL;
+    TRY(check(driver.cuStreamGetCtx(link->queue, &owner), "inspect the stream"));
+    if (owner != state->context)
+        return error_set(WF_ERROR_ARGUMENT, "the stream is not in the primary context of cuda:%d",
+                         link->index);
+    return WF_OK;
+}
+
+static wf_status cuda_open(connection *link)
+{
+    cuda_state *state = link->state = calloc(1, sizeof *state);
+    if (!state)
+        return error_out_of_memory();
+    CUdevice gpu = 0;
+    int major = 0, minor = 0;
+    link->capabilities = backend_typical_gpu(LANGUAGE_CUDA);
+    TRY(check(driver.cuDeviceGet(&gpu, link->index), "find a device"));
+    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &link->capabilities.processors));
+    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
+    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
+    TRY(nvrtc_choose(10 * major + minor, &state->goal));
+    nvrtc_identify(&link->identity);
+    text_print(&link->identity, "driver %d, device %d.%d", driver_version, major, minor);
+    /* Never released, as in the CUDA runtime: making it again takes a large part of a second. */
+    TRY(check(driver.cuDevicePrimaryCtxRetain(&state->context, gpu), "create a context"));
+    TRY(enter(link));
+    return leave(link->adopted ? check_adopted_stream(link) : create_stream(link));
+}
+
+static void cuda_close(connection *link)
+{
+    if (!link->adopted && link->queue && enter(link) == WF_OK) {
+        driver.cuStreamDestroy_v2(link->queue);
+        leave(WF_OK);
+    }
+    free(link->state);
+}
+
+static wf_status finish(const connection *link)
+{
+    return check(driver.cuStreamSynchronize(link->queue), "finish its work");
+}
+
+static wf_status cuda_sync(connection *link)
+{
+    TRY(enter(link));
+    return leave(finish(link));
+}
+
+static wf_status cuda_allocate(connection *link, size_t bytes, void **memory)
+{
+    CUdeviceptr address = 0;
+    TRY(enter(link));
+    TRY(leave(check(driver.cuMemAlloc_v2(&address, bytes), "allocate")));
+    *memory = (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    return WF_OK;
+}
+
+static void cuda_deallocate(connection *link, void *memory, size_t bytes)
+{
+    (void)bytes;
+    if (enter(link) != WF_OK)
+        return;
+    /* The whole context, because an export may be in use on any stream. */
+    driver.cuCtxSynchronize();
+    driver.cuMemFree_v2(address_of(memory));
+    leave(WF_OK);
+}
+
+/* The wait matters for pinned host memory, which the device reads or writes later. */
+static wf_status finish_transfer(const connection *link, CUresult started)
+{
+    TRY(check(started, "copy between host and device"));
+    return finish(link);
+}
+
+static wf_status cuda_upload(connection *link, void *to, const void *from, size_t bytes)
+{
+    TRY(enter(link));
+    return leave(finish_transfer(
+        link, driver.cuMemcpyHtoDAsync_v2(address_of(to), from, bytes, link->queue)));
+}
+
+static wf_status cuda_download(connection *link, void *to, void *from, size_t bytes)
+{
+    TRY(enter(link));
+    return leave(finish_transfer(
+        link, driver.cuMemcpyDtoHAsync_v2(to, address_of(from), bytes, link->queue)));
+}
+
+static wf_status cuda_copy(connection *link, void *to, void *from, size_t bytes)
+{
+    TRY(enter(link));
+    return leave(check(
+        driver.cuMemcpyDtoDAsync_v2(address_of(to), address_of(from), bytes, link->queue), "copy"));
+}
+
+static wf_status cuda_compile(connection *link, compilation *job)
+{
+    const cuda_state *state = link->state;
+    return nvrtc_compile(job->source, state->goal,
+                         job->description->device.features & TARGET_FAST_MATH, &job->binary);
+}
+
+static wf_status load_module(const text *binary, cuda_kernel *loaded)
+{
+    TRY(check(driver.cuModuleLoadData(&loaded->module, binary->characters), "load a kernel"));
+    const wf_status status =
+        check(driver.cuModuleGetFunction(&loaded->function, loaded->module, KERNEL_ENTRY),
+              "find a kernel's entry");
+    if (status != WF_OK)
+        driver.cuModuleUnload(loaded->module);
+    return status;
+}
+
+static wf_status cuda_load(connection *link, const kernel *description, const text *binary,
+                           void **code)
+{
+    (void)description;
+    TRY(enter(link));
+    cuda_kernel *loaded = malloc(sizeof *loaded);
+    const wf_status status = leave(loaded ? load_module(binary, loaded) : error_out_of_memory());
+    if (status == WF_OK)
+        *code = loaded;
+    else
+        free(loaded);
+    return status;
+}
+
+static void cuda_unload(connection *link, void *code)
+{
+    cuda_kernel *loaded = code;
+    if (enter(link) == WF_OK) {
+        driver.cuStreamSynchronize(link->queue);
+        driver.cuModuleUnload(loaded->module);
+        leave(WF_OK);
+    }
+    free(loaded);
+}
+
+static wf_status enqueue(const connection *link, const cuda_kernel *loaded,
+                         const kernel *description, const launch *request)
+{
+    if (request->tasks > INT32_MAX)
+        return error_set(WF_ERROR_LIMIT, "a CUDA grid cannot hold %" PRId64 " blocks",
+                         request->tasks);
+    /* The driver knows each parameter's size, and a value is in its word's low bytes. */
+    const size_t count = (size_t)description->parameter_count;
+    void *few[STACK_PARAMETERS];
+    void **arguments = count <= STACK_PARAMETERS ? few : (void **)malloc(count * sizeof(void *));
+    if (!arguments)
+        return error_out_of_memory();
+    for (size_t i = 0; i < count; i++)
+        arguments[i] = (void *)&request->words[i];
+    const CUresult result = driver.cuLaunchKernel(loaded->function, (unsigned)request->tasks, 1, 1,
+                                                  (unsigned)description->device.group_size, 1, 1, 0,
+                                                  link->queue, arguments, NULL);
+    if (arguments != few)
+        free((void *)arguments);
+    return check(result, "launch a kernel");
+}
+
+static wf_status enqueue_timed(const connection *link, const cuda_kernel *loaded,
+                               const kernel *description, const launch *request,
+                               int64_t *nanoseconds)
+{
+    CUevent start = NULL, end = NULL;
+    wf_status status = check(driver.cuEventCreate(&start, CU_EVENT_DEFAULT), "create an event");
+    if (status == WF_OK)
+        status = check(driver.cuEventCreate(&end, CU_EVENT_DEFAULT), "create an event");
+    if (status == WF_OK)
+        status = check(driver.cuEventRecord(start, link->queue), "record an event");
+    if (status == WF_OK)
+        status = enqueue(link, loaded, description, request);
+    float milliseconds = 0;
+    if (status == WF_OK && driver.cuEventRecord(end, link->queue) == CUDA_SUCCESS &&
+        driver.cuEventSynchronize(end) == CUDA_SUCCESS &&
+        driver.cuEventElapsedTime(&milliseconds, start, end) == CUDA_SUCCESS)
+        *nanoseconds = (int64_t)(milliseconds * 1e6);
+    if (start)
+        driver.cuEventDestroy_v2(start);
+    if (end)
+        driver.cuEventDestroy_v2(end);
+    return status;
+}
+
+static wf_status cuda_launch(connection *link, void *code, const kernel *description,
+                             const launch *request, int64_t *nanoseconds)
+{
+    TRY(enter(link));
+    return leave(nanoseconds ? enqueue_timed(link, code, description, request, nanoseconds)
+                             : enqueue(link, code, description, request));
+}
+
+const backend cuda_backend = {.name = "cuda",
+                              .id = WF_BACKEND_CUDA,
+                              .discover = cuda_discover,
+                              .open = cuda_open,
+                              .close = cuda_close,
+                              .sync = cuda_sync,
+                              .allocate = cuda_allocate,
+                              .deallocate = cuda_deallocate,
+                              .upload = cuda_upload,
+                              .download = cuda_download,
+                              .copy = cuda_copy,
+                              .compile = cuda_compile,
+                              .load = cuda_load,
+                              .unload = cuda_unload,
+                              .launch = cuda_launch};

@@ -1,0 +1,1 @@
+library_sources += files('dlpack.c', 'native.c', 'profile.c', 'query.c', 'share.c')

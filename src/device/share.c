@@ -1,0 +1,201 @@
+#include "src/device/share.h"
+
+#include "src/graph/array.h"
+#include "src/graph/context.h"
+#include "src/graph/exchange.h"
+
+#include <inttypes.h>
+#include <weft/array.h>
+
+/* The elements that a layout reaches, relative to the start of the memory. */
+typedef struct reach {
+    int64_t first, end;
+} reach;
+
+wf_status share_context_of(wf_array array, wf_context **context)
+{
+    TRY(wf_check(array));
+    *context = wf_context_of(array);
+    return *context ? WF_OK : error_set(WF_ERROR_ARGUMENT, "a weak scalar is on no device");
+}
+
+wf_status share_check_context(wf_context *context, unsigned backends)
+{
+    TRY(context_check(context));
+    if (device_backend(context->device) & backends)
+        return WF_OK;
+    return error_set(WF_ERROR_ARGUMENT, "this needs a context on %s, not on %s",
+                     backends == HOST_BACKENDS ? "cpu or interp"
+                                               : wf_backend_name((wf_backend)backends),
+                     device_name(context->device));
+}
+
+static wf_status check_shape(const wf_shape *shape, bool *empty)
+{
+    if (shape->rank < 0 || shape->rank > WF_MAX_RANK)
+        return error_set(WF_ERROR_LIMIT, "rank %" PRId64 " is outside 0 to %d", shape->rank,
+                         WF_MAX_RANK);
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (shape->extents[axis] < 0)
+            return error_set(WF_ERROR_SHAPE, "axis %d has the negative extent %" PRId64, axis,
+                             shape->extents[axis]);
+        *empty |= shape->extents[axis] == 0;
+    }
+    return WF_OK;
+}
+
+static wf_status find_reach(const lent_memory *lent, int64_t element_bytes, reach *found)
+{
+    bool empty = false;
+    *found = (reach){0, 0};
+    TRY(check_shape(&lent->shape, &empty));
+    if (empty)
+        return WF_OK;
+    int64_t first = lent->offset, last = lent->offset, dense = 1, span = 0;
+    bool overflow = false;
+    for (int axis = (int)lent->shape.rank - 1; axis >= 0; axis--) {
+        const int64_t extent = lent->shape.extents[axis];
+        overflow |=
+            __builtin_mul_overflow(lent->strides ? lent->strides[axis] : dense, extent - 1, &span);
+        int64_t *bound = span < 0 ? &first : &last;
+        overflow |= __builtin_add_overflow(*bound, span, bound);
+        overflow |= __builtin_mul_overflow(dense, extent, &dense);
+    }
+    const int64_t most = INT64_MAX / 4 / element_bytes;
+    if (overflow || first < -most || last > most)
+        return error_set(WF_ERROR_LIMIT, "the shape and strides reach further than any memory");
+    *found = (reach){first, last + 1};
+    return WF_OK;
+}
+
+static wf_status check_address(const void *memory, size_t element_bytes, bool is_handle)
+{
+    if (!memory)
+        return error_set(WF_ERROR_ARGUMENT, "the memory is NULL");
+    if (!is_handle && (uintptr_t)memory % element_bytes != 0)
+        return error_set(WF_ERROR_ARGUMENT, "the address %p is not aligned for %zu-byte elements",
+                         memory, element_bytes);
+    return WF_OK;
+}
+
+static wf_status upload(device *owner, const void *memory, size_t bytes, buffer **created)
+{
+    TRY(buffer_create(owner, bytes, created));
+    const wf_status status = buffer_upload(*created, memory);
+    if (status != WF_OK)
+        buffer_release(*created);
+    return status;
+}
+
+/* A buffer over all that the layout reaches, and the layout's offset within it. Host memory for a
+ * GPU is copied, and so is nothing at all; `borrowed` says whether the memory is still needed. */
+static wf_status take_memory(device *owner, const lent_memory *lent, buffer **taken,
+                             int64_t *offset, bool *borrowed)
+{
+    const int64_t element_bytes = (int64_t)wf_dtype_size(lent->dtype);
+    const bool is_handle = lent->kind == MEMORY_OPENCL;
+    if (element_bytes == 0)
+        return error_set(WF_ERROR_TYPE, "%d is not an element type", (int)lent->dtype);
+    reach used;
+    TRY(find_reach(lent, element_bytes, &used));
+    if (used.first == used.end)
+        return buffer_create(owner, 0, taken);
+    TRY(check_address(lent->memory, (size_t)element_bytes, is_handle));
+    if (is_handle && used.first < 0)
+        return error_set(WF_ERROR_ARGUMENT,
+                         "the offset and strides reach element %" PRId64 " of the cl_mem",
+                         used.first);
+
+    const int64_t start = is_handle ? 0 : used.first;
+    void *memory = (char *)lent->memory + start * element_bytes;
+    const size_t bytes = (size_t)((used.end - start) * element_bytes);
+    *offset = lent->offset - start;
+    *borrowed = lent->kind != MEMORY_HOST || device_shares_host_memory(owner);
+    return *borrowed ? buffer_borrow(owner, memory, bytes, lent->release, lent->user, taken)
+                     : upload(owner, memory, bytes, taken);
+}
+
+wf_array share_wrap(wf_context *context, const lent_memory *lent)
+{
+    static const unsigned readers[] = {[MEMORY_HOST] = ALL_BACKENDS,
+                                       [MEMORY_CUDA] = WF_BACKEND_CUDA,
+                                       [MEMORY_OPENCL] = WF_BACKEND_OPENCL};
+    buffer *data = NULL;
+    int64_t offset = 0;
+    bool borrowed = false;
+    wf_status status = share_check_context(context, readers[lent->kind]);
+    if (status == WF_OK)
+        status = take_memory(context->device, lent, &data, &offset, &borrowed);
+    if (status != WF_OK)
+        return array_error(status);
+
+    const wf_array array = array_from_buffer(context, data, lent->dtype, lent->shape,
+                                             data->bytes ? lent->strides : NULL, offset);
+    const bool made = wf_check(array) == WF_OK;
+    if (!made && borrowed)
+        buffer_disown(data);
+    buffer_release(data);
+    if (made && !borrowed && lent->release)
+        lent->release(lent->user);
+    return array;
+}
+
+wf_status share_export(wf_array array, unsigned backends, buffer **exported)
+{
+    wf_context *context = NULL;
+    TRY(share_context_of(array, &context));
+    TRY(share_check_context(context, backends));
+    TRY(array_evaluated_buffer(array, exported));
+    atomic_store(&(*exported)->foreign, true);
+    return WF_OK;
+}
+
+void wf_export_release(wf_export *owner)
+{
+    buffer_release((buffer *)owner);
+}
+
+wf_status share_evaluate_into(wf_array array, unsigned backends, void *destination, size_t bytes)
+{
+    wf_context *context = NULL;
+    TRY(share_context_of(array, &context));
+    TRY(share_check_context(context, backends));
+    if (bytes != (size_t)wf_bytes(array))
+        return error_set(WF_ERROR_ARGUMENT,
+                         "the array has %" PRId64 " bytes, but the destination has %zu",
+                         wf_bytes(array), bytes);
+    if (bytes == 0)
+        return WF_OK;
+    TRY(check_address(destination, wf_dtype_size(wf_dtype_of(array)),
+                      backends == WF_BACKEND_OPENCL));
+    buffer *borrowed = NULL;
+    TRY(buffer_borrow(context->device, destination, bytes, NULL, NULL, &borrowed));
+    const wf_status status = array_evaluate_into(array, borrowed);
+    buffer_release(borrowed);
+    return status;
+}
+
+static wf_status download(void *destination, size_t bytes, void *source)
+{
+    (void)bytes;
+    return buffer_download(destination, source);
+}
+
+wf_array wf_copy_to(wf_context *context, wf_array array)
+{
+    wf_context *origin = NULL;
+    buffer *source = NULL;
+    wf_status status = share_context_of(array, &origin);
+    if (status == WF_OK)
+        status = context_check(context);
+    if (status == WF_OK)
+        status = array_evaluated_buffer(array, &source);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_array copy =
+        device_shares_host_memory(origin->device)
+            ? wf_from_host(context, wf_dtype_of(array), wf_shape_of(array), source->memory)
+            : array_from_filler(context, wf_dtype_of(array), wf_shape_of(array), download, source);
+    buffer_release(source);
+    return copy;
+}

@@ -1,0 +1,57 @@
+#include "support/library.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *environment_get(const char *variable)
+{
+    const char *value = secure_getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+static void *open_with_symbols(const char *file, const char *const *symbols, char *pointers,
+                               text *failures)
+{
+    void *handle = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle) {
+        const char *reason = dlerror();
+        const bool names_file = strncmp(reason, file, strlen(file)) == 0;
+        text_print(failures, "\n  %s%s%s", names_file ? "" : file, names_file ? "" : ": ", reason);
+        return NULL;
+    }
+    for (size_t i = 0; symbols[i]; i++) {
+        void *address = dlsym(handle, symbols[i]);
+        if (!address) {
+            text_print(failures, "\n  %s: it has no %s", file, symbols[i]);
+            return NULL;
+        }
+        memcpy(pointers + i * sizeof address, (const void *)&address, sizeof address);
+    }
+    return handle;
+}
+
+wf_status library_load(const library_request *request, void *pointers, void **handle)
+{
+    const char *const chosen[] = {environment_get(request->variable), NULL};
+    text failures = {0};
+    *handle = NULL;
+    for (const char *const *file = chosen[0] ? chosen : request->files; *file && !*handle; file++)
+        *handle = open_with_symbols(*file, request->symbols, pointers, &failures);
+    if (!*handle)
+        error_format("cannot load %s: %s, or name the library in %s. Tried:%s", request->title,
+                     request->advice, request->variable, text_view(&failures));
+    text_free(&failures);
+    return *handle ? WF_OK : WF_ERROR_UNAVAILABLE;
+}
+
+void library_identify(void *handle, text *out)
+{
+    struct link_map *map = NULL;
+    struct stat file;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) == 0 && stat(map->l_name, &file) == 0)
+        text_print(out, "%s %lld %lld\n", map->l_name, (long long)file.st_size,
+                   (long long)file.st_mtime);
+}
