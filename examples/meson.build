@@ -1,0 +1,3 @@
+foreach name : ['demo', 'heat']
+  executable(name, name + '.c', dependencies: weft_dep)
+endforeach

@@ -1,0 +1,30 @@
+libzip = dependency('libzip', required: get_option('command'))
+if not libzip.found()
+  subdir_done()
+endif
+
+# All but main, for other commands that take the same arguments.
+command_dep = declare_dependency(
+  link_with: static_library(
+    'command',
+    files(
+      'bench.c',
+      'cache.c',
+      'devices.c',
+      'float_text.c',
+      'input.c',
+      'npz.c',
+      'options.c',
+      'print.c',
+      'random_input.c',
+      'report.c',
+      'run.c',
+      'session.c',
+      'show.c',
+    ),
+    dependencies: [weft_dep, libzip, maths],
+  ),
+  include_directories: include_directories('.'),
+  dependencies: [weft_dep, libzip, maths],
+)
+weft_command = executable('weft', 'main.c', dependencies: command_dep, install: true)

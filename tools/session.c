@@ -1,0 +1,109 @@
+#include "session.h"
+
+#include "input.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static outcome read_formula(session *current, const char *path)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file)
+        return report_failure("cannot read %s: %s", path, strerror(errno));
+    /* One byte past the limit is enough for the library to refuse it. */
+    current->formula = current->formula_from_file = allocate_or_exit(WF_MAX_FORMULA_BYTES + 2, 1);
+    const size_t length = fread(current->formula_from_file, 1, WF_MAX_FORMULA_BYTES + 1, file);
+    const int failure = ferror(file) ? errno : 0;
+    if (file != stdin)
+        fclose(file);
+    if (failure)
+        return report_failure("cannot read %s: %s", path, strerror(failure));
+    if (strlen(current->formula) != length)
+        return report_failure("%s holds a zero byte, so it is not a formula in ASCII or UTF-8",
+                              path);
+    return SUCCEEDED;
+}
+
+static outcome take_name(session *current, size_t position)
+{
+    const char *word = current->given->inputs[position];
+    size_t length = 0;
+    while (isalnum((unsigned char)word[length]) || word[length] == '_')
+        length++;
+    if (length == 0 || isdigit((unsigned char)*word) || word[length] != '=' || !word[length + 1])
+        return report_misuse("an input is written NAME=VALUE, as in a=a.npy, not '%s'", word);
+    char *name = current->names[position] = allocate_or_exit(length + 1, 1);
+    memcpy(name, word, length);
+    for (size_t earlier = 0; earlier < position; earlier++)
+        if (strncmp(current->given->inputs[earlier], word, length + 1) == 0)
+            return report_misuse("the input '%s' is given twice", name);
+    return SUCCEEDED;
+}
+
+outcome session_prepare(session *current, const options *given)
+{
+    *current = (session){.given = given,
+                         .formula = given->formula,
+                         .names = allocate_or_exit(given->input_count, sizeof(char *)),
+                         .inputs = allocate_or_exit(given->input_count, sizeof(wf_array)),
+                         .borrowed = allocate_or_exit(given->input_count, sizeof(void *))};
+    for (size_t position = 0; position < given->input_count; position++)
+        REQUIRE(take_name(current, position));
+    if (given->formula_file)
+        REQUIRE(read_formula(current, given->formula_file));
+    const int64_t count = wf_expr_result_count(current->formula);
+    if (count < 0)
+        return report_failure("%s", wf_last_error());
+    current->result_count = (size_t)count;
+    current->results = allocate_or_exit(current->result_count, sizeof(wf_array));
+    if (given->output_count > 0 && given->output_count != current->result_count)
+        return report_misuse("the formula has %zu result%s, so give one -o for each, not %zu",
+                             current->result_count, count == 1 ? "" : "s", given->output_count);
+    return SUCCEEDED;
+}
+
+outcome session_open(session *current, const char *device)
+{
+    current->context = wf_open(device);
+    return current->context ? SUCCEEDED : report_failure("%s", wf_last_error());
+}
+
+outcome session_load(session *current, bool shapes_only)
+{
+    const options *given = current->given;
+    REQUIRE(report_status(wf_set(current->context, WF_OPT_THREADS, given->threads)));
+    REQUIRE(report_status(wf_set(current->context, WF_OPT_FUSION, !given->no_fuse)));
+    REQUIRE(report_status(wf_set(current->context, WF_OPT_FAST_MATH, given->fast_math)));
+    for (size_t at = 0; at < given->input_count; at++) {
+        const input_request request = {.context = current->context,
+                                       .name = current->names[at],
+                                       .value = strchr(given->inputs[at], '=') + 1,
+                                       .shape_only = shapes_only};
+        REQUIRE(input_load(&request, &current->inputs[at], &current->borrowed[at]));
+    }
+    return SUCCEEDED;
+}
+
+outcome session_build(session *current)
+{
+    return report_status(wf_exprs(current->context, current->results, current->result_count,
+                                  current->formula, current->given->input_count,
+                                  (const char *const *)current->names, current->inputs));
+}
+
+void session_close(session *current)
+{
+    wf_close(current->context);
+    for (size_t at = 0; current->given && at < current->given->input_count; at++) {
+        free(current->names[at]);
+        free(current->borrowed[at]);
+    }
+    free(current->names);
+    free(current->borrowed);
+    free(current->inputs);
+    free(current->results);
+    free(current->formula_from_file);
+}

@@ -1,0 +1,29 @@
+/* A formula with its inputs on a context: what run, show and bench have in common. */
+#ifndef WEFT_TOOLS_SESSION_H
+#define WEFT_TOOLS_SESSION_H
+
+#include "options.h"
+
+/* Starts as all zero. The steps go in the order below, and session_close follows any of them.
+ * A command that makes its own context sets `context` in place of session_open. */
+typedef struct session {
+    const options *given;
+    char *formula_from_file;
+    const char *formula;
+    char **names;
+    wf_array *inputs, *results;
+    void **borrowed;
+    size_t result_count;
+    wf_context *context;
+} session;
+
+/* Checks all that needs no device and no data, so that a slip is reported at once. */
+outcome session_prepare(session *current, const options *given);
+outcome session_open(session *current, const char *device);
+/* Applies the options to the context, and loads the inputs. */
+outcome session_load(session *current, bool shapes_only);
+/* Sets `results`, as temporaries. Evaluates nothing. */
+outcome session_build(session *current);
+void session_close(session *current);
+
+#endif
