@@ -1,6 +1,10 @@
 /* Each function has one core for each type: a vector routine at the native width, or else the C
- * library's scalar one. Every lane count is an adapter around that core, so all give its bits. */
+ * library's scalar one. Every lane count is an adapter around that core, so all give its bits.
+ * A few float32 functions are written out instead, and call that adapter for rare arguments only.
+ */
 #include "codegen/llvm_math.h"
+
+#include "codegen/llvm_math_inline.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -267,14 +271,20 @@ static void adapt_by_looping(const routine *self, int lanes)
                element, lanes, vector);
 }
 
-static void define_adapter(const routine *self, int lanes)
+static spelling spell_symbol(const routine *self, const char *family, int lanes)
 {
-    char symbol[SPELLING_BYTES];
+    spelling symbol;
+    const char *name = self->function->name;
     const int bits = self->type == WF_F32 ? 32 : 64;
     if (lanes == 1)
-        snprintf(symbol, sizeof symbol, "weft.%s.f%d", self->function->name, bits);
+        snprintf(symbol.characters, SPELLING_BYTES, "%s.%s.f%d", family, name, bits);
     else
-        snprintf(symbol, sizeof symbol, "weft.%s.v%df%d", self->function->name, lanes, bits);
+        snprintf(symbol.characters, SPELLING_BYTES, "%s.%s.v%df%d", family, name, lanes, bits);
+    return symbol;
+}
+
+static void define_adapter(const routine *self, const char *symbol, int lanes)
+{
     begin_definition(self, symbol, lanes);
     if (lanes == self->core_lanes)
         call_core(self, "");
@@ -299,21 +309,49 @@ static int lanes_used(const math_use *uses, size_t count, const char *name, wf_d
     return mask;
 }
 
+static void define_inlined(const routine *self, const inlined_function *inlined, int lanes)
+{
+    const spelling library = spell_symbol(self, "library", lanes);
+    if (inlined->needs_library)
+        define_adapter(self, library.characters, lanes);
+    builder code = {.out = self->out, .lanes = lanes};
+    term arguments[2];
+    term_begin_function(&code, spell_symbol(self, "weft", lanes).characters, self->function->arity,
+                        arguments);
+    term_return(&code, inlined->write(&code, arguments, library.characters));
+}
+
+/* Defines the function at each lane count in `mask`. Says whether it is inlined. */
+static bool define_routine(routine *self, const target *device, int mask, bool other_type_defined)
+{
+    const inlined_function *inlined = self->type == WF_F32 && (device->features & TARGET_FMA)
+                                          ? inlined_function_find(self->function->name)
+                                          : NULL;
+    if (!inlined || inlined->needs_library)
+        define_core(self, device, other_type_defined);
+    for (int lanes = 1; lanes <= mask; lanes *= 2) {
+        if ((mask & lanes) && inlined)
+            define_inlined(self, inlined, lanes);
+        else if (mask & lanes)
+            define_adapter(self, spell_symbol(self, "weft", lanes).characters, lanes);
+    }
+    return inlined != NULL;
+}
+
 void llvm_math_define(const target *device, const math_use *uses, size_t count, text *out)
 {
-    static const wf_dtype types[] = {WF_F32, WF_F64};
+    int inlined_lanes = 0;
     for (int row = 0; row < FUNCTION_COUNT; row++) {
         bool defined = false;
-        for (int i = 0; i < 2; i++) {
-            const int mask = lanes_used(uses, count, functions[row].name, types[i]);
-            if (mask == 0)
-                continue;
-            routine self = {.function = &functions[row], .type = types[i], .out = out};
-            define_core(&self, device, defined);
-            defined = true;
-            for (int lanes = 1; lanes <= mask; lanes *= 2)
-                if (mask & lanes)
-                    define_adapter(&self, lanes);
+        for (wf_dtype type = WF_F32; type <= WF_F64; type++) {
+            const int mask = lanes_used(uses, count, functions[row].name, type);
+            routine self = {.function = &functions[row], .type = type, .out = out};
+            if (mask != 0 && define_routine(&self, device, mask, defined))
+                inlined_lanes |= mask;
+            defined |= mask != 0;
         }
     }
+    for (int lanes = 1; lanes <= inlined_lanes; lanes *= 2)
+        if (inlined_lanes & lanes)
+            term_declare_fma(&(builder){.out = out, .lanes = lanes});
 }

@@ -19,7 +19,7 @@ typedef struct math_use {
 /* Appends to a module, for each of the distinct `uses`, an internal function that is named like
  * @weft.exp.v16f32 or @weft.exp.f32, and whatever those need. The module defines attributes #0
  * for functions that are always inlined. Beyond the C runtime's symbols, it may refer only to
- * the routines in `device->vector_functions`. */
+ * the routines in `device->vector_functions`. It declares llvm.fmuladd, so no other part may. */
 void llvm_math_define(const target *device, const math_use *uses, size_t count, text *out);
 
 /* Writes the symbol of the vector routine that bit number `bit` of `vector_functions` stands

@@ -11,7 +11,18 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 #   sources       more C files
 #   dependencies  more libraries
 suites = {
+  'formula': {},
+  'npy': {'devices': every_device},
+  'oracle': {'devices': every_device},
+  'workloads': {'devices': every_device, 'sources': workloads_source},
 }
+subdir('device')
+
+command_path = ''
+if libzip.found()
+  suites += {'command': {'devices': ['interp', 'cpu']}}
+  command_path = weft_command.full_path()
+endif
 
 # The static library, so that a suite may include internal headers.
 harness = declare_dependency(
@@ -41,9 +52,11 @@ foreach name, suite : suites
       suite: 'devices' in suite ? device : 'host',
       env: {
         'WEFT_DEVICE': device,
+        'WEFT_COMMAND': command_path,
         'WEFT_CACHE_DIR': meson.current_build_dir() / 'kernel-cache',
         'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
       },
+      depends: name == 'command' ? weft_command : [],
       workdir: meson.current_source_dir(),
       timeout: 300,
     )

@@ -52,10 +52,8 @@ static void cpu_unload(connection *link, void *code)
     linker_unload(code);
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): the table fixes the signature. */
 static wf_status cpu_launch(connection *link, void *code, const kernel *description,
                             const launch *request, int64_t *nanoseconds)
-/* NOLINTEND(readability-non-const-parameter) */
 {
     (void)description;
     (void)nanoseconds;

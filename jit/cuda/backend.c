@@ -165,7 +165,7 @@ static wf_status cuda_allocate(connection *link, size_t bytes, void **memory)
     CUdeviceptr address = 0;
     TRY(enter(link));
     TRY(leave(check(driver.cuMemAlloc_v2(&address, bytes), "allocate")));
-    *memory = (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    *memory = (void *)(uintptr_t)address;
     return WF_OK;
 }
 

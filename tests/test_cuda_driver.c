@@ -1,0 +1,122 @@
+/* How the CUDA back end treats its driver, shown with a stand-in and the real NVRTC. */
+#include "tests/device/cuda_standin.h"
+#include "tests/support/harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <weft/cuda.h>
+
+static wf_array pending(wf_context *context)
+{
+    return wf_mul(ARRAY(context, WF_F32, WF_SHAPE(2), 2, 4), wf_real(0.5));
+}
+
+static int reset_driver(void **state)
+{
+    (void)state;
+    *cuda_standin() = (standin_state){.major = 9};
+    return 0;
+}
+
+static void close_and_find_nothing_left(wf_context *context)
+{
+    const standin_state *driver = cuda_standin();
+    assert_int_equal(driver->bound_contexts, 0);
+    wf_close(context);
+    assert_int_equal(driver->bound_contexts, 0);
+    assert_int_equal(driver->allocations, 0);
+    assert_int_equal(driver->modules, 0);
+    assert_int_equal(driver->streams, 0);
+    assert_int_equal(driver->events, 0);
+}
+
+static void a_listed_device_gets_a_cubin(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    assert_string_equal(wf_device_name(WF_BACKEND_CUDA, 0), "stand-in 0");
+    assert_ok(WF_EVAL(pending(context)));
+    assert_true(cuda_standin()->loaded_cubin);
+    assert_int_equal(cuda_standin()->launches, 1);
+    assert_int_equal(cuda_standin()->block_threads, 256);
+    close_and_find_nothing_left(context);
+}
+
+static void a_device_newer_than_nvrtc_gets_ptx(void **state)
+{
+    (void)state;
+    cuda_standin()->major = 42;
+    wf_context *context = wf_open("cuda");
+    assert_ok(WF_EVAL(pending(context)));
+    assert_int_equal(cuda_standin()->modules, 1);
+    assert_false(cuda_standin()->loaded_cubin);
+    close_and_find_nothing_left(context);
+}
+
+static void a_device_older_than_nvrtc_is_refused(void **state)
+{
+    (void)state;
+    cuda_standin()->major = 2;
+    assert_null(wf_open("cuda"));
+    assert_contains(wf_last_error(), "compute capability 2.0");
+}
+
+static void a_full_device_is_an_error_that_passes(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    const wf_array result = pending(context);
+    cuda_standin()->full = true;
+    assert_fails(WF_EVAL(result), WF_ERROR_MEMORY, "out of memory");
+    cuda_standin()->full = false;
+    assert_ok(WF_EVAL(result));
+    close_and_find_nothing_left(context);
+}
+
+static void a_lost_device_is_an_error(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    assert_ok(WF_EVAL(pending(context)));
+    cuda_standin()->lost = true;
+    assert_fails(wf_sync(context), WF_ERROR_DEVICE, "CUDA_ERROR_ILLEGAL_ADDRESS");
+    close_and_find_nothing_left(context);
+}
+
+static void work_goes_on_the_callers_stream(void **state)
+{
+    wf_context *context = wf_cuda_open(0, (void *)state);
+    assert_ok(WF_EVAL(pending(context)));
+    assert_ptr_equal(cuda_standin()->launch_stream, state);
+    close_and_find_nothing_left(context);
+}
+
+static void the_profile_uses_the_devices_clock(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    assert_ok(wf_set(context, WF_OPT_PROFILE, 1));
+    assert_ok(WF_EVAL(pending(context)));
+    assert_int_equal(wf_profile_get(context, 0, WF_PROFILE_NANOSECONDS), 2000000);
+    close_and_find_nothing_left(context);
+}
+
+#define DRIVER_TEST(test) cmocka_unit_test_setup(test, reset_driver)
+
+int main(void)
+{
+    setenv("WEFT_CUDA_LIBRARY", CUDA_STANDIN_LIBRARY, 1);
+    setenv("WEFT_CACHE_DIR", "off", 1);
+    if (wf_backend_check(WF_BACKEND_CUDA) != WF_OK) {
+        print_message("%s\n", wf_last_error());
+        return strstr(wf_last_error(), "cannot load NVRTC") ? 77 : EXIT_FAILURE;
+    }
+    const struct CMUnitTest tests[] = {DRIVER_TEST(a_listed_device_gets_a_cubin),
+                                       DRIVER_TEST(a_device_newer_than_nvrtc_gets_ptx),
+                                       DRIVER_TEST(a_device_older_than_nvrtc_is_refused),
+                                       DRIVER_TEST(a_full_device_is_an_error_that_passes),
+                                       DRIVER_TEST(a_lost_device_is_an_error),
+                                       DRIVER_TEST(work_goes_on_the_callers_stream),
+                                       DRIVER_TEST(the_profile_uses_the_devices_clock)};
+    return RUN_SUITE(tests);
+}

@@ -1,0 +1,81 @@
+/* Weft's declarations of other libraries' interfaces, against their headers where installed. */
+#include "tests/support/harness.h"
+
+#define WEFT_VENDOR_HEADERS
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define CHECK_FUNCTION(result, name, parameters) \
+    assert_true(__builtin_types_compatible_p(__typeof__(name), result parameters));
+#define CHECK_CONSTANT(name, value) assert_int_equal(name, value);
+#define CHECK_INTEGER(type, ours) assert_int_equal(sizeof(type), sizeof(ours))
+
+#if __has_include(<llvm-c/LLJIT.h>)
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/LLJIT.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include "jit/cpu/llvm_api.h"
+#endif
+
+#if __has_include(<cuda.h>) && __has_include(<nvrtc.h>)
+#include <cuda.h>
+#include <nvrtc.h>
+
+#include "jit/cuda/cuda_api.h"
+#endif
+
+#if __has_include(<CL/cl.h>)
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "jit/opencl/opencl_api.h"
+#endif
+
+static void llvm_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef LLVM_FUNCTIONS
+    LLVM_FUNCTIONS(CHECK_FUNCTION)
+    LLVM_CONSTANTS(CHECK_CONSTANT)
+    CHECK_INTEGER(LLVMBool, int);
+    CHECK_INTEGER(LLVMOrcExecutorAddress, uint64_t);
+#else
+    skip();
+#endif
+}
+
+static void cuda_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef CUDA_FUNCTIONS
+    CUDA_FUNCTIONS(CHECK_FUNCTION)
+    NVRTC_FUNCTIONS(CHECK_FUNCTION)
+    CUDA_CONSTANTS(CHECK_CONSTANT)
+    CHECK_INTEGER(CUdevice, int);
+    CHECK_INTEGER(CUdeviceptr, unsigned long long);
+#else
+    skip();
+#endif
+}
+
+static void opencl_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef OPENCL_FUNCTIONS
+    OPENCL_FUNCTIONS(CHECK_FUNCTION)
+    OPENCL_CONSTANTS(CHECK_CONSTANT)
+    OPENCL_ERRORS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(llvm_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(cuda_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(opencl_is_declared_as_in_its_headers)};
+    return RUN_SUITE(tests);
+}
