@@ -70,8 +70,8 @@ static wf_status open_best(device **opened)
     wf_status status = WF_ERROR_UNAVAILABLE;
     for (int rank = 0; status != WF_OK && registry_at(rank); rank++) {
         status = open_choice((device_choice){registry_at(rank), 0}, NULL, opened);
-        /* A passing shortage on the host must not leave the caller on a slower device. */
-        if (status == WF_ERROR_MEMORY && registry_at(rank)->on_host)
+        /* A passing shortage or a bad setting must not leave the caller on the interpreter. */
+        if (status != WF_ERROR_UNAVAILABLE && registry_at(rank)->on_host)
             break;
     }
     return status;

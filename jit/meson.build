@@ -19,7 +19,7 @@ library_sources += files(
   'opencl/platform.c',
 )
 library_sources += vcs_tag(
-  command: [find_program('build_id.sh')],
+  command: ['sh', meson.current_source_dir() / 'build_id.sh'],
   input: 'build_id.c.in',
   output: 'build_id.c',
 )
