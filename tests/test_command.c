@@ -1,0 +1,218 @@
+/* Runs the weft command, which WEFT_COMMAND names, as a user would. */
+#include "tests/support/harness.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { OUTPUT_ROOM = 1 << 16 };
+
+static char out[OUTPUT_ROOM], errors[OUTPUT_ROOM];
+
+static void read_text(const char *path, char text[OUTPUT_ROOM])
+{
+    FILE *file = fopen(path, "r");
+    assert_non_null(file);
+    text[fread(text, 1, OUTPUT_ROOM - 1, file)] = '\0';
+    fclose(file);
+}
+
+/* Gives the exit status, and fills `out` and `errors`. */
+#define WEFT(...) run_command((const char *[]){getenv("WEFT_COMMAND"), __VA_ARGS__, NULL})
+
+static int run_command(const char **words)
+{
+    const char *out_path = harness_scratch_path("out"),
+               *errors_path = harness_scratch_path("errors");
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out_path,
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors_path,
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    pid_t child;
+    int status;
+    assert_int_equal(
+        posix_spawn(&child, words[0] ? words[0] : "weft", &actions, NULL, (char **)words, environ),
+        0);
+    posix_spawn_file_actions_destroy(&actions);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    read_text(out_path, out);
+    read_text(errors_path, errors);
+    assert_true(WIFEXITED(status));
+    return WEXITSTATUS(status);
+}
+
+#define assert_prints(status, expected)     \
+    do {                                    \
+        const int exited = (status);        \
+        assert_string_equal(errors, "");    \
+        assert_int_equal(exited, 0);        \
+        assert_string_equal(out, expected); \
+    } while (0)
+
+#define assert_exits(status, expected, message) \
+    do {                                        \
+        assert_int_equal(status, expected);     \
+        assert_contains(errors, message);       \
+    } while (0)
+
+static void prints_as_numpy_does(void **state)
+{
+    (void)state;
+    static char records[OUTPUT_ROOM];
+    read_text("data/printed.txt", records);
+    int count = 0;
+    for (char *rest = records, *end; (end = strstr(rest, "----\n")); rest = end + 5, count++) {
+        *end = '\0';
+        const char *formula = strsep(&rest, "\n");
+        assert_prints(WEFT("run", formula), rest);
+    }
+    assert_true(count > 20);
+}
+
+static void takes_numbers_lists_and_files(void **state)
+{
+    (void)state;
+    assert_prints(WEFT("run", "a * k + n", "a=data/npy/rank_1.npy", "k=2.5", "n=-1"),
+                  "[-1.   1.5  4. ]\n");
+    assert_prints(WEFT("run", "where(t, a, 0), t", "a=[1, 2]", "t=True"), "[1 2]\nTrue\n");
+    assert_prints(
+        WEFT("run", "g[1] * s", "g=data/npy/several.npz:grid", "s=data/npy/several.npz:scale"),
+        "[1.5 2.  2.5]\n");
+    assert_prints(WEFT("run", "a", "a=data/npy/single.npz"), "[0 1 2]\n");
+}
+
+static void a_formula_may_begin_with_a_minus_sign(void **state)
+{
+    (void)state;
+    assert_prints(WEFT("run", "-offset + 1", "--device", "interp", "offset=3"), "-2\n");
+    assert_prints(WEFT("run", "--no-fuse", "-x", "x=3"), "-3\n");
+    assert_prints(WEFT("run", "--", "-f", "f=3"), "-3\n");
+}
+
+static void random_data_is_seeded_by_name(void **state)
+{
+    (void)state;
+    static char first[OUTPUT_ROOM];
+    assert_int_equal(WEFT("run", "a", "a=f32[2, 3]"), 0);
+    memcpy(first, out, sizeof first);
+    assert_prints(WEFT("run", "a", "b=u8[4]", "a=float32[2,3]"), first);
+    assert_prints(WEFT("run",
+                       "all(a != b), all((h >= 0) & (h < 1)), abs(mean(h) - 0.5) < 0.05, max(i)",
+                       "a=f64[99]", "b=f64[99]", "h=f16[4000]", "i=i16[4000]"),
+                  "True\nTrue\nTrue\n99\n");
+}
+
+static void saves_each_result_of_a_formula_file(void **state)
+{
+    const char *formula = harness_scratch_path("formula.txt");
+    const char *low = harness_scratch_path("low.npy"), *twice = harness_scratch_path("twice.npy");
+    FILE *file = fopen(formula, "w");
+    assert_non_null(file);
+    fputs("\xEF\xBB\xBF# from Windows\r\ny = np.add(a, a)\r\ny + 1, y\r\n", file);
+    fclose(file);
+    assert_exits(
+        WEFT("run", "-f", formula, "a=data/npy/rank_1.npy", "-o", low, "-o", twice, "--stats"), 0,
+        "kernels: ");
+    assert_string_equal(out, "");
+    if (harness_device_is("cpu"))
+        assert_string_equal(errors, "kernels: 1\n");
+    assert_values(wf_load_npy(*state, low), WF_U8, WF_SHAPE(3), 1, 3, 5);
+    assert_values(wf_load_npy(*state, twice), WF_U8, WF_SHAPE(3), 0, 2, 4);
+}
+
+static void shows_each_format(void **state)
+{
+    (void)state;
+    static const char *const formats[][2] = {{"cuda", "__global__"},
+                                             {"opencl", "kernel void"},
+                                             {"llvm", "define "},
+                                             {"plan", "kernel"},
+                                             {"dot", "digraph"}};
+    for (size_t at = 0; at < COUNT_OF(formats); at++) {
+        assert_int_equal(WEFT("show", "exp(a) + 1", "a=f32[4096,4096]", "--as", formats[at][0]), 0);
+        assert_contains(out, formats[at][1]);
+    }
+}
+
+static void benchmarks_and_profiles(void **state)
+{
+    (void)state;
+    assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--json"), 0);
+    assert_contains(out, "\"bytes\": 800, \"fused\": {\"ms\": ");
+    assert_contains(strstr(out, "\"unfused\""), "\"kernels\": 2");
+    assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--threads", "1"), 0);
+    assert_contains(out, "\nspeedup ");
+    assert_exits(WEFT("run", "exp(a)", "a=f32[3]", "--profile"), 0,
+                 harness_device_is("cpu") ? "exp(" : "GB/s");
+}
+
+static void lists_devices_and_clears_the_cache(void **state)
+{
+    (void)state;
+    assert_int_equal(WEFT("devices"), 0);
+    assert_contains(out, "interp:0");
+    assert_contains(out, "\ncuda");
+    assert_contains(out, "\ndefault: ");
+    assert_int_equal(setenv("WEFT_CACHE_DIR", harness_scratch_path("cache"), 1), 0);
+    assert_prints(WEFT("run", "a + 1", "a=[1]"), "[2]\n");
+    assert_int_equal(WEFT("cache"), 0);
+    assert_contains(out, harness_device_is("cpu") ? "kernels: 1\n" : "kernels: 0\n");
+    assert_int_equal(WEFT("cache", "clear"), 0);
+    assert_contains(out, "kernels: 0\n");
+}
+
+static void misuse_exits_with_2(void **state)
+{
+    (void)state;
+    assert_exits(WEFT("walk"), 2, "unknown command 'walk'");
+    assert_exits(WEFT("run"), 2, "give a formula");
+    assert_exits(WEFT("run", "1", "--json"), 2, "'--json' is not an option of 'weft run'");
+    assert_exits(WEFT("run", "1", "-o"), 2, "-o needs a value");
+    assert_exits(WEFT("run", "1", "--threads", "x"), 2, "whole number");
+    assert_exits(WEFT("run", "a", "a.npy"), 2, "NAME=VALUE");
+    assert_exits(WEFT("run", "a", "a=1", "a=2"), 2, "given twice");
+    assert_exits(WEFT("run", "a", "a=f32[2x2]"), 2, "a shape is written");
+    assert_exits(WEFT("run", "a", "a=f33[2]"), 2, "the type is not");
+    assert_exits(WEFT("run", "1, 2", "-o", harness_scratch_path("one.npy")), 2, "has 2 results");
+    assert_exits(WEFT("show", "1", "--as", "metal"), 2, "not 'metal'");
+    assert_int_equal(WEFT("run", "--help"), 0);
+    assert_contains(out, "usage: weft run");
+}
+
+static void failure_exits_with_1(void **state)
+{
+    (void)state;
+    assert_exits(WEFT("run", "sine(a)", "a=1"), 1, "did you mean 'sin'?\n  line 1: sine(a)\n");
+    assert_exits(WEFT("run", "a + b", "a=f32[2]", "b=f32[3]"), 1, "a + b\n            ^");
+    assert_exits(WEFT("run", "a", "a=absent.npy"), 1, "absent.npy: No such file");
+    assert_exits(WEFT("run", "a", "a=absent.npz:a"), 1, "absent.npz: No such file");
+    assert_exits(WEFT("run", "a", "a=data/npy/several.npz"), 1, "  grid\n  scale\n");
+    assert_exits(WEFT("run", "a", "a=data/npy/several.npz:gird"), 1, "no array 'gird'");
+    assert_exits(WEFT("run", "-f", "absent.txt"), 1, "cannot read absent.txt");
+    assert_exits(WEFT("run", "-f", "data/npy/int8.npy"), 1, "zero byte");
+    assert_exits(WEFT("run", "1", "--device", "abacus"), 1, "abacus");
+    assert_exits(WEFT("run", "1", "-o", harness_scratch_path("absent/a.npy")), 1, "cannot save");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(prints_as_numpy_does),
+        cmocka_unit_test(takes_numbers_lists_and_files),
+        cmocka_unit_test(a_formula_may_begin_with_a_minus_sign),
+        cmocka_unit_test(random_data_is_seeded_by_name),
+        DEVICE_TEST(saves_each_result_of_a_formula_file),
+        cmocka_unit_test(shows_each_format),
+        cmocka_unit_test(benchmarks_and_profiles),
+        cmocka_unit_test(lists_devices_and_clears_the_cache),
+        cmocka_unit_test(misuse_exits_with_2),
+        cmocka_unit_test(failure_exits_with_1),
+    };
+    return RUN_SUITE(tests);
+}
