@@ -117,6 +117,16 @@ static scalar saturate(wf_dtype to, double value)
     return value < 0 ? (scalar){.integer = (int64_t)value} : (scalar){.natural = (uint64_t)value};
 }
 
+/* Rounds to odd, so that narrowing the result rounds only once. */
+static double integer_to_odd(wf_dtype from, scalar value)
+{
+    const bool negative = from != WF_U64 && value.integer < 0;
+    uint64_t size = negative ? 0 - value.natural : value.natural;
+    if (size >> 53 != 0 && size % 2048 != 0)
+        size = (size - size % 2048) | 2048;
+    return negative ? -(double)size : (double)size;
+}
+
 scalar scalar_cast(wf_dtype from, wf_dtype to, scalar value)
 {
     if (dtype_is_float(from) && to == WF_BOOL)
@@ -126,7 +136,7 @@ scalar scalar_cast(wf_dtype from, wf_dtype to, scalar value)
     if (!dtype_is_float(from) && to == WF_F64)
         value.real = from == WF_U64 ? (double)value.natural : (double)value.integer;
     else if (!dtype_is_float(from) && dtype_is_float(to))
-        value.real = from == WF_U64 ? (float)value.natural : (float)value.integer;
+        value.real = integer_to_odd(from, value);
     return scalar_narrow(to, value);
 }
 
