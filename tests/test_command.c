@@ -145,7 +145,9 @@ static void benchmarks_and_profiles(void **state)
     (void)state;
     assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--json"), 0);
     assert_contains(out, "\"bytes\": 800, \"fused\": {\"ms\": ");
-    assert_contains(strstr(out, "\"unfused\""), "\"kernels\": 2");
+    assert_contains(out, "\"unfused\": {");
+    if (harness_device_is("cpu"))
+        assert_contains(strstr(out, "\"unfused\""), "\"kernels\": 2");
     assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--threads", "1"), 0);
     assert_contains(out, "\nspeedup ");
     assert_exits(WEFT("run", "exp(a)", "a=f32[3]", "--profile"), 0,

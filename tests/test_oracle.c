@@ -171,7 +171,7 @@ static void functions_match_numpy_in_every_type(void **state)
     check_group(*state, "elementwise", 7);
 }
 
-static void casts_round_once_and_saturate(void **state)
+static void casts_match_numpy_but_saturate(void **state)
 {
     check_group(*state, "cast", 3);
 }
@@ -205,7 +205,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(functions_match_numpy_in_every_type),
-        DEVICE_TEST(casts_round_once_and_saturate),
+        DEVICE_TEST(casts_match_numpy_but_saturate),
         DEVICE_TEST(pairs_of_types_promote_as_in_numpy),
         DEVICE_TEST(weak_scalars_take_the_type_they_meet),
         DEVICE_TEST(views_match_numpy),

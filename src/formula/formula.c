@@ -78,7 +78,7 @@ static wf_status run_in_scope(const program *compiled, const bindings *bound, wf
     }
     return_from_scope(scope, results, count);
     for (size_t at = 0; at < count; at++)
-        if (wf_check(results[at]) != WF_OK)
+        if (value_check_fresh(results[at]) != WF_OK)
             return fail_all(results, count, results[at]);
     return WF_OK;
 }

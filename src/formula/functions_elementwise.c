@@ -18,9 +18,10 @@ static wf_array convert(call *current, wf_dtype dtype)
     if (value_is_sequence(x))
         return value_sequence_to_array(call_context(current), x, dtype);
     const wf_array array = call_array(current, 0);
-    /* A weak scalar cannot carry a type, so it becomes an array of rank 0. */
-    if (wf_is_weak(array))
-        return wf_full(call_context(current), dtype, WF_SHAPE(), array);
+    /* As with NumPy's uint8(300), wf_full refuses an integer that wf_astype would wrap. */
+    wf_context *context = wf_is_weak(array) ? binding_context(current->bound) : NULL;
+    if (context)
+        return wf_full(context, dtype, WF_SHAPE(), array);
     return dtype == WF_NO_DTYPE ? array : wf_astype(array, dtype);
 }
 

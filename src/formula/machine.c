@@ -69,7 +69,8 @@ static bool bind_input(machine *state, const input *wanted, wf_array *failure)
     const wf_status status = wf_check(argument);
     /* An earlier failure flows through as it is, but a bad handle needs its name. */
     if (status != WF_OK)
-        *failure = status != WF_ERROR_HANDLE ? argument : error_at(state, position, status);
+        *failure =
+            tag_kind_of(argument) == TAG_ERROR ? argument : error_at(state, position, status);
     return status == WF_OK;
 }
 
@@ -99,7 +100,7 @@ static wf_status to_array(const machine *state, const value *item, wf_array *arr
 static wf_status push_array(machine *state, wf_array array)
 {
     *state->top++ = value_of(array);
-    return wf_check(array);
+    return value_check_fresh(array);
 }
 
 static wf_status apply(machine *state, const function *callee, const value *operands)
@@ -307,6 +308,7 @@ bool program_run(const program *compiled, const bindings *bound, wf_array *resul
         *results = array_error(error_out_of_memory());
         return false;
     }
+    memset(frame, 0, size * sizeof *frame);
     machine state = {.compiled = compiled,
                      .bound = bound,
                      .variables = frame,

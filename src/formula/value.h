@@ -4,6 +4,7 @@
 #define WEFT_SRC_FORMULA_VALUE_H
 
 #include "src/formula/span.h"
+#include "src/graph/tag.h"
 #include "support/error.h"
 
 typedef enum value_kind {
@@ -36,6 +37,12 @@ typedef struct value {
 static inline value value_of(wf_array array)
 {
     return (value){.kind = VALUE_ARRAY, .array = array};
+}
+
+/* wf_check for a handle that was just made, and so needs no look-up. */
+static inline wf_status value_check_fresh(wf_array array)
+{
+    return tag_kind_of(array) == TAG_ERROR ? failure_report(array) : WF_OK;
 }
 
 static inline bool value_is_sequence(const value *item)

@@ -31,10 +31,10 @@ def astype(x, dtype):
     """Float to integer saturates, and NaN gives 0."""
     if x.dtype == BFLOAT16:
         x = x.astype(np.float32)
-    if is_float(dtype):
-        return round_to(x, dtype)
     if dtype.kind == "b" or not is_float(x.dtype):
         return x.astype(dtype)
+    if is_float(dtype):
+        return round_to(x, dtype)
     limits = np.iinfo(dtype)
     whole = [0 if math.isnan(v) else int(min(max(v, limits.min), limits.max)) for v in x.tolist()]
     return np.array(whole, dtype)
@@ -61,6 +61,12 @@ def less(x, y):
     return np.less(x.astype(np.uint8) if x.dtype.kind == "b" and isinstance(y, int) else x, y)
 
 
+def nextafter(x, y):
+    """Between equal values C and the array API give y. NumPy does too, except in float16."""
+    stepped = np.nextafter(x, y)
+    return np.where(x == y, y.astype(stepped.dtype), stepped)
+
+
 def fused_element(x, y, z):
     if not all(map(math.isfinite, (x, y, z))):
         return z if math.isfinite(x) and math.isfinite(y) else x * y + z
@@ -78,7 +84,15 @@ def fma(x, y, z):
 
 
 def log_gamma(x):
-    return np.where(np.isinf(x), np.inf, special.gammaln(x.astype(np.float64)))
+    def element(v):
+        try:
+            return math.lgamma(v)
+        except (OverflowError, ValueError):
+            return math.inf
+
+    # SciPy is the more accurate near the zeros, but overflows on subnormals.
+    accurate = special.gammaln(x.astype(np.float64))
+    return np.where(np.isinf(accurate), by_element(element)(x), accurate)
 
 
 def gamma(x):
@@ -108,7 +122,7 @@ APPROXIMATE = {
     for name in """cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh
     tanh asinh acosh atanh atan2 hypot logaddexp""".split()
 }
-EXACT = {"pow": power, "reciprocal": reciprocal, "fma": fma, "less": less}
+EXACT = {"pow": power, "reciprocal": reciprocal, "fma": fma, "less": less, "nextafter": nextafter}
 
 
 def approximate(function, dtype, operands):
@@ -131,7 +145,7 @@ def apply(name, *operands):
     if BFLOAT16 not in dtypes:
         return apply_without_bfloat16(name, operands)
     if name == "nextafter":
-        return np.nextafter(*operands)
+        return nextafter(*operands)
     narrow = all(dtype == BFLOAT16 or dtype.itemsize == 1 for dtype in dtypes)
 
     def widen(operand):
