@@ -99,7 +99,9 @@ static wf_status to_array(const machine *state, const value *item, wf_array *arr
 
 static wf_status push_array(machine *state, wf_array array)
 {
-    *state->top++ = value_of(array);
+    value *pushed = state->top++;
+    pushed->kind = VALUE_ARRAY;
+    pushed->array = array;
     return value_check_fresh(array);
 }
 
@@ -118,6 +120,9 @@ static wf_status apply(machine *state, const function *callee, const value *oper
 static wf_status run_operator(machine *state, const instruction *step)
 {
     state->top -= step->count;
+    /* Most instructions are this one, and the general path costs as much as the operation. */
+    if (step->count == 2 && state->top[0].kind == VALUE_ARRAY && state->top[1].kind == VALUE_ARRAY)
+        return push_array(state, step->callee->binary(state->top[0].array, state->top[1].array));
     /* Python would join or repeat tuples, so taking them as arrays would give another answer. */
     if (state->top[0].kind == VALUE_TUPLE || state->top[step->count - 1].kind == VALUE_TUPLE)
         return error_set(WF_ERROR_TYPE, "operators do not take tuples; an array is written [1, 2]");
