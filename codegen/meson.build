@@ -1,3 +1,25 @@
-library_sources += files()
-library_sources += files('dtype.c', 'host.c', 'operation.c', 'scalar.c')
-library_sources += files('llvm_math.c', 'llvm_math_builder.c', 'llvm_math_inline.c')
+library_sources += files(
+  'c_dialect.c',
+  'c_expression.c',
+  'dtype.c',
+  'emit.c',
+  'emit_c.c',
+  'emit_formula.c',
+  'emit_llvm.c',
+  'expand.c',
+  'expand_cast.c',
+  'host.c',
+  'ir.c',
+  'llvm_math.c',
+  'llvm_math_builder.c',
+  'llvm_math_inline.c',
+  'llvm_memory.c',
+  'lower.c',
+  'lower_access.c',
+  'lower_reduce.c',
+  'lower_values.c',
+  'names.c',
+  'operation.c',
+  'phrase.c',
+  'scalar.c',
+)

@@ -1,3 +1,7 @@
 subdir('formula')
 subdir('io')
 subdir('device')
+subdir('graph')
+subdir('interp')
+subdir('plan')
+subdir('runtime')

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void *stack_grow(void *items, const void *first, size_t *capacity, size_t needed, size_t size)
+void *stack_grow(void *items, void *first, size_t *capacity, size_t needed, size_t size)
 {
     void *grown = calloc(2 * needed, size);
     if (!grown)
@@ -13,7 +13,7 @@ void *stack_grow(void *items, const void *first, size_t *capacity, size_t needed
     return grown;
 }
 
-void stack_free(void *items, const void *first)
+void stack_free(void *items, void *first)
 {
     if (items != first)
         free(items);

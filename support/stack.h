@@ -32,8 +32,8 @@
 #define STACK_FREE(stack) stack_free((stack).items, (stack).first)
 
 /* On failure, returns `items` and leaves `*capacity` alone. */
-__attribute__((returns_nonnull)) void *stack_grow(void *items, const void *first, size_t *capacity,
+__attribute__((returns_nonnull)) void *stack_grow(void *items, void *first, size_t *capacity,
                                                   size_t needed, size_t size);
-void stack_free(void *items, const void *first);
+void stack_free(void *items, void *first);
 
 #endif

@@ -26,6 +26,14 @@ struct wf_context {
 /* For NULL, fails with the reason that this thread's latest wf_open did. */
 wf_status context_check(const wf_context *context);
 
+/* After giving up a claim on a node, or a reference to a buffer that may be on loan. */
+static inline void context_wake_waiters(wf_context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    pthread_cond_broadcast(&context->evaluation_ended);
+    pthread_mutex_unlock(&context->lock);
+}
+
 static inline int64_t context_option(const wf_context *context, wf_option option)
 {
     return atomic_load_explicit(&context->options[option], memory_order_relaxed);

@@ -1,0 +1,25 @@
+/* Where CUDA C and OpenCL C differ. In a template, $ stands for a type. */
+#ifndef WEFT_CODEGEN_C_DIALECT_H
+#define WEFT_CODEGEN_C_DIALECT_H
+
+#include "codegen/dtype.h"
+#include "codegen/target.h"
+
+typedef struct c_dialect {
+    const char *types[DTYPE_COUNT];
+    const char *long_suffix;
+    const char *float32_suffix; /* of a maths function's name */
+    const char *strict_preamble, *float64_preamble;
+    const char *kernel_before_size, *kernel_after_size; /* around the group's size */
+    const char *global, *shared, *restricted;
+    const char *group, *thread;
+    const char *bitcasts[DTYPE_COUNT];     /* to each type */
+    const char *from_float16, *to_float16; /* definitions; NULL if expand_cast needs none */
+    const char *exchange;                  /* the parameters and body of a definition */
+    const char *function;                  /* what a definition begins with */
+    const char *exchange_in_warp;          /* an intrinsic that needs no shared memory, or NULL */
+} c_dialect;
+
+const c_dialect *c_dialect_of(const target *device);
+
+#endif

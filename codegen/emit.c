@@ -1,0 +1,53 @@
+#include "codegen/emit.h"
+
+#include "codegen/emitters.h"
+#include "codegen/lower.h"
+#include "support/float_mode.h"
+
+#include <string.h>
+
+typedef struct emission {
+    const kernel *description;
+    const char *formula_prefix;
+    bool with_code;
+    text *out;
+} emission;
+
+void definitions_add(arena *scratch, definitions *needed, const char *definition)
+{
+    for (int32_t at = 0; at < needed->texts.count; at++)
+        if (strcmp(needed->texts.items[at], definition) == 0)
+            return;
+    LIST_PUSH(scratch, needed->texts, definition);
+}
+
+static wf_status emit_in_arena(arena *scratch, void *job_pointer)
+{
+    const emission *job = job_pointer;
+    emit_formula_lines(scratch, job->description, job->formula_prefix, job->out);
+    if (job->with_code) {
+        text_append(job->out, "\n");
+        (target_is_gpu(&job->description->device) ? emit_c : emit_llvm)(
+            lower_kernel(scratch, job->description), job->out);
+    }
+    return job->out->failed ? error_out_of_memory() : WF_OK;
+}
+
+static wf_status emit(emission job)
+{
+    const float_mode mode = float_mode_enter();
+    const wf_status status = arena_run(emit_in_arena, &job);
+    float_mode_leave(mode);
+    return status;
+}
+
+wf_status emit_source(const kernel *description, text *out)
+{
+    return emit(
+        (emission){description, target_is_gpu(&description->device) ? "// " : "; ", true, out});
+}
+
+wf_status emit_formula(const kernel *description, const char *prefix, text *out)
+{
+    return emit((emission){description, prefix, false, out});
+}

@@ -1,0 +1,115 @@
+/* A description, read back as the formula that it computes. A buffer is shown with its index
+ * unless that is simply the one that the outputs have. */
+#include "codegen/emitters.h"
+#include "codegen/names.h"
+#include "codegen/phrase.h"
+
+#include <string.h>
+
+enum { LONGEST_UNNAMED = 60 };
+
+static phrase constant_phrase(arena *scratch, const kernel_value *constant)
+{
+    const wf_dtype type = constant->type == TYPE_INDEX ? WF_I64 : (wf_dtype)constant->type;
+    if (type == WF_BOOL)
+        return phrase_atom(constant->detail ? "True" : "False");
+    char *digits = ARENA_NEW(scratch, char, SCALAR_TEXT_BYTES);
+    scalar_format(type, scalar_decode(type, constant->detail), digits);
+    return phrase_atom(digits);
+}
+
+static phrase operation_phrase(arena *scratch, const kernel_value *value, phrase *x)
+{
+    const operation_row *row = &operation_table[value->operation];
+    if (value->operation == OP_CAST)
+        return value->type == TYPE_INDEX
+                   ? x[0]
+                   : phrase_call(scratch, wf_dtype_name((wf_dtype)value->type), 1, x);
+    if (row->form == FORM_INFIX)
+        return phrase_infix(scratch, x[0], row->c, x[1]);
+    if (row->form == FORM_PREFIX)
+        return phrase_prefix(scratch, row->c, x[0]);
+    return phrase_call(scratch, row->name, row->arity, x);
+}
+
+static phrase reduction_phrase(arena *scratch, const kernel *description, const kernel_value *value,
+                               phrase reduced)
+{
+    const kernel_nest *nest = &description->nests[value->detail];
+    const char *loops = name_loop(scratch, nest->first_loop);
+    for (int32_t more = 1; more < nest->loop_count; more++)
+        loops = arena_print(scratch, "%s, %s", loops, name_loop(scratch, nest->first_loop + more));
+    return phrase_atom(arena_print(scratch, "%s(%s for %s)", reduction_name(value->operation),
+                                   reduced.words, loops));
+}
+
+static bool needs_indices(const kernel *description)
+{
+    int32_t address = NO_VALUE;
+    for (int32_t at = 0; at < description->value_count; at++) {
+        const kernel_value *each = &description->values[at];
+        if (each->kind != VALUE_LOAD && each->kind != VALUE_STORE)
+            continue;
+        if (address != NO_VALUE && each->operands[0] != address)
+            return true;
+        address = each->operands[0];
+    }
+    return false;
+}
+
+static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
+                        const kernel_value *value, phrase *x)
+{
+    switch (value->kind) {
+    case VALUE_CONSTANT:
+        return constant_phrase(scratch, value);
+    case VALUE_PARAMETER:
+        return phrase_atom(name_parameter(scratch, description, (int32_t)value->detail));
+    case VALUE_LOOP:
+        return phrase_atom(name_loop(scratch, (int32_t)value->detail));
+    case VALUE_OPERATION:
+        return operation_phrase(scratch, value, x);
+    case VALUE_QUOTIENT:
+        return phrase_infix(scratch, x[0], "//", x[1]);
+    case VALUE_MODULO:
+    case VALUE_WRAP:
+        return phrase_infix(scratch, x[0], "%", x[1]);
+    case VALUE_CLAMP:
+        return phrase_call(scratch, "clip", 3, (const phrase[]){x[0], phrase_atom("0"), x[1]});
+    case VALUE_REDUCE:
+        return reduction_phrase(scratch, description, value, x[0]);
+    default: {
+        const char *buffer = name_parameter(scratch, description, (int32_t)value->detail);
+        return phrase_atom(indexed ? arena_print(scratch, "%s[%s]", buffer, x[0].words) : buffer);
+    }
+    }
+}
+
+void emit_formula_lines(arena *scratch, const kernel *description, const char *prefix, text *out)
+{
+    const int32_t count = description->value_count;
+    int32_t *uses = ARENA_NEW(scratch, int32_t, count), named = 0;
+    phrase *phrases = ARENA_NEW(scratch, phrase, count);
+    for (int32_t at = 0; at < count; at++)
+        for (int which = 0; which < 3 && description->values[at].operands[which] != NO_VALUE;
+             which++)
+            uses[description->values[at].operands[which]]++;
+
+    const bool indexed = needs_indices(description);
+    for (int32_t at = 0; at < count; at++) {
+        const kernel_value *value = &description->values[at];
+        phrase x[3] = {phrase_atom(""), phrase_atom(""), phrase_atom("")};
+        for (int which = 0; which < 3 && value->operands[which] != NO_VALUE; which++)
+            x[which] = phrases[value->operands[which]];
+        phrases[at] = phrase_of(scratch, description, indexed, value, x);
+        const bool is_shared = uses[at] > 1 && value->type != TYPE_INDEX &&
+                               (value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE);
+        if (value->kind == VALUE_STORE) {
+            text_print(out, "%s%s = %s\n", prefix, phrases[at].words, x[1].words);
+        } else if (is_shared || strlen(phrases[at].words) > LONGEST_UNNAMED) {
+            const char *name = arena_print(scratch, "v%d", named++);
+            text_print(out, "%s%s = %s\n", prefix, name, phrases[at].words);
+            phrases[at] = phrase_atom(name);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+/* The printers behind emit.h. */
+#ifndef WEFT_CODEGEN_EMITTERS_H
+#define WEFT_CODEGEN_EMITTERS_H
+
+#include "codegen/ir.h"
+#include "support/text.h"
+
+void emit_llvm(const ir *function, text *out);
+void emit_c(const ir *function, text *out);
+void emit_formula_lines(arena *scratch, const kernel *description, const char *prefix, text *out);
+
+/* Definitions that a source needs once, in the order of their first use. */
+typedef struct definitions {
+    LIST(const char *) texts;
+} definitions;
+
+void definitions_add(arena *scratch, definitions *needed, const char *definition);
+
+#endif

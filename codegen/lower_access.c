@@ -1,0 +1,173 @@
+/* Loads and stores: contiguous wherever the lanes' addresses are, and lane by lane elsewhere. */
+#include "codegen/lowering.h"
+#include "codegen/names.h"
+
+static ir_value add_access(lowering *state, const kernel_value *access, int lanes, ir_value address,
+                           ir_value live, ir_value stored)
+{
+    arena *scratch = state->code->scratch;
+    const char *buffer = name_parameter(scratch, state->description, (int32_t)access->detail);
+    const bool whole = lanes > 1 && live == NO_VALUE && ir_at(state->code, address)->lanes == 1;
+    return ir_add(state->code, (ir_instruction){.opcode = stored == NO_VALUE ? IR_LOAD : IR_STORE,
+                                                .type = (uint8_t)ir_memory_type(access->type),
+                                                .lanes = (uint8_t)lanes,
+                                                .flags = whole ? access->flags : 0,
+                                                .operands = {address, live, stored},
+                                                .detail = access->detail,
+                                                .name = arena_print(
+                                                    scratch, "%s_%s",
+                                                    stored == NO_VALUE ? "from" : "to", buffer)});
+}
+
+static bool is_contiguous(const lowering *state, const kernel_value *access)
+{
+    const value_facts *address = &state->facts[access->operands[0]];
+    if (address->slope != 1 || address->seamed)
+        return false;
+    return !target_is_gpu(&state->description->device) ||
+           ((access->flags & VALUE_ALIGNED) && state->here.live == NO_VALUE);
+}
+
+static ir_value both(ir *code, ir_value first, ir_value second)
+{
+    if (first == NO_VALUE || second == NO_VALUE)
+        return first == NO_VALUE ? second : first;
+    return ir_binary(code, OP_BITWISE_AND, first, second);
+}
+
+/* The lowest and highest that an index with this slope is across the lanes. */
+static void span_of(lowering *state, ir_value first, int slope, ir_value *low, ir_value *high)
+{
+    const ir_value last =
+        ir_with_number(state->code, OP_ADD, first, slope * (state->here.lanes - 1));
+    *low = slope > 0 ? first : last;
+    *high = slope > 0 ? last : first;
+}
+
+/* Whether this vector lies clear of the seam that an index brings. */
+static ir_value misses_seam(lowering *state, const kernel_value *index)
+{
+    ir *code = state->code;
+    const ir_value operand = state->here.values[index->operands[0]];
+    const ir_value bound = state->here.values[index->operands[1]];
+    ir_value first = operand, low, high;
+    if (index->kind == VALUE_WRAP)
+        first = state->here.values[index - state->description->values];
+    else if (index->kind != VALUE_CLAMP)
+        first = ir_modulo(code, operand, bound);
+    span_of(state, first, state->facts[index->operands[0]].slope, &low, &high);
+    const ir_value from_start = ir_with_number(code, OP_GREATER_EQUAL, low, 0);
+    return both(code, from_start,
+                ir_binary(code, index->kind == VALUE_CLAMP ? OP_LESS_EQUAL : OP_LESS, high, bound));
+}
+
+static ir_value misses_all_seams(lowering *state, int32_t address)
+{
+    bool *involved = ARENA_NEW(state->code->scratch, bool, address + 1);
+    ir_value clear = NO_VALUE;
+    involved[address] = true;
+    for (int32_t value = address; value >= 0; value--) {
+        const kernel_value *each = &state->description->values[value];
+        if (!involved[value] || !state->facts[value].seamed)
+            continue;
+        involved[each->operands[0]] = involved[each->operands[1]] = true;
+        if (each->kind != VALUE_OPERATION && state->facts[each->operands[0]].slope != 0)
+            clear = both(state->code, clear, misses_seam(state, each));
+    }
+    return clear;
+}
+
+/* Whether a clamp holds every lane at the same element; NO_VALUE if the address is not that simple.
+ */
+static ir_value is_clamped_flat(lowering *state, int32_t address)
+{
+    const kernel_value *index = &state->description->values[address];
+    while (index->kind == VALUE_OPERATION) {
+        const bool first_varies = lowering_varies(state, index->operands[0]);
+        if (first_varies && lowering_varies(state, index->operands[1]))
+            return NO_VALUE;
+        index = &state->description->values[index->operands[first_varies ? 0 : 1]];
+    }
+    if (index->kind != VALUE_CLAMP || state->facts[index->operands[0]].seamed)
+        return NO_VALUE;
+    ir_value low, high;
+    span_of(state, state->here.values[index->operands[0]], state->facts[index->operands[0]].slope,
+            &low, &high);
+    const ir_value before = ir_with_number(state->code, OP_LESS_EQUAL, high, 0);
+    return ir_binary(
+        state->code, OP_BITWISE_OR, before,
+        ir_binary(state->code, OP_GREATER_EQUAL, low, state->here.values[index->operands[1]]));
+}
+
+static ir_value load_run(lowering *state, const kernel_value *load, int slope)
+{
+    const ir_value first = state->here.values[load->operands[0]];
+    const int lanes = slope == 0 ? 1 : state->here.lanes;
+    if (slope >= 0)
+        return add_access(state, load, lanes, first, NO_VALUE, NO_VALUE);
+    const ir_value lowest = ir_with_number(state->code, OP_SUBTRACT, first, lanes - 1);
+    const ir_value backwards = add_access(state, load, lanes, lowest, NO_VALUE, NO_VALUE);
+    return ir_simple(state->code, IR_REVERSE, ir_type(state->code, backwards), backwards, NO_VALUE);
+}
+
+static ir_value gather(lowering *state, const kernel_value *load)
+{
+    return add_access(state, load, state->here.lanes, values_all_lanes(state, load->operands[0]),
+                      NO_VALUE, NO_VALUE);
+}
+
+/* Only the vectors that straddle a seam are gathered, so interiors stay contiguous. */
+static ir_value load_between_seams(lowering *state, const kernel_value *load)
+{
+    ir *code = state->code;
+    const int32_t address = load->operands[0];
+    const ir_value clear = misses_all_seams(state, address);
+    if (clear == NO_VALUE)
+        return load_run(state, load, state->facts[address].slope);
+    const ir_value result = ir_variable(code, "seamed", state->here.lanes,
+                                        ir_bits(code, ir_memory_type(load->type), 0));
+    ir_if(code, clear);
+    ir_set(code, result, load_run(state, load, state->facts[address].slope));
+    ir_else(code);
+    const ir_value flat = is_clamped_flat(state, address);
+    if (flat != NO_VALUE) {
+        ir_if(code, flat);
+        ir_set(code, result, load_run(state, load, 0));
+        ir_else(code);
+    }
+    ir_set(code, result, gather(state, load));
+    if (flat != NO_VALUE)
+        ir_end(code);
+    ir_end(code);
+    return ir_get(code, result);
+}
+
+static ir_value load_stored(lowering *state, const kernel_value *load)
+{
+    const int32_t address = load->operands[0];
+    if (!lowering_varies(state, address))
+        return load_run(state, load, 0);
+    if (is_contiguous(state, load))
+        return add_access(state, load, state->here.lanes, state->here.values[address],
+                          state->here.live, NO_VALUE);
+    if (target_is_gpu(&state->description->device) || state->here.live != NO_VALUE ||
+        state->facts[address].slope == SLOPE_ANY)
+        return gather(state, load);
+    return load_between_seams(state, load);
+}
+
+ir_value access_load(lowering *state, const kernel_value *load)
+{
+    const ir_value stored = load_stored(state, load);
+    return load->type == WF_BOOL ? expand_cast(state->code, WF_U8, WF_BOOL, stored) : stored;
+}
+
+void access_store(lowering *state, const kernel_value *store)
+{
+    const ir_value stored = ir_convert(state->code, ir_memory_type(store->type),
+                                       state->here.values[store->operands[1]]);
+    const ir_value address = is_contiguous(state, store)
+                                 ? state->here.values[store->operands[0]]
+                                 : values_all_lanes(state, store->operands[0]);
+    add_access(state, store, state->here.lanes, address, state->here.live, stored);
+}

@@ -1,0 +1,222 @@
+/* Reductions: accumulators in the loop, then a fixed tree across lanes and across the team. */
+#include "codegen/lowering.h"
+
+/* A reduction's state: `location` is NO_VALUE except for argmin and argmax. */
+typedef struct partial {
+    ir_value value, location;
+} partial;
+
+static const kernel_value *goal_at(const lowering *state, const sweep *job, int32_t at)
+{
+    return &state->description->values[job->goals.items[at]];
+}
+
+/* Whether `next` displaces `best`. NaN wins; among equals the lower position does, which is always
+ * `best`'s if they are `in_order`. */
+static ir_value displaces(ir *code, operation which, partial best, partial next, bool in_order)
+{
+    const bool is_float = dtype_is_float(ir_type(code, best.value));
+    ir_value wins =
+        ir_binary(code, which == OP_ARGMIN ? OP_LESS : OP_GREATER, next.value, best.value);
+    ir_value ties = ir_binary(code, OP_EQUAL, next.value, best.value);
+    if (is_float) {
+        const ir_value next_is_nan = ir_binary(code, OP_NOT_EQUAL, next.value, next.value);
+        const ir_value best_is_number = ir_binary(code, OP_EQUAL, best.value, best.value);
+        wins = ir_binary(code, OP_BITWISE_OR, wins,
+                         ir_binary(code, OP_BITWISE_AND, next_is_nan, best_is_number));
+        ties = ir_binary(code, OP_BITWISE_OR, ties, next_is_nan);
+    }
+    if (in_order)
+        return wins;
+    const ir_value earlier = ir_binary(code, OP_LESS, next.location, best.location);
+    return ir_binary(code, OP_BITWISE_OR, wins, ir_binary(code, OP_BITWISE_AND, ties, earlier));
+}
+
+static partial combine(ir *code, operation which, partial best, partial next, bool in_order)
+{
+    if (!reduction_finds_position(which))
+        return (partial){expand_pair(code, which, best.value, next.value), NO_VALUE};
+    const ir_value wins = ir_name(code, "wins", displaces(code, which, best, next, in_order));
+    const ir_value value = ir_select(code, wins, next.value, best.value);
+    return (partial){value, ir_select(code, wins, next.location, best.location)};
+}
+
+static ir_value identity_for(ir *code, operation which, int type)
+{
+    return ir_bits(code, type,
+                   scalar_encode((wf_dtype)type, reduction_identity(which, (wf_dtype)type)));
+}
+
+static accumulator declare(ir *code, operation which, int lanes, partial initial)
+{
+    static const char *const names[OP_COUNT] = {
+        [OP_ADD] = "sum",          [OP_MULTIPLY] = "product", [OP_MINIMUM] = "least",
+        [OP_MAXIMUM] = "greatest", [OP_ARGMIN] = "least",     [OP_ARGMAX] = "greatest"};
+    accumulator made = {ir_variable(code, names[which], lanes, initial.value), NO_VALUE, NO_VALUE};
+    if (initial.location != NO_VALUE)
+        made.location = ir_variable(code, "found_at", lanes, initial.location);
+    return made;
+}
+
+static partial read_accumulator(ir *code, const accumulator *from)
+{
+    const ir_value value = ir_get(code, from->running);
+    return (partial){value, from->location == NO_VALUE ? NO_VALUE : ir_get(code, from->location)};
+}
+
+static void write_accumulator(ir *code, const accumulator *to, partial written)
+{
+    ir_set(code, to->running, written.value);
+    if (to->location != NO_VALUE)
+        ir_set(code, to->location, written.location);
+}
+
+void reduce_accumulate(lowering *state, const sweep *reductions)
+{
+    ir *code = state->code;
+    const kernel_nest *nest = &state->description->nests[reductions->nest];
+    for (int32_t at = 0; at < reductions->goals.count; at++) {
+        const kernel_value *goal = goal_at(state, reductions, at);
+        partial next = {state->here.values[goal->operands[0]],
+                        goal->operands[1] == NO_VALUE ? NO_VALUE
+                                                      : state->here.values[goal->operands[1]]};
+        if (nest->lanes > 1 && state->here.live != NO_VALUE) {
+            const ir_value live =
+                ir_binary(code, OP_LESS, values_lane_numbers(state), state->here.live);
+            next.value = ir_select(code, live, next.value,
+                                   identity_for(code, goal->operation, ir_type(code, next.value)));
+        }
+        const accumulator *into = &reductions->accumulators[at];
+        write_accumulator(code, into,
+                          combine(code, goal->operation, read_accumulator(code, into), next,
+                                  nest->loop_count == 1));
+    }
+}
+
+bool reduce_is_blocked(const sweep *job)
+{
+    for (int32_t at = 0; job->accumulators && at < job->goals.count; at++)
+        if (job->accumulators[at].total != NO_VALUE)
+            return true;
+    return false;
+}
+
+void reduce_end_block(lowering *state, const sweep *reductions)
+{
+    ir *code = state->code;
+    for (int32_t at = 0; at < reductions->goals.count; at++) {
+        const accumulator *each = &reductions->accumulators[at];
+        if (each->total == NO_VALUE)
+            continue;
+        const ir_value so_far = ir_get(code, each->total);
+        ir_set(code, each->total, ir_binary(code, OP_ADD, so_far, ir_get(code, each->running)));
+        ir_set(code, each->running, ir_number(code, ir_type(code, so_far), 0));
+    }
+}
+
+static ir_value extract(ir *code, ir_value whole, int first, int lanes)
+{
+    if (whole == NO_VALUE)
+        return NO_VALUE;
+    return ir_add(code, (ir_instruction){.opcode = IR_EXTRACT,
+                                         .type = (uint8_t)ir_type(code, whole),
+                                         .lanes = (uint8_t)lanes,
+                                         .operands = {whole, NO_VALUE, NO_VALUE},
+                                         .detail = (uint64_t)first});
+}
+
+static partial extract_partial(ir *code, partial whole, int first, int lanes)
+{
+    const ir_value value = extract(code, whole.value, first, lanes);
+    return (partial){value, extract(code, whole.location, first, lanes)};
+}
+
+static partial across_lanes(ir *code, operation which, partial whole)
+{
+    for (int half = ir_at(code, whole.value)->lanes / 2; half > 0; half /= 2) {
+        const partial low = extract_partial(code, whole, 0, half);
+        whole = combine(code, which, low, extract_partial(code, whole, half, half), false);
+    }
+    return whole;
+}
+
+static ir_value exchange(ir *code, ir_value own, ir_value distance)
+{
+    if (own == NO_VALUE)
+        return NO_VALUE;
+    const int type = ir_type(code, own), carried = dtype_bytes(type) < 4 ? WF_I32 : type;
+    const ir_value theirs =
+        ir_simple(code, IR_EXCHANGE, carried, ir_convert(code, carried, own), distance);
+    return expand_cast(code, carried, type, ir_name(code, "theirs", theirs));
+}
+
+/* A butterfly, which leaves the result with every member. */
+static void across_team(lowering *state, const sweep *reductions, partial *results)
+{
+    ir *code = state->code;
+    accumulator *shared = ARENA_NEW(code->scratch, accumulator, reductions->goals.count);
+    for (int32_t at = 0; at < reductions->goals.count; at++)
+        shared[at] = declare(code, goal_at(state, reductions, at)->operation,
+                             ir_at(code, results[at].value)->lanes, results[at]);
+    const ir_value zero = ir_index(code, 0), one = ir_index(code, 1);
+    const ir_value level =
+        ir_loop(code, "level", zero,
+                ir_index(code, __builtin_ctz((unsigned)state->description->team)), one);
+    const ir_value distance =
+        ir_name(code, "distance",
+                ir_binary(code, OP_BITWISE_LEFT_SHIFT,
+                          ir_index(code, state->description->team_step), level));
+    for (int32_t at = 0; at < reductions->goals.count; at++) {
+        const partial own = read_accumulator(code, &shared[at]);
+        const ir_value value = exchange(code, own.value, distance);
+        const partial theirs = {value, exchange(code, own.location, distance)};
+        write_accumulator(
+            code, &shared[at],
+            combine(code, goal_at(state, reductions, at)->operation, own, theirs, false));
+    }
+    ir_end(code);
+    for (int32_t at = 0; at < reductions->goals.count; at++)
+        results[at] = read_accumulator(code, &shared[at]);
+}
+
+static accumulator begin_reduction(lowering *state, const kernel_nest *nest, int32_t value)
+{
+    ir *code = state->code;
+    const kernel_value *goal = &state->description->values[value];
+    const int type = state->description->values[goal->operands[0]].type;
+    const int lanes = lowering_varies(state, value) ? state->here.lanes : nest->lanes;
+    /* Position 0 is right if nothing displaces the identity, since then all are equal. */
+    partial initial = {identity_for(code, goal->operation, type), NO_VALUE};
+    if (reduction_finds_position(goal->operation))
+        initial.location = ir_number(code, goal->type, 0);
+    accumulator made = declare(code, goal->operation, lanes, initial);
+    if (nest->blocked && goal->operation == OP_ADD && dtype_is_float(type))
+        made.total = ir_variable(code, "total", lanes, initial.value);
+    return made;
+}
+
+void reduce_together(lowering *state, sweep *reductions)
+{
+    ir *code = state->code;
+    const kernel_nest *nest = &state->description->nests[reductions->nest];
+    const int32_t count = reductions->goals.count;
+    reductions->accumulators = ARENA_NEW(code->scratch, accumulator, count);
+    for (int32_t at = 0; at < count; at++)
+        reductions->accumulators[at] = begin_reduction(state, nest, reductions->goals.items[at]);
+    lower_sweep(state, reductions);
+
+    partial *results = ARENA_NEW(code->scratch, partial, count);
+    for (int32_t at = 0; at < count; at++) {
+        const accumulator *each = &reductions->accumulators[at];
+        results[at] = each->total == NO_VALUE ? read_accumulator(code, each)
+                                              : (partial){ir_get(code, each->total), NO_VALUE};
+        if (nest->lanes > 1)
+            results[at] =
+                across_lanes(code, goal_at(state, reductions, at)->operation, results[at]);
+    }
+    if (state->description->team > 1 && nest->parent == 0)
+        across_team(state, reductions, results);
+    for (int32_t at = 0; at < count; at++)
+        state->here.values[reductions->goals.items[at]] =
+            results[at].location == NO_VALUE ? results[at].value : results[at].location;
+}

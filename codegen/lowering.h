@@ -1,0 +1,78 @@
+/* The state that the parts of lowering share. They recurse only as deep as nests and index
+ * expressions go, which the planner bounds. */
+#ifndef WEFT_CODEGEN_LOWERING_H
+#define WEFT_CODEGEN_LOWERING_H
+
+#include "codegen/expand.h"
+
+enum { SLOPE_ANY = 2 };
+
+typedef struct value_facts {
+    uint64_t loops; /* that it depends on */
+    int32_t stage;  /* how many reductions, one after another, it has to wait for */
+    bool late;      /* differs by lane, and is not simply an index or a load at one */
+    /* Of an index: what it adds from lane to lane, -1, 0 or 1, or SLOPE_ANY; and whether that
+     * holds only between the seams of a roll, pad or reshape. */
+    int8_t slope;
+    bool seamed;
+} value_facts;
+
+/* What is known inside the loops that are open. Entering a loop works on a copy. */
+typedef struct position {
+    uint64_t open;
+    ir_value variables[KERNEL_MAX_LOOPS]; /* of a vector loop, in the first lane */
+    ir_value *values; /* NO_VALUE until computed; an index only in the first lane */
+    int32_t lanes;    /* of the vector loop that is open; 1 if there is none */
+    ir_value live;    /* how many of them are within its extent; NO_VALUE if all */
+} position;
+
+typedef struct lowering {
+    ir *code;
+    const kernel *description;
+    value_facts *facts;
+    uint64_t vector_loops;
+    position here;
+    ir_value member; /* GPU: the thread's place in its team */
+} lowering;
+
+/* What a nest's loops are run for: reductions, or the stores. */
+typedef struct accumulator {
+    ir_value running;  /* a variable */
+    ir_value location; /* argmin and argmax: a variable, where `running` was found */
+    ir_value total;    /* a blocked sum: a variable that takes `running` after each block */
+} accumulator;
+
+typedef struct sweep {
+    int32_t nest;
+    LIST(int32_t) goals;
+    accumulator *accumulators; /* one for each goal; NULL for the stores */
+} sweep;
+
+static inline bool lowering_varies(const lowering *state, int32_t value)
+{
+    return state->facts[value].loops & state->vector_loops;
+}
+
+/* lower_values.c */
+void values_analyse(lowering *state);
+/* Computes all that the goals need and the open loops allow. */
+void values_compute(lowering *state, const int32_t *goals, int32_t count);
+ir_value values_compute_one(lowering *state, int32_t value);
+/* A value that has been computed, in all its lanes. */
+ir_value values_all_lanes(lowering *state, int32_t value);
+ir_value values_lane_numbers(lowering *state);
+
+/* lower_access.c */
+ir_value access_load(lowering *state, const kernel_value *load);
+void access_store(lowering *state, const kernel_value *store);
+
+/* lower_reduce.c */
+void reduce_together(lowering *state, sweep *reductions);
+void reduce_accumulate(lowering *state, const sweep *reductions);
+bool reduce_is_blocked(const sweep *job);
+void reduce_end_block(lowering *state, const sweep *reductions);
+
+/* lower.c: runs the loops of a nest other than 0. */
+void lower_sweep(lowering *state, const sweep *job);
+
+#endif

@@ -1,0 +1,128 @@
+#include "src/graph/context.h"
+
+#include "src/graph/array.h"
+#include "src/graph/exchange.h"
+#include "src/graph/handle.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A plan weighs as much as it has steps, each of which pins a compiled kernel. */
+enum { PLAN_CACHE_STEPS = 1024, MOST_THREADS = 1024 };
+
+static _Thread_local wf_array why_null;
+
+wf_context *context_failed(wf_status status)
+{
+    why_null = array_error(status);
+    return NULL;
+}
+
+wf_status context_check(const wf_context *context)
+{
+    if (context)
+        return WF_OK;
+    if (tag_kind_of(why_null) != TAG_ERROR)
+        return error_set(WF_ERROR_ARGUMENT, "the context is NULL");
+    const wf_status status = failure_report(why_null);
+    error_format("the context is NULL, because opening it failed: %s", wf_last_error());
+    return status == WF_OK ? WF_ERROR_ARGUMENT : status;
+}
+
+wf_status context_create(device *opened, wf_context **created)
+{
+    wf_context *context = malloc(sizeof *context);
+    if (!context) {
+        device_close(opened);
+        return error_out_of_memory();
+    }
+    *context = (wf_context){.device = opened,
+                            .options = {[WF_OPT_FUSION] = 1, [WF_OPT_DEFAULT_FLOAT] = WF_F64},
+                            .plans = CACHE_INITIALIZER(PLAN_CACHE_STEPS),
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .evaluation_ended = PTHREAD_COND_INITIALIZER};
+    *created = context;
+    return WF_OK;
+}
+
+wf_context *wf_open(const char *device_wanted)
+{
+    device *opened = NULL;
+    wf_context *context = NULL;
+    wf_status status = device_open(device_wanted, &opened);
+    if (status == WF_OK)
+        status = context_create(opened, &context);
+    return status == WF_OK ? context : context_failed(status);
+}
+
+void wf_close(wf_context *context)
+{
+    if (!context)
+        return;
+    /* Wrapped memory goes last, when nothing is left to copy it for. */
+    wf_array handle;
+    for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);)
+        handle_end_unless_loan(handle);
+    for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);)
+        handle_end(handle);
+    cache_clear(&context->plans);
+    device_close(context->device);
+    free(context);
+}
+
+wf_status wf_sync(wf_context *context)
+{
+    TRY(context_check(context));
+    return device_sync(context->device);
+}
+
+static wf_status check_option(const wf_context *context, wf_option option)
+{
+    TRY(context_check(context));
+    if ((unsigned)option >= OPTION_COUNT)
+        return error_set(WF_ERROR_ARGUMENT, "%d is not an option", (int)option);
+    return WF_OK;
+}
+
+wf_status wf_set(wf_context *context, wf_option option, int64_t value)
+{
+    static const struct {
+        const char *name, *range;
+        int64_t low, high;
+    } rules[OPTION_COUNT] = {
+        [WF_OPT_THREADS] = {"WF_OPT_THREADS", "0 to 1024", 0, MOST_THREADS},
+        [WF_OPT_FUSION] = {"WF_OPT_FUSION", "0 or 1", 0, 1},
+        [WF_OPT_FAST_MATH] = {"WF_OPT_FAST_MATH", "0 or 1", 0, 1},
+        [WF_OPT_MEMORY_LIMIT] = {"WF_OPT_MEMORY_LIMIT", "0 or more", 0, INT64_MAX},
+        [WF_OPT_DEFAULT_FLOAT] = {"WF_OPT_DEFAULT_FLOAT", "WF_F32 or WF_F64", WF_F32, WF_F64},
+        [WF_OPT_PROFILE] = {"WF_OPT_PROFILE", "0 or 1", 0, 1},
+    };
+    TRY(check_option(context, option));
+    if (value < rules[option].low || value > rules[option].high)
+        return error_set(WF_ERROR_ARGUMENT, "%s takes %s, not %" PRId64, rules[option].name,
+                         rules[option].range, value);
+    atomic_store(&context->options[option], value);
+    if (option == WF_OPT_THREADS || option == WF_OPT_MEMORY_LIMIT || option == WF_OPT_PROFILE)
+        device_set(context->device, option, value);
+    return WF_OK;
+}
+
+int64_t wf_get(wf_context *context, wf_option option)
+{
+    return check_option(context, option) == WF_OK ? context_option(context, option) : -1;
+}
+
+int64_t wf_count(wf_context *context, wf_counter counter)
+{
+    if (context_check(context) != WF_OK)
+        return -1;
+    if ((unsigned)counter > WF_COUNT_DISK_HITS)
+        return error_set(-1, "%d is not a counter", (int)counter);
+    if (counter != WF_COUNT_HANDLES)
+        return device_count(context->device, counter);
+    int64_t handles = 0;
+    wf_array handle;
+    for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);)
+        handles++;
+    return handles;
+}

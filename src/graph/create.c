@@ -1,0 +1,168 @@
+/* Arrays that are a rule, and so take no memory until they must. */
+#include "src/graph/create.h"
+
+#include "src/graph/array.h"
+#include "src/graph/promote.h"
+#include "src/graph/scope.h"
+#include "src/graph/shape.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <weft/weft.h>
+
+wf_array create_positions(wf_context *context, wf_shape shape)
+{
+    int64_t size;
+    const wf_status status = shape_size(shape.rank, shape.extents, &size);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_scope scope = wf_scope_begin();
+    const node_fields fields = {.kind = NODE_INDEX,
+                                .dtype = size <= INT32_MAX ? WF_I32 : WF_I64,
+                                .rank = 1,
+                                .extents = &size};
+    return wf_scope_return(scope, wf_reshape(scope_create_node(context, &fields), shape));
+}
+
+wf_array create_positions_along(wf_context *context, int64_t rank, int axis, int64_t extent)
+{
+    wf_shape shape = {.rank = rank};
+    for (int each = 0; each < rank; each++)
+        shape.extents[each] = each == axis ? extent : 1;
+    return create_positions(context, shape);
+}
+
+/* Checks the context, and puts `fallback` in place of WF_NO_DTYPE; float64 is the default float. */
+static wf_status settle_dtype(const char *caller, const wf_context *context, wf_dtype fallback,
+                              wf_dtype *dtype)
+{
+    TRY(context_check(context));
+    if (*dtype == WF_NO_DTYPE)
+        *dtype = fallback == WF_F64 ? promote_default_float(context) : fallback;
+    return dtype_check(caller, *dtype);
+}
+
+static wf_array fill(const char *caller, wf_context *context, wf_dtype dtype, wf_shape shape,
+                     const operand *value)
+{
+    if (dtype == WF_NO_DTYPE && !operand_is_weak(value))
+        dtype = value->dtype;
+    node *element = NULL;
+    wf_status status = settle_dtype(caller, context, value->dtype, &dtype);
+    if (status == WF_OK && value->array && value->array->context != context)
+        status = error_set(WF_ERROR_HANDLE, "%s: the value belongs to another context", caller);
+    if (status == WF_OK)
+        status = operand_convert(caller, context, value, dtype, &element);
+    const wf_scope scope = wf_scope_begin();
+    return wf_scope_return(scope, wf_broadcast_to(scope_adopt_node(status, element), shape));
+}
+
+wf_array wf_full(wf_context *context, wf_dtype dtype, wf_shape shape, wf_array value)
+{
+    operand found;
+    const wf_status status = operand_acquire("full", value, &found);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_array result = fill("full", context, dtype, shape, &found);
+    operands_release(1, &found);
+    return result;
+}
+
+wf_array wf_zeros(wf_context *context, wf_dtype dtype, wf_shape shape)
+{
+    const operand zero = {.dtype = WF_F64, .flags = TAG_WEAK | TAG_LITERAL, .value.real = 0};
+    return fill("zeros", context, dtype, shape, &zero);
+}
+
+wf_array wf_ones(wf_context *context, wf_dtype dtype, wf_shape shape)
+{
+    const operand one = {.dtype = WF_F64, .flags = TAG_WEAK | TAG_LITERAL, .value.real = 1};
+    return fill("ones", context, dtype, shape, &one);
+}
+
+/* How many values arange gives. */
+static wf_status count_steps(wf_array start, wf_array stop, wf_array step, bool whole,
+                             int64_t *count)
+{
+    double stride, steps;
+    TRY(wf_read_real(step, &stride));
+    if (stride == 0)
+        return error_set(WF_ERROR_ARGUMENT, "arange: the step is 0");
+    const wf_array rounded_up = whole ? wf_negative(wf_floor_divide(wf_sub(start, stop), step))
+                                      : wf_ceil(wf_div(wf_sub(stop, start), step));
+    TRY(wf_read_real(rounded_up, &steps));
+    if (isnan(steps))
+        return error_set(WF_ERROR_ARGUMENT, "arange: the number of steps is NaN");
+    if (steps > (double)SHAPE_MAX_ELEMENTS)
+        return error_set(WF_ERROR_LIMIT, "arange: %g steps are past the limit of 2^56", steps);
+    *count = 0;
+    return steps > 0 ? wf_read_int(rounded_up, count) : WF_OK;
+}
+
+wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array stop,
+                   wf_array step)
+{
+    operand bounds[3];
+    wf_context *owner;
+    wf_status status =
+        operands_acquire("arange", 3, (const wf_array[]){start, stop, step}, bounds, &owner);
+    if (status != WF_OK)
+        return array_error(status);
+    const bool whole = !dtype_is_float(promote_operands(NULL, 3, bounds));
+    operands_release(3, bounds);
+    int64_t count = 0;
+    status = owner ? error_set(WF_ERROR_ARGUMENT,
+                               "arange: start, stop and step must be numbers, not arrays")
+                   : settle_dtype("arange", context, whole ? WF_I64 : WF_F64, &dtype);
+    if (status == WF_OK)
+        status = count_steps(start, stop, step, whole, &count);
+    if (status != WF_OK)
+        return array_error(status);
+
+    /* As in NumPy, the step is the gap between the first two values in the result's type. */
+    const wf_dtype working = dtype_is_half(dtype) ? WF_F32 : dtype == WF_BOOL ? WF_I8 : dtype;
+    const wf_array first = wf_astype(wf_astype(start, dtype), working);
+    const wf_array second = wf_astype(wf_astype(wf_add(start, step), dtype), working);
+    const wf_scope scope = wf_scope_begin();
+    const wf_array positions = wf_astype(create_positions(context, WF_SHAPE(count)), working);
+    const wf_array values = wf_add(first, wf_mul(positions, wf_sub(second, first)));
+    return wf_scope_return(scope, wf_astype(values, dtype));
+}
+
+wf_array wf_linspace(wf_context *context, wf_dtype dtype, double start, double stop, int64_t count,
+                     bool endpoint)
+{
+    wf_status status = settle_dtype("linspace", context, WF_F64, &dtype);
+    if (status == WF_OK && count < 0)
+        status =
+            error_set(WF_ERROR_ARGUMENT, "linspace: the count, %" PRId64 ", is negative", count);
+    if (status != WF_OK)
+        return array_error(status);
+    const int64_t gaps = endpoint ? count - 1 : count;
+    const wf_array step =
+        wf_div(wf_sub(wf_real(stop), wf_real(start)), wf_int(gaps > 0 ? gaps : 1));
+    const wf_dtype working = dtype == WF_F64 ? WF_F64 : promote_default_float(context);
+
+    const wf_scope scope = wf_scope_begin();
+    const wf_array positions = create_positions(context, WF_SHAPE(count));
+    wf_array values = wf_add(wf_mul(wf_astype(positions, working), step), wf_real(start));
+    if (endpoint && count > 1)
+        values = wf_where(wf_equal(positions, wf_int(gaps)), wf_real(stop), values);
+    return wf_scope_return(scope,
+                           wf_astype(dtype_is_integer(dtype) ? wf_floor(values) : values, dtype));
+}
+
+wf_array wf_eye(wf_context *context, wf_dtype dtype, int64_t rows, int64_t columns,
+                int64_t diagonal)
+{
+    int64_t size;
+    wf_status status = settle_dtype("eye", context, WF_F64, &dtype);
+    if (status == WF_OK)
+        status = shape_size(2, (const int64_t[]){rows, columns}, &size);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_scope scope = wf_scope_begin();
+    const wf_array gap = wf_sub(create_positions_along(context, 2, 1, columns),
+                                create_positions_along(context, 2, 0, rows));
+    return wf_scope_return(scope, wf_astype(wf_equal(gap, wf_int(diagonal)), dtype));
+}

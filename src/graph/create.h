@@ -1,0 +1,12 @@
+#ifndef WEFT_SRC_GRAPH_CREATE_H
+#define WEFT_SRC_GRAPH_CREATE_H
+
+#include <weft/types.h>
+
+/* Each element's row-major position in `shape`; int32 where that holds them, else int64. */
+wf_array create_positions(wf_context *context, wf_shape shape);
+
+/* The same along one axis of an array of rank `rank`; the other extents are 1. */
+wf_array create_positions_along(wf_context *context, int64_t rank, int axis, int64_t extent);
+
+#endif

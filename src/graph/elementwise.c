@@ -1,0 +1,218 @@
+/* Building element-wise nodes. Every operand reaches its node already in the working type. */
+#include "src/graph/array.h"
+#include "src/graph/fold.h"
+#include "src/graph/promote.h"
+#include "src/graph/scope.h"
+#include "src/graph/shape.h"
+
+#include <weft/weft.h>
+
+static wf_array apply(operation which, const wf_array *arrays);
+
+static wf_status broadcast_operands(const operation_row *row, const operand *operands,
+                                    wf_shape *shape)
+{
+    shape->rank = 0;
+    bool fits = true;
+    for (int at = 0; fits && at < row->arity; at++)
+        if (operands[at].array)
+            fits = shape_broadcast(shape, operands[at].array->rank, operands[at].array->extents);
+    if (fits)
+        return WF_OK;
+    error_format("%s: shapes do not broadcast:", row->name);
+    for (int at = 0; at < row->arity; at++) {
+        const node *array = operands[at].array;
+        error_format("%s%s %s %s", wf_last_error(), at > 0 ? " and" : "",
+                     wf_dtype_name(operands[at].dtype),
+                     array ? SHAPE_TEXT(array->rank, array->extents) : "()");
+    }
+    return WF_ERROR_SHAPE;
+}
+
+static wf_array build(wf_context *context, operation which, const operand *operands,
+                      wf_dtype working)
+{
+    const operation_row *row = &operation_table[which];
+    wf_shape shape;
+    wf_status status = broadcast_operands(row, operands, &shape);
+    node_fields fields = {.kind = NODE_MAP,
+                          .operation = which,
+                          .dtype = operation_gives_bool(which) ? WF_BOOL : working,
+                          .rank = (int)shape.rank,
+                          .extents = shape.extents};
+    node *converted[NODE_MAX_OPERANDS] = {NULL};
+    for (int at = 0; status == WF_OK && at < row->arity; at++) {
+        const wf_dtype wanted = row->rule == RULE_SELECT && at == 0 ? WF_BOOL : working;
+        if (!operands[at].array || operands[at].dtype != wanted)
+            status = operand_convert(row->name, context, &operands[at], wanted, &converted[at]);
+        fields.operands[at] = converted[at] ? converted[at] : operands[at].array;
+    }
+    const bool passes_through = row->rule == RULE_ROUNDING && !dtype_is_float(working);
+    if (passes_through)
+        fields.operation = OP_POSITIVE;
+    const wf_array result =
+        status == WF_OK ? scope_create_node(context, &fields) : array_error(status);
+    for (int at = 0; at < row->arity; at++)
+        node_release(converted[at]);
+    return result;
+}
+
+/* The comparison's answer when operand `which_side` is below, or else above, the other. */
+static bool compare_sides(operation which, int which_side, bool below)
+{
+    scalar sides[2] = {{0}, {0}};
+    sides[which_side].integer = below ? -1 : 1;
+    return operation_evaluate(which, WF_I64, sides).natural;
+}
+
+static bool is_negative_number(const operand *number)
+{
+    return number->dtype == WF_F64 ? number->value.real < 0
+                                   : number->dtype == WF_I64 && number->value.integer < 0;
+}
+
+/* Compares integers that no one type holds. False if these are not such. */
+static bool compare_exactly(operation which, const wf_array *arrays, const operand *operands,
+                            wf_dtype working, wf_array *result)
+{
+    for (int side = 0; side < 2; side++) {
+        const operand *own = &operands[side], *other = &operands[1 - side];
+        if (!operand_fits(own, working)) {
+            const bool answer = compare_sides(which, side, is_negative_number(own));
+            *result = (answer ? wf_equal : wf_not_equal)(arrays[1 - side], arrays[1 - side]);
+            return true;
+        }
+        if (dtype_is_float(working) && dtype_is_signed(own->dtype) && other->dtype == WF_U64) {
+            const wf_scope scope = wf_scope_begin();
+            wf_array naturals[2] = {arrays[0], arrays[1]};
+            naturals[side] = wf_astype(arrays[side], WF_U64);
+            const wf_array negative = wf_less(arrays[side], array_literal(wf_int(0)));
+            const wf_array if_negative = array_literal(wf_bool(compare_sides(which, side, true)));
+            *result =
+                wf_scope_return(scope, wf_where(negative, if_negative, apply(which, naturals)));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Powers that a few cheaper operations give. False if the exponent is not one of those. */
+static bool raise_cheaply(wf_context *context, const wf_array *arrays, const operand *operands,
+                          wf_dtype working, wf_array *result)
+{
+    if (!operand_is_weak(&operands[1]))
+        return false;
+    const double exponent = scalar_cast(operands[1].dtype, WF_F64, operands[1].value).real;
+    if (exponent == 1 || exponent == 2) {
+        *result = build(context, exponent == 1 ? OP_POSITIVE : OP_SQUARE, operands, working);
+    } else if (dtype_is_float(working) && (exponent == 0.5 || exponent == -1)) {
+        *result = build(context, exponent > 0 ? OP_SQRT : OP_RECIPROCAL, operands, working);
+    } else if ((exponent == 3 || exponent == 4) && !dtype_is_half(working)) {
+        const wf_scope scope = wf_scope_begin();
+        const wf_array base = wf_astype(arrays[0], working), square = wf_square(base);
+        *result = wf_scope_return(scope, wf_mul(square, exponent == 3 ? base : square));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static wf_array apply_to_operands(wf_context *context, operation which, const wf_array *arrays,
+                                  const operand *operands)
+{
+    wf_dtype working;
+    const wf_status status = promote_for_operation(context, which, operands, &working);
+    if (status != WF_OK)
+        return array_error(status);
+    wf_array result;
+    if (operation_table[which].rule == RULE_COMPARE &&
+        compare_exactly(which, arrays, operands, working, &result))
+        return result;
+    if (which == OP_POW && raise_cheaply(context, arrays, operands, working, &result))
+        return result;
+    return build(context, which, operands, working);
+}
+
+static wf_array apply(operation which, const wf_array *arrays)
+{
+    const operation_row *row = &operation_table[which];
+    operand operands[NODE_MAX_OPERANDS];
+    wf_context *context;
+    const wf_status status =
+        operands_acquire_to_build(row->name, (size_t)row->arity, arrays, operands, &context);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_array result = context ? apply_to_operands(context, which, arrays, operands)
+                                    : fold_numbers(which, operands);
+    operands_release((size_t)row->arity, operands);
+    return result;
+}
+
+#define PARAMETERS_1 wf_array x
+#define PARAMETERS_2 wf_array x, wf_array y
+#define PARAMETERS_3 wf_array x, wf_array y, wf_array z
+#define ARGUMENTS_1 x
+#define ARGUMENTS_2 x, y
+#define ARGUMENTS_3 x, y, z
+#define OPERATION(id, name, function, arity, ...)                                      \
+    wf_array function(PARAMETERS_##arity)                                              \
+    {                                                                                  \
+        return apply(OP_##id, (const wf_array[NODE_MAX_OPERANDS]){ARGUMENTS_##arity}); \
+    }
+#include "codegen/operations.def"
+#undef OPERATION
+
+wf_array wf_astype(wf_array x, wf_dtype dtype)
+{
+    operand from;
+    wf_context *context;
+    wf_status status = operands_acquire_to_build("astype", 1, &x, &from, &context);
+    if (status != WF_OK)
+        return array_error(status);
+    status = dtype_check("astype", dtype);
+    node *converted = NULL;
+    if (status == WF_OK && from.array) {
+        status = operand_convert("astype", context, &from, dtype, &converted);
+    } else if (status == WF_OK) {
+        /* A cast that is asked for wraps or saturates, where a weak scalar's would fail. */
+        from.flags &= TAG_LITERAL;
+        status = operand_convert_number("astype", &from, dtype, &from.value);
+        if (status == WF_OK)
+            return number_make(dtype, from.flags, from.value);
+    }
+    operands_release(1, &from);
+    return scope_adopt_node(status, converted);
+}
+
+/* A weak bound beyond the type's range becomes the end of that range. */
+static wf_array bound_within(wf_array bound, wf_dtype dtype)
+{
+    operand number;
+    if (tag_kind_of(bound) != TAG_NUMBER || operand_acquire("clip", bound, &number) != WF_OK ||
+        operand_fits(&number, dtype))
+        return bound;
+    return is_negative_number(&number) ? wf_int(dtype_lowest(dtype))
+                                       : wf_uint(dtype_highest(dtype));
+}
+
+wf_array wf_clip(wf_array x, wf_array low, wf_array high)
+{
+    const bool has_low = tag_kind_of(low) != TAG_NONE, has_high = tag_kind_of(high) != TAG_NONE;
+    const wf_array arrays[] = {x, has_low ? low : x, has_high ? high : x};
+    operand operands[3];
+    wf_context *context;
+    const wf_status status = operands_acquire("clip", 3, arrays, operands, &context);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_dtype dtype = promote_operands(context, 3, operands);
+    const bool stays_weak = operand_is_weak(&operands[0]);
+    operands_release(3, operands);
+
+    const wf_scope scope = wf_scope_begin();
+    wf_array result = stays_weak ? x : wf_astype(x, dtype);
+    if (has_low)
+        result = wf_maximum(result, bound_within(low, dtype));
+    if (has_high)
+        result = wf_minimum(result, bound_within(high, dtype));
+    return wf_scope_return(scope, result);
+}

@@ -1,0 +1,9 @@
+#ifndef WEFT_SRC_GRAPH_FOLD_H
+#define WEFT_SRC_GRAPH_FOLD_H
+
+#include "src/graph/operand.h"
+
+/* An element-wise operation on numbers alone, worked at once. Weak ones behave as Python's do. */
+wf_array fold_numbers(operation which, const operand *operands);
+
+#endif

@@ -1,0 +1,31 @@
+/* Wrapped host memory, from wf_wrap until its handle ends. */
+#ifndef WEFT_SRC_GRAPH_LOAN_H
+#define WEFT_SRC_GRAPH_LOAN_H
+
+#include "src/graph/node.h"
+
+typedef struct loan loan;
+
+/* The handle that holds the loan also holds `source`. */
+wf_status loan_begin(node *source, const void *memory, loan **begun);
+
+/* On return Weft will never read the memory again. */
+void loan_end(loan *ending);
+
+bool loans_overlap(wf_context *context, const void *memory, size_t bytes);
+
+/* Turns the arrays that wrap any of this memory into errors. */
+void loans_overwritten(wf_context *context, const void *memory, size_t bytes);
+
+/* The failure of using a node whose `lost` is set. */
+wf_status loan_report_loss(const node *source);
+
+static inline bool memory_overlaps(const void *first, size_t first_bytes, const void *second,
+                                   size_t second_bytes)
+{
+    return first_bytes > 0 && second_bytes > 0 &&
+           (uintptr_t)first < (uintptr_t)second + second_bytes &&
+           (uintptr_t)second < (uintptr_t)first + first_bytes;
+}
+
+#endif

@@ -1,0 +1,115 @@
+/* The graph. What a node means never changes; evaluating it only swaps its operands for data.
+ * No node but a buffer is empty, so no later stage meets an extent of 0. */
+#ifndef WEFT_SRC_GRAPH_NODE_H
+#define WEFT_SRC_GRAPH_NODE_H
+
+#include "codegen/operation.h"
+#include "src/graph/context.h"
+
+typedef enum node_kind {
+    NODE_BUFFER,
+    NODE_SCALAR,   /* every element has the bits in attribute 0, which a kernel is passed */
+    NODE_CONSTANT, /* the same, but compiled in */
+    NODE_INDEX,    /* rank 1: each element is its own position */
+    NODE_MAP,      /* `operation` of the operands, which broadcast */
+    NODE_VIEW,     /* a view_axis for each axis of the operand */
+    NODE_RESHAPE,
+    NODE_STRIDED, /* of a rank-1 operand: an offset, then a stride for each axis */
+    NODE_REDUCE,  /* keeps its rank. For each axis a window: how many elements become one */
+    NODE_UPDATE   /* operand 0, with operand 1 written where the view_axis attributes point */
+} node_kind;
+
+typedef enum view_mode { VIEW_PLAIN, VIEW_WRAP, VIEW_CLAMP } view_mode;
+
+/* A position along one axis of the source: offset + step * (the position along `axis` of the
+ * view), then wrapped or clamped to the source's extent. It is never negative before wrapping. */
+typedef struct view_axis {
+    int64_t axis; /* -1 if the position is fixed */
+    int64_t step, offset, mode;
+} view_axis;
+
+enum { NODE_MAX_OPERANDS = 3, VIEW_AXIS_WORDS = sizeof(view_axis) / sizeof(int64_t) };
+
+static inline view_axis view_axis_at(const int64_t *attributes, int axis)
+{
+    const int64_t *words = attributes + (ptrdiff_t)axis * VIEW_AXIS_WORDS;
+    return (view_axis){words[0], words[1], words[2], words[3]};
+}
+
+static inline bool node_kind_is_view(node_kind kind)
+{
+    return kind == NODE_VIEW || kind == NODE_RESHAPE || kind == NODE_STRIDED;
+}
+
+static inline bool node_kind_is_source(node_kind kind)
+{
+    return kind == NODE_BUFFER || kind == NODE_SCALAR || kind == NODE_CONSTANT ||
+           kind == NODE_INDEX;
+}
+
+typedef struct node {
+    atomic_int references;
+    atomic_int keeps; /* handles that hint that it is worth storing */
+    atomic_int depth; /* of the unevaluated graph beneath, at most */
+    uint8_t kind, operation, rank, attribute_count;
+    wf_dtype dtype;
+    uint32_t signature; /* the same for the same step of a repeated computation */
+    int64_t size;
+    int64_t footprint; /* the size of the largest buffer beneath */
+    wf_context *context;
+
+    /* Changed only under the context's lock. */
+    struct node *operands[NODE_MAX_OPERANDS]; /* NULL past the last */
+    buffer *data;
+    wf_status lost; /* why a buffer no longer has its data */
+    bool claimed;   /* an evaluation is about to store it */
+    uint64_t walk;  /* the latest walk to pass, and that walk's notes: */
+    int32_t position, edges;
+    struct node *next_dead;
+
+    int64_t extents[]; /* and after them the attributes */
+} node;
+
+typedef struct node_fields {
+    node_kind kind;
+    operation operation;
+    wf_dtype dtype;
+    int rank;
+    const int64_t *extents;
+    node *operands[NODE_MAX_OPERANDS];
+    int attribute_count;
+    const void *attributes;
+    buffer *data;
+} node_fields;
+
+/* Takes its own references to the operands and the data. Refuses a shape that is too large. */
+wf_status node_create(wf_context *context, const node_fields *fields, node **created);
+
+/* NODE_CONSTANT if `literal`, else NODE_SCALAR. */
+wf_status node_create_filled(wf_context *context, wf_dtype dtype, int rank, const int64_t *extents,
+                             uint64_t bits, bool literal, node **created);
+
+static inline node *node_retain(node *shared)
+{
+    atomic_fetch_add_explicit(&shared->references, 1, memory_order_relaxed);
+    return shared;
+}
+
+void node_release(node *shared); /* accepts NULL */
+
+static inline const int64_t *node_attributes(const node *of)
+{
+    return of->extents + of->rank;
+}
+
+static inline size_t node_bytes(const node *of)
+{
+    return (size_t)of->size * (size_t)dtype_bytes(of->dtype);
+}
+
+wf_shape node_shape(const node *of);
+
+/* A new reference to the node's data, or NULL if it has none. */
+buffer *node_data(node *of);
+
+#endif

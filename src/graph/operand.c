@@ -1,0 +1,172 @@
+#include "src/graph/operand.h"
+
+#include "src/graph/array.h"
+#include "src/graph/handle.h"
+#include "src/runtime/growth.h"
+#include "support/float_mode.h"
+
+#include <weft/array.h>
+
+wf_array wf_real(double value)
+{
+    return number_make(WF_F64, TAG_WEAK, (scalar){.real = value});
+}
+
+wf_array wf_int(int64_t value)
+{
+    return number_make(WF_I64, TAG_WEAK, (scalar){.integer = value});
+}
+
+wf_array wf_uint(uint64_t value)
+{
+    return number_make(value > INT64_MAX ? WF_U64 : WF_I64, TAG_WEAK, (scalar){.natural = value});
+}
+
+wf_array wf_bool(bool value)
+{
+    return number_make(WF_BOOL, TAG_WEAK, (scalar){.natural = value});
+}
+
+wf_array array_literal(wf_array weak)
+{
+    if (tag_kind_of(weak) == TAG_NUMBER)
+        weak.tag |= TAG_LITERAL;
+    return weak;
+}
+
+wf_status operand_acquire(const char *caller, wf_array array, operand *acquired)
+{
+    *acquired = (operand){0};
+    const tag_kind kind = tag_kind_of(array);
+    if (kind == TAG_HANDLE && (acquired->array = handle_node(array))) {
+        acquired->dtype = acquired->array->dtype;
+        return WF_OK;
+    }
+    if (kind == TAG_NUMBER && tag_detail(array) < DTYPE_COUNT) {
+        acquired->dtype = (wf_dtype)tag_detail(array);
+        acquired->flags = (uint32_t)array.tag & (TAG_WEAK | TAG_LITERAL | TAG_OVERSIZED);
+        acquired->value.natural = array.bits;
+        return WF_OK;
+    }
+    if (kind == TAG_ERROR)
+        return failure_report(array);
+    if (kind == TAG_NONE)
+        return error_set(WF_ERROR_HANDLE, "%s: the handle is zero, which means no array", caller);
+    return error_set(WF_ERROR_HANDLE,
+                     "%s: the handle has ended: it was released, its scope ended or its context "
+                     "closed. Use wf_keep to make an array outlive its scope",
+                     caller);
+}
+
+static wf_status join_context(const char *caller, const node *array, wf_context **context)
+{
+    if (array && *context && array->context != *context)
+        return error_set(WF_ERROR_HANDLE,
+                         "%s: the arrays belong to two contexts, one on %s and one on %s; copy "
+                         "one to the other's context first",
+                         caller, device_name((*context)->device),
+                         device_name(array->context->device));
+    if (array)
+        *context = array->context;
+    return WF_OK;
+}
+
+wf_status operands_acquire(const char *caller, size_t count, const wf_array *arrays,
+                           operand *acquired, wf_context **context)
+{
+    *context = NULL;
+    for (size_t at = 0; at < count; at++) {
+        wf_status status = operand_acquire(caller, arrays[at], &acquired[at]);
+        if (status == WF_OK)
+            status = join_context(caller, acquired[at].array, context);
+        if (status != WF_OK) {
+            operands_release(at + 1, acquired);
+            return status;
+        }
+    }
+    return WF_OK;
+}
+
+void operands_release(size_t count, operand *acquired)
+{
+    for (size_t at = 0; at < count; at++)
+        node_release(acquired[at].array);
+}
+
+wf_status operand_node(const char *caller, wf_array array, node **acquired)
+{
+    operand found;
+    TRY(operand_acquire(caller, array, &found));
+    if (!found.array)
+        return error_set(WF_ERROR_ARGUMENT, "%s: needs an array, not a number", caller);
+    *acquired = found.array;
+    return WF_OK;
+}
+
+wf_status operands_acquire_to_build(const char *caller, size_t count, const wf_array *arrays,
+                                    operand *acquired, wf_context **context)
+{
+    TRY(operands_acquire(caller, count, arrays, acquired, context));
+    for (size_t at = 0; at < count; at++)
+        if (acquired[at].array)
+            growth_limit_depth(acquired[at].array);
+    return WF_OK;
+}
+
+wf_status operand_node_to_build(const char *caller, wf_array array, node **acquired)
+{
+    TRY(operand_node(caller, array, acquired));
+    growth_limit_depth(*acquired);
+    return WF_OK;
+}
+
+bool operand_fits(const operand *number, wf_dtype dtype)
+{
+    if (!operand_is_weak(number) || !dtype_is_integer(dtype))
+        return true;
+    if (number->dtype == WF_F64)
+        return !(number->flags & TAG_OVERSIZED);
+    if (number->dtype == WF_I64 && number->value.integer < 0)
+        return number->value.integer >= dtype_lowest(dtype);
+    return number->value.natural <= dtype_highest(dtype);
+}
+
+wf_status operand_convert_number(const char *caller, const operand *number, wf_dtype dtype,
+                                 scalar *converted)
+{
+    if (!operand_fits(number, dtype)) {
+        char digits[SCALAR_TEXT_BYTES];
+        scalar_format(number->dtype, number->value, digits);
+        return error_set(WF_ERROR_TYPE, "%s: the integer %s does not fit in %s", caller, digits,
+                         wf_dtype_name(dtype));
+    }
+    const float_mode mode = float_mode_enter();
+    *converted = scalar_cast(number->dtype, dtype, number->value);
+    float_mode_leave(mode);
+    return WF_OK;
+}
+
+wf_status operand_convert(const char *caller, wf_context *context, const operand *from,
+                          wf_dtype dtype, node **converted)
+{
+    if (!from->array) {
+        scalar value;
+        TRY(operand_convert_number(caller, from, dtype, &value));
+        const float_mode mode = float_mode_enter();
+        const uint64_t bits = scalar_encode(dtype, value);
+        float_mode_leave(mode);
+        return node_create_filled(context, dtype, 0, NULL, bits, from->flags & TAG_LITERAL,
+                                  converted);
+    }
+    if (from->dtype == dtype) {
+        *converted = node_retain(from->array);
+        return WF_OK;
+    }
+    const node_fields cast = {.kind = NODE_MAP,
+                              .operation = OP_CAST,
+                              .dtype = dtype,
+                              .rank = from->array->rank,
+                              .extents = from->array->extents,
+                              .operands = {from->array}};
+    return node_create(context, &cast, converted);
+}

@@ -1,0 +1,122 @@
+#include "src/graph/promote.h"
+
+typedef enum category { CATEGORY_BOOL, CATEGORY_INTEGER, CATEGORY_FLOAT } category;
+
+static category category_of(wf_dtype dtype)
+{
+    return dtype == WF_BOOL        ? CATEGORY_BOOL
+           : dtype_is_float(dtype) ? CATEGORY_FLOAT
+                                   : CATEGORY_INTEGER;
+}
+
+/* The smallest float type that holds every value of `dtype`, or float64. */
+static wf_dtype float_for(wf_dtype dtype)
+{
+    if (dtype_is_float(dtype))
+        return dtype;
+    return dtype_bytes(dtype) == 1 ? WF_F16 : dtype_bytes(dtype) == 2 ? WF_F32 : WF_F64;
+}
+
+static wf_dtype promote_pair(wf_dtype first, wf_dtype second)
+{
+    const wf_dtype low = first < second ? first : second, high = first < second ? second : first;
+    if (low == high || low <= WF_BOOL)
+        return high;
+    if (dtype_is_float(high)) {
+        if (dtype_bytes(low) == 1)
+            return high;
+        const wf_dtype needed = dtype_is_half(low) ? WF_F32 : float_for(low);
+        return needed > high ? needed : high;
+    }
+    if (dtype_is_signed(low) == dtype_is_signed(high))
+        return high;
+    if (dtype_bytes(low) > dtype_bytes(high))
+        return low;
+    return high == WF_U64 ? WF_F64 : dtype_signed_of(2 * dtype_bytes(high));
+}
+
+wf_dtype promote_default_float(const wf_context *context)
+{
+    return context ? (wf_dtype)context_option(context, WF_OPT_DEFAULT_FLOAT) : WF_F64;
+}
+
+/* float64 that no operand brought is the context's choice. */
+static wf_dtype settle_float(const wf_context *context, wf_dtype found, size_t count,
+                             const operand *operands)
+{
+    for (size_t at = 0; found == WF_F64 && at < count; at++)
+        if (operands[at].dtype == WF_F64 && !operand_is_weak(&operands[at]))
+            return WF_F64;
+    return found == WF_F64 ? promote_default_float(context) : found;
+}
+
+wf_dtype promote_operands(const wf_context *context, size_t count, const operand *operands)
+{
+    wf_dtype strong = WF_BOOL;
+    category weak = CATEGORY_BOOL;
+    for (size_t at = 0; at < count; at++) {
+        const operand *each = &operands[at];
+        const category own =
+            each->flags & TAG_OVERSIZED ? CATEGORY_INTEGER : category_of(each->dtype);
+        if (!operand_is_weak(each))
+            strong = promote_pair(strong, each->dtype);
+        else if (own > weak)
+            weak = own;
+    }
+    if (weak > category_of(strong))
+        strong = weak == CATEGORY_FLOAT ? WF_F64 : WF_I64;
+    return settle_float(context, strong, count, operands);
+}
+
+/* Each integer operand finds its own float, so int8 with uint8 is float16. */
+static wf_dtype promote_to_float(const wf_context *context, wf_dtype promoted, size_t count,
+                                 const operand *operands)
+{
+    wf_dtype found = WF_F16;
+    bool from_bool = true;
+    for (size_t at = 0; at < count; at++) {
+        if (operand_is_weak(&operands[at]))
+            continue;
+        found = promote_pair(found, float_for(operands[at].dtype));
+        from_bool &= operands[at].dtype == WF_BOOL;
+    }
+    return settle_float(context, from_bool ? float_for(promoted) : found, count, operands);
+}
+
+wf_status promote_for_operation(const wf_context *context, operation which, const operand *operands,
+                                wf_dtype *working)
+{
+    const operation_row *row = &operation_table[which];
+    const size_t skipped = row->rule == RULE_SELECT, count = (size_t)row->arity - skipped;
+    const wf_dtype promoted = promote_operands(context, count, operands + skipped);
+    const bool is_float = dtype_is_float(promoted);
+    *working = promoted;
+    if (row->rule == RULE_NUMBER && promoted == WF_BOOL)
+        return error_set(WF_ERROR_TYPE,
+                         "%s: not defined for bool; use a logical function, or astype first",
+                         row->name);
+    if ((row->rule == RULE_BITS || row->rule == RULE_SHIFT) && is_float)
+        return error_set(WF_ERROR_TYPE, "%s: needs integers, but its operands promote to %s",
+                         row->name, wf_dtype_name(promoted));
+    if ((row->rule == RULE_WIDEN || row->rule == RULE_SHIFT) && promoted == WF_BOOL)
+        *working = WF_I8;
+    else if (row->rule == RULE_DIVIDE && !is_float)
+        *working = promote_default_float(context);
+    else if ((row->rule == RULE_FLOAT || row->rule == RULE_CLASSIFY) && !is_float)
+        *working = promote_to_float(context, promoted, count, operands);
+    else if (row->rule == RULE_LOGICAL)
+        *working = WF_BOOL;
+    else if (which == OP_ROUND && promoted == WF_BOOL)
+        *working = WF_F16;
+    /* Any float type tells an integer's sign, and that it is finite. */
+    if (row->rule == RULE_CLASSIFY && !is_float)
+        *working = WF_F32;
+    return WF_OK;
+}
+
+wf_status dtype_check(const char *caller, wf_dtype dtype)
+{
+    if (!dtype_is_valid(dtype))
+        return error_set(WF_ERROR_TYPE, "%s: %d is not an element type", caller, (int)dtype);
+    return WF_OK;
+}

@@ -1,0 +1,248 @@
+#include "src/graph/trace.h"
+
+#include "src/graph/loan.h"
+
+#include <string.h>
+
+typedef enum walk_outcome { WALK_DONE, WALK_MET_CLAIM, WALK_FAILED } walk_outcome;
+
+typedef struct walk_frame {
+    node *array;
+    int next_operand;
+} walk_frame;
+
+typedef struct walker {
+    trace *into;
+    uint64_t number;
+    wf_status status;
+    STACK(walk_frame, 64) frames;
+} walker;
+
+static node *operand_of(const node *array, int which)
+{
+    return array->data || which == NODE_MAX_OPERANDS ? NULL : array->operands[which];
+}
+
+static walk_outcome enter(walker *walk, node *array)
+{
+    if (array->walk == walk->number)
+        return WALK_DONE;
+    if (array->claimed && !array->data && walk->into->evaluating)
+        return WALK_MET_CLAIM;
+    array->walk = walk->number;
+    array->edges = 0;
+    if (array->lost != WF_OK)
+        walk->status = loan_report_loss(array);
+    else if (!STACK_PUSH(walk->frames, (walk_frame){array, 0}))
+        walk->status = error_out_of_memory();
+    return walk->status == WF_OK ? WALK_DONE : WALK_FAILED;
+}
+
+static walk_outcome walk_from(walker *walk, node *root)
+{
+    walk_outcome outcome = enter(walk, root);
+    while (outcome == WALK_DONE && walk->frames.count > 0) {
+        walk_frame *top = &walk->frames.items[walk->frames.count - 1];
+        node *next = operand_of(top->array, top->next_operand++);
+        if (next) {
+            outcome = enter(walk, next);
+            next->edges++;
+            continue;
+        }
+        top->array->position = (int32_t)walk->into->items.count;
+        walk->frames.count--;
+        if (!STACK_PUSH(walk->into->items, (trace_item){.array = top->array})) {
+            walk->status = error_out_of_memory();
+            outcome = WALK_FAILED;
+        }
+    }
+    return outcome;
+}
+
+/* Lists the nodes, without pinning them. */
+static wf_status collect(trace *into, size_t count, const trace_root *roots)
+{
+    walker walk;
+    walk.into = into;
+    walk.status = WF_OK;
+    STACK_INIT(walk.frames);
+    for (walk_outcome outcome = WALK_MET_CLAIM; outcome == WALK_MET_CLAIM;) {
+        walk.number = ++into->context->walks;
+        walk.frames.count = into->items.count = 0;
+        outcome = WALK_DONE;
+        for (size_t at = 0; outcome == WALK_DONE && at < count; at++)
+            outcome = walk_from(&walk, roots[at].array);
+        if (outcome == WALK_MET_CLAIM)
+            pthread_cond_wait(&into->context->evaluation_ended, &into->context->lock);
+    }
+    STACK_FREE(walk.frames);
+    return walk.status;
+}
+
+static record describe(const node *array)
+{
+    record made = {.dtype = (uint8_t)array->dtype, .rank = array->rank};
+    if (atomic_load_explicit(&array->references, memory_order_acquire) > array->edges)
+        made.flags |= RECORD_EXTERNAL;
+    if (array->data) {
+        made.kind = NODE_BUFFER;
+        made.flags |= atomic_load(&array->data->foreign) ? RECORD_FOREIGN : 0;
+        made.flags |= array->data->aligned ? 0 : RECORD_UNALIGNED;
+        return made;
+    }
+    made.kind = array->kind;
+    made.operation = array->operation;
+    made.attribute_count = array->kind == NODE_SCALAR ? 0 : array->attribute_count;
+    for (const node *next; (next = operand_of(array, made.operand_count));)
+        made.operands[made.operand_count++] = next->position;
+    if (!node_kind_is_view(array->kind) && !node_kind_is_source(array->kind) &&
+        atomic_load_explicit(&array->keeps, memory_order_relaxed) > 0)
+        made.flags |= RECORD_KEPT | RECORD_CLAIMED;
+    return made;
+}
+
+static bool write_records(trace *into)
+{
+    for (size_t at = 0; at < into->items.count; at++) {
+        trace_item *item = &into->items.items[at];
+        const record made = describe(item->array);
+        const size_t trailing = (size_t)made.rank + made.attribute_count;
+        if (!STACK_RESERVE(into->words, RECORD_WORDS + trailing))
+            return false;
+        int64_t *words = into->words.items + into->words.count;
+        memcpy(words, &made, sizeof made);
+        for (size_t word = 0; word < trailing; word++)
+            words[RECORD_WORDS + word] = item->array->extents[word];
+        item->first_word = into->words.count;
+        into->words.count += RECORD_WORDS + trailing;
+    }
+    return true;
+}
+
+static uint8_t *flags_of(trace *captured, const trace_item *item)
+{
+    return (uint8_t *)(captured->words.items + item->first_word) + offsetof(record, flags);
+}
+
+/* Whether a kernel that wrote to the root's destination could spoil one of its own inputs. */
+static bool overwrites_source(const trace *captured, const trace_root *root)
+{
+    if (!device_shares_host_memory(captured->context->device))
+        return false;
+    for (size_t at = 0; at < captured->items.count; at++) {
+        const buffer *data = captured->items.items[at].array->data;
+        if (data &&
+            memory_overlaps(data->memory, data->bytes, root->destination, node_bytes(root->array)))
+            return true;
+    }
+    return false;
+}
+
+static void mark_roots(trace *into, size_t count, const trace_root *roots)
+{
+    for (size_t at = 0; at < count; at++) {
+        const trace_root *root = &roots[at];
+        trace_item *item = &into->items.items[root->array->position];
+        uint8_t *flags = flags_of(into, item);
+        if (root->array->data)
+            continue;
+        if (root->destination && !(*flags & (RECORD_ROOT | RECORD_KEPT)) &&
+            !overwrites_source(into, root)) {
+            item->destination = root->destination;
+            *flags |= RECORD_DIRECT | (root->unaligned ? RECORD_UNALIGNED : 0);
+        } else {
+            *flags = (uint8_t)((*flags & ~(RECORD_DIRECT | RECORD_UNALIGNED)) | RECORD_CLAIMED);
+        }
+        *flags |= RECORD_ROOT | RECORD_EXTERNAL;
+    }
+}
+
+static void pin(trace *into)
+{
+    for (size_t at = 0; at < into->items.count; at++) {
+        trace_item *item = &into->items.items[at];
+        node_retain(item->array);
+        if (item->array->data)
+            item->data = buffer_retain(item->array->data);
+        if (into->evaluating && (*flags_of(into, item) & RECORD_CLAIMED))
+            item->claimed = item->array->claimed = true;
+    }
+}
+
+wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
+                        const trace_root *roots)
+{
+    wf_context *context = roots[0].array->context;
+    captured->context = context;
+    captured->evaluating = purpose == TRACE_TO_EVALUATE;
+    STACK_INIT(captured->items);
+    STACK_INIT(captured->words);
+    captured->words.items[captured->words.count++] =
+        (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
+        (context_option(context, WF_OPT_FAST_MATH) ? TRACE_FAST_MATH : 0);
+
+    pthread_mutex_lock(&context->lock);
+    wf_status status = collect(captured, count, roots);
+    if (status == WF_OK && !write_records(captured))
+        status = error_out_of_memory();
+    if (status == WF_OK) {
+        mark_roots(captured, count, roots);
+        pin(captured);
+    } else {
+        captured->items.count = 0;
+    }
+    pthread_mutex_unlock(&context->lock);
+    return status;
+}
+
+record trace_record(const trace *captured, size_t position, const int64_t **extents)
+{
+    const int64_t *words = captured->words.items + captured->items.items[position].first_word;
+    record found;
+    memcpy(&found, words, sizeof found);
+    if (extents)
+        *extents = words + RECORD_WORDS;
+    return found;
+}
+
+void trace_commit(trace *captured, size_t position)
+{
+    trace_item *item = &captured->items.items[position];
+    node *array = item->array, *dropped[NODE_MAX_OPERANDS] = {NULL};
+    pthread_mutex_lock(&captured->context->lock);
+    if (!array->data) {
+        array->data = buffer_retain(item->data);
+        atomic_store_explicit(&array->depth, 0, memory_order_relaxed);
+        memcpy(dropped, array->operands, sizeof dropped);
+        memset(array->operands, 0, sizeof array->operands);
+    }
+    if (item->claimed)
+        item->claimed = array->claimed = false;
+    pthread_mutex_unlock(&captured->context->lock);
+    for (int which = 0; which < NODE_MAX_OPERANDS; which++)
+        node_release(dropped[which]);
+}
+
+void trace_retire(trace *captured, size_t position)
+{
+    trace_item *item = &captured->items.items[position];
+    if (item->claimed) {
+        pthread_mutex_lock(&captured->context->lock);
+        item->claimed = item->array->claimed = false;
+        pthread_mutex_unlock(&captured->context->lock);
+    }
+    if (item->data)
+        buffer_release(item->data);
+    node_release(item->array);
+    item->data = NULL;
+    item->array = NULL;
+}
+
+void trace_release(trace *captured)
+{
+    for (size_t at = 0; at < captured->items.count; at++)
+        trace_retire(captured, at);
+    context_wake_waiters(captured->context);
+    STACK_FREE(captured->items);
+    STACK_FREE(captured->words);
+}

@@ -1,0 +1,77 @@
+/* A snapshot of the unevaluated graph beneath some roots, operands first.
+ *
+ * Its `words` say all that a plan may depend on, and nothing else: they are the planner's whole
+ * input and the plan cache's whole key. Its items pin the nodes and buffers that the words stand
+ * for, so that nothing after the capture needs the context's lock. */
+#ifndef WEFT_SRC_GRAPH_TRACE_H
+#define WEFT_SRC_GRAPH_TRACE_H
+
+#include "src/graph/node.h"
+#include "support/stack.h"
+
+typedef enum record_flag {
+    RECORD_ROOT = 1 << 0,
+    RECORD_DIRECT = 1 << 1,   /* a root that may go to the caller's memory, and stay lazy */
+    RECORD_KEPT = 1 << 2,     /* worth storing, if it is computed anyway */
+    RECORD_EXTERNAL = 1 << 3, /* something outside the trace refers to it */
+    RECORD_CLAIMED = 1 << 4,  /* no other evaluation will look beneath it meanwhile */
+    RECORD_FOREIGN = 1 << 5,  /* a buffer that must not be overwritten */
+    RECORD_UNALIGNED = 1 << 6 /* its buffer or destination is not on a 16-byte boundary */
+} record_flag;
+
+/* One node. In the words it is followed by the extents, then the attributes. An evaluated node
+ * appears as NODE_BUFFER, and a NODE_SCALAR without its value. */
+typedef struct record {
+    uint8_t kind, operation, dtype, rank;
+    uint8_t flags, operand_count, attribute_count, unused;
+    int32_t operands[NODE_MAX_OPERANDS];
+    int32_t also_unused;
+} record;
+
+enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
+
+/* The first word. */
+enum { TRACE_FUSION = 1, TRACE_FAST_MATH = 2 };
+
+typedef struct trace_item {
+    node *array;       /* NULL once it is retired */
+    buffer *data;      /* a source's, or a result's once it is computed */
+    void *destination; /* for RECORD_DIRECT: an address or handle on the device */
+    size_t first_word;
+    bool claimed;
+} trace_item;
+
+/* Cannot be moved. */
+typedef struct trace {
+    wf_context *context;
+    bool evaluating;
+    STACK(trace_item, 48) items;
+    STACK(int64_t, 256) words;
+} trace;
+
+typedef struct trace_root {
+    node *array;
+    void *destination; /* NULL to store the result in the node */
+    bool unaligned;
+} trace_root;
+
+typedef enum trace_purpose {
+    TRACE_TO_LOOK,
+    TRACE_TO_EVALUATE /* claims what it will store, after waiting for others' claims */
+} trace_purpose;
+
+/* The roots, at least one, share a context. Release the trace even if this fails. */
+wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
+                        const trace_root *roots);
+void trace_release(trace *captured);
+
+/* The record of an item. Its extents follow at `*extents`, which may be NULL. */
+record trace_record(const trace *captured, size_t position, const int64_t **extents);
+
+/* Makes the item's data its node's, in place of the operands. */
+void trace_commit(trace *captured, size_t position);
+
+/* Unpins an item that the rest of the evaluation does not need. */
+void trace_retire(trace *captured, size_t position);
+
+#endif

@@ -1,0 +1,157 @@
+#include "src/interp/compute.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct point {
+    int64_t along[WF_MAX_RANK];
+} point;
+
+/* Steps to the next point in row-major order; false after the last. */
+static bool advance(point *at, int rank, const int64_t *extents)
+{
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        if (++at->along[axis] < extents[axis])
+            return true;
+        at->along[axis] = 0;
+    }
+    return false;
+}
+
+/* Where `array`, broadcast to a space of rank `rank`, keeps the element for a point. */
+static int64_t position_of(const dense *array, int rank, const point *at)
+{
+    int64_t position = 0;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (array->extents[axis] > 1)
+            position = position * array->extents[axis] + at->along[axis + rank - array->rank];
+    return position;
+}
+
+static scalar element_at(const dense *array, int rank, const point *at)
+{
+    return scalar_load(array->dtype, array->elements, position_of(array, rank, at));
+}
+
+static void put(const dense *array, int64_t position, scalar value)
+{
+    scalar_store(array->dtype, array->elements, position, value);
+}
+
+static int64_t viewed_position(const dense *source, const int64_t *attributes, const point *at)
+{
+    point inside;
+    for (int axis = 0; axis < source->rank; axis++) {
+        const view_axis rule = view_axis_at(attributes, axis);
+        const int64_t extent = source->extents[axis];
+        int64_t along = rule.offset + (rule.axis < 0 ? 0 : rule.step * at->along[rule.axis]);
+        if (rule.mode == VIEW_WRAP)
+            along %= extent;
+        else if (rule.mode == VIEW_CLAMP)
+            along = along < 0 ? 0 : along >= extent ? extent - 1 : along;
+        inside.along[axis] = along;
+    }
+    return position_of(source, source->rank, &inside);
+}
+
+static scalar map_at(operation which, const dense *operands, const dense *result, const point *at)
+{
+    const int arity = operation_table[which].arity;
+    scalar values[NODE_MAX_OPERANDS] = {{0}};
+    for (int each = 0; each < arity; each++)
+        values[each] = element_at(&operands[each], result->rank, at);
+    if (which == OP_CAST)
+        return scalar_cast(operands[0].dtype, result->dtype, values[0]);
+    return operation_evaluate(which, operands[arity - 1].dtype, values);
+}
+
+/* Whether `value` displaces `best` in argmin or argmax, given that it comes later. */
+static bool displaces(operation which, wf_dtype dtype, scalar value, scalar best)
+{
+    if (dtype_is_float(dtype) && isnan(value.real))
+        return !isnan(best.real);
+    const scalar pair[] = {value, best};
+    return operation_evaluate(which == OP_ARGMIN ? OP_LESS : OP_GREATER, dtype, pair).natural;
+}
+
+static scalar reduce_at(operation which, const int64_t *windows, const dense *operands,
+                        const point *corner)
+{
+    const dense *source = &operands[0];
+    scalar total = reduction_identity(which, source->dtype), found = {0};
+    /* Wide enough that the order of a float sum does not show. */
+    long double exact = 0;
+    point step = {{0}};
+    bool first = true;
+    do {
+        point at;
+        for (int axis = 0; axis < source->rank; axis++)
+            at.along[axis] = corner->along[axis] * windows[axis] + step.along[axis];
+        const scalar value = element_at(source, source->rank, &at);
+        if (which == OP_ADD && dtype_is_float(source->dtype)) {
+            exact += value.real;
+            total.real = (double)exact;
+        } else if (!reduction_finds_position(which)) {
+            total = operation_evaluate(which, source->dtype, (const scalar[]){total, value});
+        } else if (first || displaces(which, source->dtype, value, total)) {
+            total = value;
+            found = element_at(&operands[1], source->rank, &at);
+        }
+        first = false;
+    } while (advance(&step, source->rank, windows));
+    return reduction_finds_position(which) ? found : scalar_narrow(source->dtype, total);
+}
+
+static scalar strided_at(const int64_t *layout, const dense *source, int rank, const point *at)
+{
+    int64_t position = layout[0];
+    for (int axis = 0; axis < rank; axis++)
+        position += layout[axis + 1] * at->along[axis];
+    return scalar_load(source->dtype, source->elements, position);
+}
+
+static scalar value_at(node_kind kind, operation which, const int64_t *attributes,
+                       const dense *operands, const dense *result, const point *at)
+{
+    switch (kind) {
+    case NODE_INDEX:
+        return (scalar){.integer = at->along[0]};
+    case NODE_MAP:
+        return map_at(which, operands, result, at);
+    case NODE_VIEW:
+        return scalar_load(result->dtype, operands[0].elements,
+                           viewed_position(&operands[0], attributes, at));
+    case NODE_STRIDED:
+        return strided_at(attributes, &operands[0], result->rank, at);
+    case NODE_REDUCE:
+        return reduce_at(which, attributes, operands, at);
+    default:
+        return scalar_decode(result->dtype, (uint64_t)attributes[0]);
+    }
+}
+
+static void write_update(const int64_t *attributes, const dense *values, const dense *result)
+{
+    point at = {{0}};
+    do
+        put(result, viewed_position(result, attributes, &at),
+            element_at(values, values->rank, &at));
+    while (advance(&at, values->rank, values->extents));
+}
+
+void compute_node(node_kind kind, operation which, const int64_t *attributes, const dense *operands,
+                  const dense *result)
+{
+    if (kind == NODE_RESHAPE || kind == NODE_UPDATE) {
+        memcpy(result->elements, operands[0].elements,
+               (size_t)result->size * wf_dtype_size(result->dtype));
+        if (kind == NODE_UPDATE)
+            write_update(attributes, &operands[1], result);
+        return;
+    }
+    point at = {{0}};
+    for (int64_t position = 0; position < result->size; position++) {
+        put(result, position, value_at(kind, which, attributes, operands, result, &at));
+        advance(&at, result->rank, result->extents);
+    }
+}

@@ -1,0 +1,19 @@
+/* What each kind of node means, on arrays in host memory. */
+#ifndef WEFT_SRC_INTERP_COMPUTE_H
+#define WEFT_SRC_INTERP_COMPUTE_H
+
+#include "src/graph/node.h"
+
+/* Row-major. */
+typedef struct dense {
+    wf_dtype dtype;
+    int rank;
+    const int64_t *extents;
+    int64_t size;
+    void *elements;
+} dense;
+
+void compute_node(node_kind kind, operation which, const int64_t *attributes, const dense *operands,
+                  const dense *result);
+
+#endif

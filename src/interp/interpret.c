@@ -1,0 +1,54 @@
+#include "src/interp/interpret.h"
+
+#include "src/interp/compute.h"
+#include "support/float_mode.h"
+
+static dense dense_of(const trace_item *item)
+{
+    const node *array = item->array;
+    return (dense){array->dtype, array->rank, array->extents, array->size, item->data->memory};
+}
+
+static wf_status compute_item(trace *captured, size_t position, const record *described)
+{
+    trace_item *items = captured->items.items, *item = &items[position];
+    device *owner = captured->context->device;
+    TRY(buffer_create(owner, node_bytes(item->array), &item->data));
+    dense operands[NODE_MAX_OPERANDS] = {{0}};
+    for (int which = 0; which < described->operand_count; which++)
+        operands[which] = dense_of(&items[described->operands[which]]);
+    const dense result = dense_of(item);
+
+    const float_mode mode = float_mode_enter();
+    compute_node(described->kind, described->operation, node_attributes(item->array), operands,
+                 &result);
+    float_mode_leave(mode);
+    device_count_launch(owner);
+    if (described->flags & (RECORD_ROOT | RECORD_KEPT))
+        trace_commit(captured, position);
+    return WF_OK;
+}
+
+wf_status interpret(trace *captured)
+{
+    const size_t count = captured->items.count;
+    size_t *last_use = calloc(count, sizeof *last_use);
+    if (!last_use)
+        return error_out_of_memory();
+    for (size_t at = 0; at < count; at++) {
+        const record each = trace_record(captured, at, NULL);
+        for (int which = 0; which < each.operand_count; which++)
+            last_use[each.operands[which]] = at;
+    }
+    wf_status status = WF_OK;
+    for (size_t at = 0; status == WF_OK && at < count; at++) {
+        const record each = trace_record(captured, at, NULL);
+        if (each.kind != NODE_BUFFER)
+            status = compute_item(captured, at, &each);
+        for (int which = 0; which < each.operand_count; which++)
+            if (last_use[each.operands[which]] == at)
+                trace_retire(captured, (size_t)each.operands[which]);
+    }
+    free(last_use);
+    return status;
+}

@@ -1,0 +1,4 @@
+library_sources += files(
+  'compute.c',
+  'interpret.c',
+)

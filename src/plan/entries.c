@@ -1,0 +1,215 @@
+/* From a trace's words to the graph that fusion works on. */
+#include "src/plan/planner.h"
+#include "support/hash.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Estimates count shared operands again and again, so they are capped. */
+#define MOST_COST 1e12
+#define MOST_TRAFFIC 256.0
+
+int64_t entry_window(const entry *reduction)
+{
+    int64_t window = 1;
+    for (int axis = 0; axis < reduction->node.rank; axis++)
+        window *= reduction->attributes[axis];
+    return window;
+}
+
+static void estimate(const planner *state, entry *each)
+{
+    const int bytes = dtype_bytes(each->node.dtype);
+    if (each->node.kind == NODE_BUFFER || each->forced != CUT_NONE) {
+        each->cost = 1;
+        each->traffic = bytes;
+        return;
+    }
+    const bool computes = each->node.kind == NODE_MAP || each->node.kind == NODE_REDUCE;
+    const double window = each->node.kind == NODE_REDUCE ? (double)entry_window(each) : 1;
+    each->cost = computes ? operation_table[each->node.operation].cost * (bytes == 8 ? 2 : 1) : 0;
+    each->traffic = 0;
+    for (int which = 0; which < each->node.operand_count; which++) {
+        const entry *source = &state->entries.items[each->operands[which]];
+        if (which > 0 && each->operands[which] == each->operands[which - 1])
+            continue;
+        /* What is broadcast is hoisted or stored, so each element bears only its share. */
+        const double share = fmin(1, (double)source->size / ((double)each->size * window));
+        each->cost += fmax(source->cost * share, fmin(source->cost, 1));
+        each->traffic += source->traffic * share;
+    }
+    each->cost = fmin(each->cost * window, MOST_COST);
+    each->traffic = fmin(each->traffic, MOST_TRAFFIC) * window;
+}
+
+static void append_to_order(planner *state, int32_t position)
+{
+    estimate(state, &state->entries.items[position]);
+    LIST_PUSH(state->scratch, state->order, position);
+}
+
+static int64_t smaller(int64_t first, int64_t second)
+{
+    return first < second ? first : second;
+}
+
+static int64_t larger(int64_t first, int64_t second)
+{
+    return first > second ? first : second;
+}
+
+/* How many elements each partial result should combine; `length` or more for no split. It
+ * depends on the shape and the kind of device alone, so that a sum is always the same tree. */
+static int64_t partial_length(const target *device_traits, const entry *reduction, int64_t length)
+{
+    const bool gpu = target_is_gpu(device_traits);
+    const int64_t results = reduction->size;
+    int64_t outer = 1, inner = 1; /* the kept extents before, and after, the reduced axes */
+    bool seen = false;
+    for (int axis = 0; axis < reduction->node.rank; axis++) {
+        inner = reduction->attributes[axis] > 1 ? 1 : inner * reduction->extents[axis];
+        seen |= reduction->attributes[axis] > 1;
+        outer *= seen ? 1 : reduction->extents[axis];
+    }
+    const bool enough_rows = outer >= (gpu ? 1024 : 16) && length <= 1 << 20;
+    if (enough_rows || results * length <= LARGE_ITERATIONS || length < 256)
+        return length;
+    if (inner > 1)
+        return larger(64, length / larger(1, smaller(gpu ? 1024 : 256, (1 << 17) / results)));
+    const int64_t least = gpu ? smaller(16384, larger(4096, results * length / 1024)) : 16384;
+    const int64_t chosen = (larger(least, length / 4096) + 1023) / 1024 * 1024;
+    return length < 2 * chosen ? length : chosen;
+}
+
+static int32_t add_partial(planner *state, entry partial)
+{
+    partial.flags = partial.node.flags = 0;
+    partial.forced = CUT_PARTIAL;
+    partial.canonical = state->entries.count;
+    partial.next_equal = NO_ENTRY;
+    LIST_PUSH(state->scratch, state->entries, partial);
+    append_to_order(state, partial.canonical);
+    return partial.canonical;
+}
+
+/* Makes a long reduction the finish of one over windows, which can run side by side. */
+static void split_reduction(planner *state, int32_t position)
+{
+    entry whole = state->entries.items[position], partial = whole;
+    const int64_t length = entry_window(&whole);
+    int64_t room = partial_length(&state->device, &whole, length);
+    if (room >= length)
+        return;
+    const int rank = whole.node.rank;
+    int64_t *extents = ARENA_NEW(state->scratch, int64_t, 3 * rank);
+    int64_t *windows = extents + rank, *counts = windows + rank;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        const int64_t span = whole.attributes[axis];
+        windows[axis] = smaller(span, room);
+        room = windows[axis] < span ? 1 : room / span;
+        counts[axis] = (span + windows[axis] - 1) / windows[axis];
+        extents[axis] = whole.extents[axis] * counts[axis];
+        partial.size *= counts[axis];
+    }
+    partial.extents = extents;
+    partial.attributes = windows;
+    whole.attributes = counts;
+    whole.operands[whole.node.operand_count - 1] = add_partial(state, partial);
+    if (reduction_finds_position(whole.node.operation)) {
+        partial.node.operation = whole.node.operation == OP_ARGMIN ? OP_MINIMUM : OP_MAXIMUM;
+        partial.node.dtype = state->entries.items[partial.operands[0]].node.dtype;
+        partial.node.operand_count = 1;
+        whole.operands[0] = add_partial(state, partial);
+    }
+    state->entries.items[position] = whole;
+}
+
+typedef struct meaning {
+    record node;
+    int64_t words[WF_MAX_RANK * (1 + VIEW_AXIS_WORDS)];
+} meaning;
+
+/* Gives its size in bytes. Reads the trace, since splitting rewrites entries. */
+static size_t meaning_of(const planner *state, const trace *captured, int32_t position,
+                         meaning *out)
+{
+    const int64_t *words;
+    out->node = trace_record(captured, (size_t)position, &words);
+    out->node.flags = 0;
+    for (int which = 0; which < out->node.operand_count; which++)
+        out->node.operands[which] = state->entries.items[out->node.operands[which]].canonical;
+    const size_t bytes = ((size_t)out->node.rank + out->node.attribute_count) * sizeof *words;
+    memcpy(out->words, words, bytes);
+    return sizeof out->node + bytes;
+}
+
+/* `table` has `slots` places, each 0 or a position plus one. */
+static int32_t first_equal(const planner *state, const trace *captured, int32_t *table,
+                           size_t slots, int32_t position)
+{
+    meaning own, other;
+    const size_t bytes = meaning_of(state, captured, position, &own);
+    if (own.node.kind == NODE_BUFFER || own.node.kind == NODE_SCALAR)
+        return position;
+    size_t slot = hash_bytes(&own, bytes) % slots;
+    for (; table[slot] != 0; slot = (slot + 1) % slots)
+        if (meaning_of(state, captured, table[slot] - 1, &other) == bytes &&
+            memcmp(&own, &other, bytes) == 0)
+            return table[slot] - 1;
+    table[slot] = position + 1;
+    return position;
+}
+
+static entry read_entry(const trace *captured, int32_t position)
+{
+    entry each = {.size = 1, .next_equal = NO_ENTRY};
+    each.node = trace_record(captured, (size_t)position, &each.extents);
+    each.attributes = each.extents + each.node.rank;
+    each.flags = each.node.flags;
+    for (int axis = 0; axis < each.node.rank; axis++)
+        each.size *= each.extents[axis];
+    return each;
+}
+
+static void force(entry *each, cut_reason reason)
+{
+    each->flags &= (uint8_t)~RECORD_DIRECT;
+    if (each->node.kind != NODE_BUFFER && each->forced == CUT_NONE)
+        each->forced = reason;
+}
+
+static void add_canonical(planner *state, int32_t position)
+{
+    entry *entries = state->entries.items, *each = &entries[position];
+    for (int which = 0; which < each->node.operand_count; which++)
+        each->operands[which] = entries[each->node.operands[which]].canonical;
+    if (each->node.kind == NODE_UPDATE) {
+        force(each, CUT_UPDATE);
+        force(&entries[each->operands[0]], CUT_UPDATE_BASE);
+    }
+    if (each->node.kind == NODE_REDUCE)
+        split_reduction(state, position);
+    append_to_order(state, position);
+}
+
+void entries_read(planner *state, const trace *captured)
+{
+    state->traced = (int32_t)captured->items.count;
+    for (int32_t position = 0; position < state->traced; position++)
+        LIST_PUSH(state->scratch, state->entries, read_entry(captured, position));
+
+    const size_t slots = 2 * captured->items.count + 1;
+    int32_t *table = ARENA_NEW(state->scratch, int32_t, slots);
+    for (int32_t position = 0; position < state->traced; position++) {
+        entry *each = &state->entries.items[position];
+        each->canonical = first_equal(state, captured, table, slots, position);
+        entry *first = &state->entries.items[each->canonical];
+        if (first == each) {
+            add_canonical(state, position);
+            continue;
+        }
+        first->flags = (uint8_t)((first->flags | each->flags) & ~RECORD_DIRECT);
+        each->next_equal = first->next_equal;
+        first->next_equal = position;
+    }
+}

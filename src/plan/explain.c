@@ -1,0 +1,82 @@
+#include "src/plan/explain.h"
+
+#include "codegen/emit.h"
+#include "src/graph/shape.h"
+
+#include <inttypes.h>
+
+static const char *const reasons[] = {
+    [CUT_ASKED] = "asked for",
+    [CUT_KEPT] = "stored because it is kept",
+    [CUT_UNFUSED] = "stored because fusion is off",
+    [CUT_PARTIAL] = "stored as partial results, so that a long reduction runs in parallel",
+    [CUT_REPEATED] = "stored because computing it at each use would cost more",
+    [CUT_KERNEL_FULL] = "stored because the kernel that needs it is full",
+    [CUT_UPDATE] = "stored because it is an update",
+    [CUT_UPDATE_BASE] = "stored because it is about to be updated",
+    [CUT_OVERLAP] = "stored because it is read from the elements that it will replace"};
+
+static void explain_input(const trace *captured, const plan *chosen, int32_t entry, text *out)
+{
+    for (int32_t step = 0; step < chosen->step_count; step++) {
+        for (int32_t at = 0; at < chosen->steps[step].output_count; at++) {
+            const plan_output *output = &chosen->steps[step].outputs[at];
+            if (output->entry != entry)
+                continue;
+            text_print(out, "%s, out%d of kernel %d\n",
+                       SHAPE_TEXT(output->shape.rank, output->shape.extents), at, step + 1);
+            return;
+        }
+    }
+    const node *source = captured->items.items[entry].array;
+    text_print(out, "%s\n", SHAPE_TEXT(source->rank, source->extents));
+}
+
+static void explain_buffers(const trace *captured, const plan *chosen, const plan_step *step,
+                            text *out)
+{
+    int inputs = 0, outputs = 0;
+    for (int32_t at = 0; at < step->description->parameter_count; at++) {
+        const kernel_parameter parameter = kernel_parameters(step->description)[at];
+        const char *type = wf_dtype_name((wf_dtype)parameter.type);
+        if (parameter.kind == PARAMETER_INPUT) {
+            text_print(out, "  reads  in%d: %s ", inputs++, type);
+            explain_input(captured, chosen, (int32_t)step->bindings[at], out);
+        } else if (parameter.kind == PARAMETER_OUTPUT) {
+            const plan_output *output = &step->outputs[outputs];
+            text_print(out, "  writes out%d: %s %s, %s%s\n", outputs++, type,
+                       SHAPE_TEXT(output->shape.rank, output->shape.extents),
+                       reasons[output->reason],
+                       output->reuses != NO_ENTRY      ? ", in place"
+                       : output->starts_as != NO_ENTRY ? ", into a copy"
+                                                       : "");
+        }
+    }
+}
+
+static void explain_schedule(const plan_step *step, text *out)
+{
+    const kernel *description = step->description;
+    int lanes = 1;
+    for (int32_t nest = 0; nest < description->nest_count; nest++)
+        lanes = description->nests[nest].lanes > lanes ? description->nests[nest].lanes : lanes;
+    text_print(out, "%" PRId64 " bytes, %d lane%s, %" PRId64 " %s%s", step->bytes, lanes,
+               lanes == 1 ? "" : "s", step->tasks,
+               target_is_gpu(&description->device) ? "group" : "task", step->tasks == 1 ? "" : "s");
+    if (description->team > 1)
+        text_print(out, ", teams of %d threads", description->team);
+    text_append(out, "\n");
+}
+
+wf_status explain_plan(const trace *captured, const plan *chosen, text *out)
+{
+    text_print(out, "%d kernel%s\n", chosen->step_count, chosen->step_count == 1 ? "" : "s");
+    for (int32_t number = 0; number < chosen->step_count; number++) {
+        const plan_step *step = &chosen->steps[number];
+        text_print(out, "\nkernel %d: ", number + 1);
+        explain_schedule(step, out);
+        explain_buffers(captured, chosen, step, out);
+        TRY(emit_formula(step->description, "    ", out));
+    }
+    return WF_OK;
+}

@@ -1,0 +1,185 @@
+/* Deciding where to cut the graph: bytes moved against work repeated. Costs are in additions of
+ * one element. */
+#include "src/plan/planner.h"
+
+#include <string.h>
+
+enum {
+    LAUNCH_COST = 20000,
+    HIDDEN_COST = 4, /* per element: this much work hides behind the wait for memory */
+    MOST_REPEATS = 32,
+    MOST_STORES = 24,
+    JOIN_CANDIDATES = 16
+};
+
+/* What the requests for an entry add up to. */
+typedef struct demand {
+    int32_t requests, groups;
+    int32_t last_group; /* the highest number, which runs first; -1 if there is no request */
+    double elements;
+    bool fits;
+} demand;
+
+static demand measure_demand(const planner *state, const entry *each)
+{
+    demand total = {.last_group = -1, .fits = true};
+    for (const request *asked = each->requests; asked; asked = asked->next) {
+        total.requests++;
+        total.elements += group_trips(asked->owner, group_anchor(state, asked));
+        int32_t in_group = 0;
+        const request *first_in_group = NULL;
+        for (int32_t at = 0; at < asked->owner->requests.count; at++)
+            if (asked->owner->requests.items[at]->entry == asked->entry && in_group++ == 0)
+                first_in_group = asked->owner->requests.items[at];
+        total.groups += asked == first_in_group;
+        total.fits &= group_has_room(state, asked->owner, each, in_group);
+        if (asked->owner->number > total.last_group)
+            total.last_group = asked->owner->number;
+    }
+    return total;
+}
+
+static bool cheaper_to_store(const planner *state, const entry *each, const demand *total)
+{
+    const double size = (double)each->size, repeated = total->elements - size;
+    const double byte_cost = target_is_gpu(&state->device) ? 8 : 4;
+    if (repeated <= 0)
+        return false;
+    const double inline_cost = repeated * (each->cost - HIDDEN_COST) +
+                               (total->groups - 1) * size * each->traffic * byte_cost;
+    const double store_cost =
+        (1 + total->groups) * (double)entry_bytes(each) * byte_cost + total->elements + LAUNCH_COST;
+    return inline_cost > store_cost || total->requests > MOST_REPEATS;
+}
+
+static cut_reason reason_to_store(const planner *state, const entry *each, const demand *total)
+{
+    if (each->node.kind == NODE_BUFFER)
+        return CUT_NONE;
+    if (each->flags & RECORD_ROOT)
+        return CUT_ASKED;
+    if (each->forced != CUT_NONE || node_kind_is_source(each->node.kind))
+        return each->forced;
+    if (!total->fits)
+        return CUT_KERNEL_FULL;
+    if (node_kind_is_view(each->node.kind))
+        return CUT_NONE;
+    if (!state->fusion)
+        return CUT_UNFUSED;
+    if ((each->flags & RECORD_KEPT) && total->elements >= (double)each->size)
+        return CUT_KEPT;
+    return cheaper_to_store(state, each, total) ? CUT_REPEATED : CUT_NONE;
+}
+
+/* A group can also store an entry of its own shape, if it needs none but its own element. */
+static bool can_join(const planner *state, const group *host, const entry *each)
+{
+    if (host->update != NO_ENTRY || host->rank != each->node.rank ||
+        memcmp(host->extents, each->extents, (size_t)host->rank * sizeof(int64_t)) != 0 ||
+        host->stores.count >= MOST_STORES || !group_has_room(state, host, each, 1))
+        return false;
+    bool asks = false;
+    for (const request *asked = each->requests; asked; asked = asked->next) {
+        if (asked->owner == host && !node_kind_is_source(each->node.kind) &&
+            memcmp(asked->index, host->identity, sizeof asked->index) != 0)
+            return false;
+        asks |= asked->owner == host;
+    }
+    /* A newcomer brings operands of its own, and should not be cut short at once. */
+    return asks || host->leaves < state->most_leaves / 2;
+}
+
+static group *group_to_store(planner *state, const entry *each, const demand *total)
+{
+    int32_t number =
+        total->last_group > each->lowest_group ? total->last_group : each->lowest_group;
+    if (number < state->groups.count - JOIN_CANDIDATES)
+        number = state->groups.count - JOIN_CANDIDATES;
+    for (; state->fusion && each->stored != CUT_KERNEL_FULL && number < state->groups.count;
+         number++)
+        if (can_join(state, state->groups.items[number], each))
+            return state->groups.items[number];
+    return group_found(state, each->node.rank, each->extents);
+}
+
+static group *store_whole(planner *state, int32_t position, const demand *total)
+{
+    const entry *each = &state->entries.items[position];
+    group *host = group_to_store(state, each, total);
+    const group_store store = {
+        position, group_request(state, host, position, host->identity),
+        index_flatten(&host->pool, host->rank, host->extents, host->identity), NO_ENTRY};
+    LIST_PUSH(state->scratch, host->stores, store);
+    return host;
+}
+
+static group *store_update(planner *state, int32_t position)
+{
+    const entry *update = &state->entries.items[position];
+    const entry *values = &state->entries.items[update->operands[1]];
+    group *host = group_found(state, values->node.rank, values->extents);
+    host->update = position;
+    state->entries.items[update->operands[0]].lowest_group = host->number + 1;
+    form_id written[WF_MAX_RANK];
+    group_view_index(host, update, update, host->identity, written);
+    const group_store store = {
+        position, group_request(state, host, update->operands[1], host->identity),
+        index_flatten(&host->pool, update->node.rank, update->extents, written), NO_ENTRY};
+    LIST_PUSH(state->scratch, host->stores, store);
+    return host;
+}
+
+static void fuse_entry(planner *state, int32_t position)
+{
+    entry *each = &state->entries.items[position];
+    const demand total = measure_demand(state, each);
+    each->stored = reason_to_store(state, each, &total);
+    const group *host = NULL;
+    if (each->stored != CUT_NONE) {
+        host = each->node.kind == NODE_UPDATE ? store_update(state, position)
+                                              : store_whole(state, position, &total);
+        each->group = host->number;
+    }
+    const bool is_rule = node_kind_is_source(each->node.kind) && each->node.kind != NODE_BUFFER;
+    for (request *asked = each->requests; asked; asked = asked->next) {
+        if (each->node.kind == NODE_BUFFER || (host && asked->owner != host && !is_rule))
+            group_answer_by_load(state, asked);
+        else
+            group_answer_inline(state, asked);
+    }
+}
+
+/* A small update that reads what it overwrites gets its values stored first, which is cheaper than
+ * copying the whole array. Says whether any did. */
+static bool separate_overlaps(planner *state)
+{
+    bool changed = false;
+    for (int32_t number = 0; number < state->groups.count; number++) {
+        const group *each = state->groups.items[number];
+        if (each->update == NO_ENTRY)
+            continue;
+        const entry *update = &state->entries.items[each->update];
+        entry *values = &state->entries.items[update->operands[1]];
+        if (values->forced == CUT_NONE && values->node.kind != NODE_BUFFER &&
+            values->size <= update->size / 2 &&
+            group_reads_clash(state, each, &each->stores.items[0], update->operands[0])) {
+            values->forced = CUT_OVERLAP;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+void fuse_entries(planner *state)
+{
+    do {
+        state->groups.count = 0;
+        for (int32_t position = 0; position < state->entries.count; position++) {
+            entry *each = &state->entries.items[position];
+            each->requests = NULL;
+            each->lowest_group = 0;
+        }
+        for (int32_t at = state->order.count - 1; at >= 0; at--)
+            fuse_entry(state, state->order.items[at]);
+    } while (separate_overlaps(state));
+}

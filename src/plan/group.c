@@ -1,0 +1,307 @@
+/* One kernel in the making: its loops, and the requests that pass down through its entries. */
+#include "src/plan/planner.h"
+
+#include <string.h>
+
+enum {
+    REQUESTS_PER_LEAF = 6,
+    MOST_FORMS = 2048,
+    LONGEST_UNROLLED = 8,
+    FEWEST_TO_UNROLL_FOR = 64 /* results; for fewer, a kernel for each length is not worth it */
+};
+
+static const entry *entry_of(const planner *state, int32_t position)
+{
+    return &state->entries.items[position];
+}
+
+static form_id add_loop(const planner *state, group *owner, int32_t nest, int64_t extent,
+                        form_id limit)
+{
+    const int32_t number = owner->loops.count;
+    const form_id variable = index_loop(&owner->pool, number, extent);
+    LIST_PUSH(state->scratch, owner->loops,
+              (group_loop){.extent = extent, .variable = variable, .limit = limit, .nest = nest});
+    group_nest *home = &owner->nests.items[nest];
+    home->loops[home->loop_count++] = number;
+    return variable;
+}
+
+group *group_found(planner *state, int rank, const int64_t *extents)
+{
+    group *fresh = ARENA_NEW(state->scratch, group, 1);
+    *fresh = (group){.number = state->groups.count,
+                     .update = NO_ENTRY,
+                     .rank = rank,
+                     .extents = extents,
+                     .row_anchor = NO_ROW};
+    index_pool_init(&fresh->pool, state->scratch);
+    LIST_PUSH(state->scratch, fresh->nests, (group_nest){.anchor = NO_LOOP});
+    for (int axis = 0; axis < rank; axis++)
+        if (extents[axis] > 1)
+            fresh->identity[axis] = add_loop(state, fresh, 0, extents[axis], NO_FORM);
+    fresh->output_loops = fresh->loops.count;
+    LIST_PUSH(state->scratch, state->groups, fresh);
+    return fresh;
+}
+
+request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index)
+{
+    entry *source = &state->entries.items[wanted];
+    request made = {.entry = wanted, .owner = owner, .next = source->requests, .value = NO_VALUE};
+    const bool is_filled = source->node.kind == NODE_SCALAR || source->node.kind == NODE_CONSTANT;
+    for (int axis = 0; axis < source->node.rank && !is_filled; axis++) {
+        made.index[axis] = source->extents[axis] == 1 ? FORM_ZERO : index[axis];
+        made.loops |= index_form_at(&owner->pool, made.index[axis])->range.loops;
+    }
+    for (int32_t at = owner->requests.count - 1; at >= 0; at--) {
+        request *known = owner->requests.items[at];
+        if (known->entry == wanted && memcmp(known->index, made.index, sizeof made.index) == 0)
+            return known;
+    }
+    source->requests = ARENA_NEW(state->scratch, request, 1);
+    *source->requests = made;
+    LIST_PUSH(state->scratch, owner->requests, source->requests);
+    owner->leaves += source->node.kind != NODE_CONSTANT;
+    return source->requests;
+}
+
+static int32_t enclosing_loop(const group *owner, int32_t loop)
+{
+    const group_nest *home = &owner->nests.items[owner->loops.items[loop].nest];
+    return loop == home->loops[0] ? home->anchor : loop - 1;
+}
+
+double group_trips(const group *owner, int32_t loop)
+{
+    double trips = 1;
+    for (; loop != NO_LOOP; loop = enclosing_loop(owner, loop))
+        trips *= (double)owner->loops.items[loop].extent;
+    return trips;
+}
+
+static bool is_unrolled(const planner *state, const entry *reduction)
+{
+    const int64_t window = entry_window(reduction);
+    return window == 1 || (window <= LONGEST_UNROLLED && reduction->size >= FEWEST_TO_UNROLL_FOR &&
+                           reduction->forced != CUT_PARTIAL &&
+                           !reduction_finds_position(reduction->node.operation) &&
+                           state->most_leaves > 2 * LONGEST_UNROLLED);
+}
+
+static bool needs_nest(const planner *state, const entry *each)
+{
+    return each->node.kind == NODE_REDUCE && !is_unrolled(state, each);
+}
+
+/* Hoisting a reduction out of a row leaves only the rows to run side by side. */
+static bool rows_suffice(const planner *state, const group *owner, int32_t anchor)
+{
+    return group_trips(owner, anchor) >= (target_is_gpu(&state->device) ? 128 : 16) ||
+           group_trips(owner, owner->output_loops - 1) <= LARGE_ITERATIONS / 2.0;
+}
+
+int32_t group_anchor(const planner *state, const request *asked)
+{
+    const group *owner = asked->owner;
+    const int32_t deepest = asked->loops ? 63 - __builtin_clzll(asked->loops) : NO_LOOP;
+    const int32_t last_output = owner->output_loops - 1;
+    if (!needs_nest(state, entry_of(state, asked->entry)) || deepest == last_output)
+        return deepest;
+    if (deepest > last_output) {
+        const group_nest *home = &owner->nests.items[owner->loops.items[deepest].nest];
+        return home->loops[home->loop_count - 1];
+    }
+    if (owner->row_anchor != NO_ROW)
+        return deepest <= owner->row_anchor ? owner->row_anchor : last_output;
+    return rows_suffice(state, owner, deepest) ? deepest : last_output;
+}
+
+bool group_has_room(const planner *state, const group *owner, const entry *added, int32_t requests)
+{
+    const bool is_view = node_kind_is_view(added->node.kind);
+    int64_t operands = added->node.operand_count;
+    if (needs_nest(state, added)) {
+        /* One nest is held back for a row. */
+        if (owner->nests.count + requests >= KERNEL_MAX_NESTS ||
+            owner->loops.count + requests * added->node.rank > KERNEL_MAX_LOOPS)
+            return false;
+    } else if (added->node.kind == NODE_REDUCE) {
+        operands = entry_window(added);
+    }
+    const int32_t most_requests = state->most_leaves * REQUESTS_PER_LEAF * (is_view ? 2 : 1);
+    return owner->pool.forms.count < MOST_FORMS &&
+           owner->requests.count + requests * operands <= most_requests &&
+           (operands <= 1 || owner->leaves + requests * (operands - 1) <= state->most_leaves);
+}
+
+void group_view_index(group *owner, const entry *view, const entry *source, const form_id *index,
+                      form_id *viewed)
+{
+    index_pool *pool = &owner->pool;
+    for (int axis = 0; axis < source->node.rank; axis++) {
+        const view_axis rule = view_axis_at(view->attributes, axis);
+        form_id along = index_constant(pool, rule.offset);
+        if (rule.axis >= 0)
+            along = index_add(pool, along, rule.step, index[rule.axis]);
+        if (rule.mode == VIEW_WRAP)
+            along = index_modulo(pool, along, source->extents[axis]);
+        else if (rule.mode == VIEW_CLAMP)
+            along = index_clamp(pool, along, source->extents[axis] - 1);
+        viewed[axis] = along;
+    }
+}
+
+/* Asks for an operand, which broadcasts against an index of rank `rank`. */
+static void ask(planner *state, request *asked, int which, int rank, const form_id *index)
+{
+    const int32_t wanted = entry_of(state, asked->entry)->operands[which];
+    asked->operands[asked->operand_count++] = group_request(
+        state, asked->owner, wanted, index + (rank - entry_of(state, wanted)->node.rank));
+}
+
+static void answer_view(planner *state, request *asked, const entry *view)
+{
+    index_pool *pool = &asked->owner->pool;
+    const entry *source = entry_of(state, view->operands[0]);
+    form_id index[WF_MAX_RANK] = {FORM_ZERO};
+    if (view->node.kind == NODE_VIEW) {
+        group_view_index(asked->owner, view, source, asked->index, index);
+    } else if (view->node.kind == NODE_RESHAPE) {
+        index_unflatten(pool, index_flatten(pool, view->node.rank, view->extents, asked->index),
+                        source->node.rank, source->extents, index);
+    } else {
+        index[0] = index_constant(pool, view->attributes[0]);
+        for (int axis = 0; axis < view->node.rank; axis++)
+            index[0] = index_add(pool, index[0], view->attributes[axis + 1], asked->index[axis]);
+    }
+    ask(state, asked, 0, source->node.rank, index);
+}
+
+/* A position has one operand; the others have one for each element of the window. */
+static void answer_unrolled(planner *state, request *asked, const entry *reduction)
+{
+    const int rank = reduction->node.rank;
+    const int64_t window = entry_window(reduction);
+    asked->owner->has_unrolled |= window > 1;
+    for (int64_t element = 0; element < window; element++) {
+        form_id index[WF_MAX_RANK] = {FORM_ZERO};
+        int64_t rest = element;
+        for (int axis = rank - 1; axis >= 0; axis--) {
+            const int64_t span = reduction->attributes[axis];
+            index[axis] =
+                span == 1 ? asked->index[axis] : index_constant(&asked->owner->pool, rest % span);
+            rest /= span;
+        }
+        ask(state, asked, reduction->node.operand_count - 1, rank, index);
+    }
+}
+
+/* Reductions over the same loops in the same place share their variables, and so their work. */
+static int32_t find_nest(const planner *state, group *owner, int32_t anchor, int32_t count,
+                         const group_loop *loops)
+{
+    for (int32_t nest = 1; nest < owner->nests.count; nest++) {
+        const group_nest *known = &owner->nests.items[nest];
+        bool same = known->anchor == anchor && known->loop_count == count;
+        for (int32_t at = 0; same && at < count; at++)
+            same = owner->loops.items[known->loops[at]].extent == loops[at].extent &&
+                   owner->loops.items[known->loops[at]].limit == loops[at].limit;
+        if (same)
+            return nest;
+    }
+    const int32_t nest = LIST_PUSH(state->scratch, owner->nests, (group_nest){.anchor = anchor});
+    for (int32_t at = 0; at < count; at++)
+        add_loop(state, owner, nest, loops[at].extent, loops[at].limit);
+    return nest;
+}
+
+static void answer_by_nest(planner *state, request *asked, const entry *reduction)
+{
+    group *owner = asked->owner;
+    index_pool *pool = &owner->pool;
+    const int rank = reduction->node.rank;
+    const int64_t *windows = reduction->attributes;
+    const int64_t *spans = entry_of(state, reduction->operands[0])->extents;
+    group_loop loops[WF_MAX_RANK] = {{0}};
+    int32_t count = 0;
+    for (int axis = 0; axis < rank; axis++) {
+        if (windows[axis] == 1)
+            continue;
+        loops[count++] =
+            (group_loop){.extent = windows[axis],
+                         .limit = windows[axis] == spans[axis]
+                                      ? NO_FORM
+                                      : index_add(pool, index_constant(pool, spans[axis]),
+                                                  -windows[axis], asked->index[axis])};
+    }
+    const int32_t anchor = group_anchor(state, asked);
+    if (anchor < owner->output_loops - 1)
+        owner->row_anchor = anchor;
+    asked->nest = find_nest(state, owner, anchor, count, loops);
+
+    form_id index[WF_MAX_RANK] = {FORM_ZERO};
+    const int32_t *loop = owner->nests.items[asked->nest].loops;
+    for (int axis = 0; axis < rank; axis++)
+        index[axis] = windows[axis] == 1 ? asked->index[axis]
+                                         : index_add(pool, owner->loops.items[*loop++].variable,
+                                                     windows[axis], asked->index[axis]);
+    for (int which = 0; which < reduction->node.operand_count; which++)
+        ask(state, asked, which, rank, index);
+}
+
+void group_answer_inline(planner *state, request *asked)
+{
+    const entry *each = entry_of(state, asked->entry);
+    if (node_kind_is_source(each->node.kind))
+        return;
+    asked->owner->leaves--;
+    asked->operands = ARENA_NEW(state->scratch, request *, LONGEST_UNROLLED);
+    if (node_kind_is_view(each->node.kind))
+        answer_view(state, asked, each);
+    else if (needs_nest(state, each))
+        answer_by_nest(state, asked, each);
+    else if (each->node.kind == NODE_REDUCE)
+        answer_unrolled(state, asked, each);
+    else
+        for (int which = 0; which < each->node.operand_count; which++)
+            ask(state, asked, which, each->node.rank, asked->index);
+}
+
+void group_answer_by_load(const planner *state, request *asked)
+{
+    const entry *each = entry_of(state, asked->entry);
+    asked->is_load = true;
+    asked->address =
+        index_flatten(&asked->owner->pool, each->node.rank, each->extents, asked->index);
+}
+
+/* Whether a request stays clear, along some axis, of all that an update writes. */
+static bool misses_update(const planner *state, const group *owner, const request *asked)
+{
+    const entry *update = entry_of(state, owner->update);
+    for (int axis = 0; axis < update->node.rank; axis++) {
+        const view_axis rule = view_axis_at(update->attributes, axis);
+        const int64_t reach = rule.axis < 0 ? 0 : rule.step * (owner->extents[rule.axis] - 1);
+        const index_range read = index_form_at(&owner->pool, asked->index[axis])->range;
+        if (read.high < rule.offset + (reach < 0 ? reach : 0) ||
+            read.low > rule.offset + (reach > 0 ? reach : 0))
+            return true;
+    }
+    return false;
+}
+
+bool group_reads_clash(const planner *state, const group *owner, const group_store *store,
+                       int32_t source)
+{
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *asked = owner->requests.items[at];
+        if (asked->entry != source)
+            continue;
+        /* Without reductions, one thread reads an element and then writes it. */
+        const bool own_element = asked->address == store->address && owner->nests.count == 1;
+        if (!own_element && (owner->update == NO_ENTRY || !misses_update(state, owner, asked)))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,85 @@
+/* Index expressions, with the sizes of one trace filled in.
+ *
+ * A form is a constant plus multiples of atoms; an atom is a loop variable, or a quotient,
+ * remainder or clamp of an earlier form. Both are shared when equal and named by number, so two
+ * reads of the same element have the same numbers. Known ranges remove most atoms that a reshape
+ * or a roll would bring. */
+#ifndef WEFT_SRC_PLAN_INDEX_H
+#define WEFT_SRC_PLAN_INDEX_H
+
+#include "support/arena.h"
+
+typedef int32_t form_id;
+
+enum { FORM_ZERO = 0, NO_FORM = -1 };
+
+typedef enum atom_kind { ATOM_LOOP, ATOM_QUOTIENT, ATOM_MODULO, ATOM_CLAMP } atom_kind;
+
+typedef struct index_range {
+    int64_t low, high; /* inclusive */
+    uint64_t loops;    /* a bit for each loop that it depends on */
+} index_range;
+
+typedef struct index_atom {
+    atom_kind kind;
+    int32_t operand; /* a loop's number, or a form */
+    int64_t bound;   /* the divisor, or the clamp's highest value */
+    index_range range;
+} index_atom;
+
+typedef struct index_term {
+    int64_t atom, coefficient;
+} index_term;
+
+typedef struct index_form {
+    int64_t constant;
+    int32_t term_count;
+    const index_term *terms; /* by rising atom */
+    index_range range;
+} index_form;
+
+typedef struct index_pool {
+    arena *scratch;
+    LIST(index_atom) atoms;
+    LIST(index_form) forms;
+    int64_t magnitude; /* no partial sum of any form is larger */
+} index_pool;
+
+void index_pool_init(index_pool *pool, arena *scratch);
+
+static inline const index_form *index_form_at(const index_pool *pool, form_id form)
+{
+    return &pool->forms.items[form];
+}
+
+form_id index_constant(index_pool *pool, int64_t value);
+form_id index_loop(index_pool *pool, int32_t loop, int64_t extent);
+
+/* base + factor * added */
+form_id index_add(index_pool *pool, form_id base, int64_t factor, form_id added);
+
+/* Of a form that is never negative. */
+form_id index_quotient(index_pool *pool, form_id dividend, int64_t divisor);
+form_id index_modulo(index_pool *pool, form_id dividend, int64_t divisor);
+
+form_id index_clamp(index_pool *pool, form_id form, int64_t highest);
+
+/* Between a position along each axis and a row-major position. */
+form_id index_flatten(index_pool *pool, int rank, const int64_t *extents, const form_id *along);
+void index_unflatten(index_pool *pool, form_id flat, int rank, const int64_t *extents,
+                     form_id *along);
+
+/* Of the loop's own variable, outside any other atom. */
+int64_t index_coefficient(const index_pool *pool, form_id form, int32_t loop);
+
+/* How a form moves when one loop steps. */
+typedef enum slope {
+    SLOPE_UNIFORM,
+    SLOPE_UNIT,
+    SLOPE_MOSTLY_UNIT, /* backwards, or with seams */
+    SLOPE_SCATTERED
+} slope;
+
+slope index_slope(const index_pool *pool, form_id form, int32_t loop);
+
+#endif

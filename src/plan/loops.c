@@ -1,0 +1,206 @@
+#include "src/plan/loops.h"
+
+static void link_nests(const planner *state, group *owner)
+{
+    const int32_t reductions_end = owner->nests.count;
+    if (owner->row_anchor != NO_ROW) {
+        group_nest row = {.anchor = owner->row_anchor};
+        owner->store_nest = owner->nests.count;
+        for (int32_t loop = owner->row_anchor + 1; loop < owner->output_loops; loop++) {
+            row.loops[row.loop_count++] = loop;
+            owner->loops.items[loop].nest = owner->store_nest;
+        }
+        owner->nests.items[0].loop_count = owner->row_anchor + 1;
+        LIST_PUSH(state->scratch, owner->nests, row);
+    }
+    for (int32_t nest = 1; nest < reductions_end; nest++) {
+        group_nest *each = &owner->nests.items[nest];
+        each->parent = each->anchor == NO_LOOP ? 0 : owner->loops.items[each->anchor].nest;
+    }
+    for (int32_t nest = 0; nest < owner->nests.count; nest++)
+        owner->nests.items[nest].lanes = 1;
+}
+
+/* Marks the forms that the kernel will compute; the pool also holds steps on the way to them. */
+static bool *find_used_forms(const planner *state, const group *owner)
+{
+    const index_pool *pool = &owner->pool;
+    bool *used = ARENA_NEW(state->scratch, bool, pool->forms.count);
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *asked = owner->requests.items[at];
+        if (asked->is_load)
+            used[asked->address] = true;
+        else if (state->entries.items[asked->entry].node.kind == NODE_INDEX)
+            used[asked->index[0]] = true;
+    }
+    for (int32_t at = 0; at < owner->stores.count; at++)
+        used[owner->stores.items[at].address] = true;
+    for (int32_t loop = 0; loop < owner->loops.count; loop++)
+        if (owner->loops.items[loop].limit != NO_FORM)
+            used[owner->loops.items[loop].limit] = true;
+    for (form_id form = pool->forms.count - 1; form >= 0; form--) {
+        const index_form *each = index_form_at(pool, form);
+        for (int32_t at = 0; used[form] && at < each->term_count; at++) {
+            const index_atom *atom = &pool->atoms.items[each->terms[at].atom];
+            if (atom->kind != ATOM_LOOP)
+                used[atom->operand] = true;
+        }
+    }
+    return used;
+}
+
+/* Whether every index takes a step of `outer` as a whole run of `inner`. */
+static bool can_merge(const group *owner, const bool *used, int32_t form_count, int32_t outer,
+                      int32_t inner)
+{
+    const group_loop *run = &owner->loops.items[inner];
+    int64_t step;
+    if (run->limit != NO_FORM ||
+        __builtin_mul_overflow(run->extent, owner->loops.items[outer].extent, &step))
+        return false;
+    for (form_id form = 0; form < form_count; form++)
+        if (used[form] && (__builtin_mul_overflow(index_coefficient(&owner->pool, form, inner),
+                                                  run->extent, &step) ||
+                           step != index_coefficient(&owner->pool, form, outer)))
+            return false;
+    return true;
+}
+
+static void merge_loops(const planner *state, group *owner)
+{
+    const bool *used = find_used_forms(state, owner);
+    const int32_t form_count = owner->pool.forms.count;
+    for (int32_t nest = 0; nest < owner->nests.count; nest++) {
+        group_nest *home = &owner->nests.items[nest];
+        for (int32_t at = home->loop_count - 2; at >= 0; at--) {
+            if (!can_merge(owner, used, form_count, home->loops[at], home->loops[at + 1]))
+                continue;
+            group_loop *outer = &owner->loops.items[home->loops[at]];
+            group_loop *inner = &owner->loops.items[home->loops[at + 1]];
+            if (outer->limit != NO_FORM)
+                inner->limit = index_add(&owner->pool, FORM_ZERO, inner->extent, outer->limit);
+            inner->extent *= outer->extent;
+            outer->merged = true;
+            loops_move(owner, home->loops[at], 0);
+            home->loop_count--;
+        }
+    }
+}
+
+static int32_t nest_of_loops(const group *owner, uint64_t loops)
+{
+    return loops ? owner->loops.items[63 - __builtin_clzll(loops)].nest : 0;
+}
+
+static void list_chores(const planner *state, loop_view *view)
+{
+    const group *owner = view->owner;
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *asked = owner->requests.items[at];
+        const record *described = &state->entries.items[asked->entry].node;
+        if (!asked->is_load && described->kind != NODE_MAP && described->kind != NODE_REDUCE)
+            continue;
+        const bool accumulates = asked->nest != 0;
+        const chore each = {.nest = accumulates ? asked->nest : nest_of_loops(owner, asked->loops),
+                            .loops = accumulates ? UINT64_MAX : asked->loops,
+                            .address = asked->is_load ? asked->address : NO_FORM,
+                            .bytes = dtype_bytes(described->dtype),
+                            .cost = asked->is_load ? 1 : operation_table[described->operation].cost,
+                            .accumulates = accumulates};
+        LIST_PUSH(state->scratch, view->chores, each);
+    }
+    for (int32_t at = 0; at < owner->stores.count; at++) {
+        const group_store *store = &owner->stores.items[at];
+        const chore each = {.nest = owner->store_nest,
+                            .loops = UINT64_MAX,
+                            .address = store->address,
+                            .bytes = dtype_bytes(state->entries.items[store->entry].node.dtype),
+                            .cost = 2};
+        LIST_PUSH(state->scratch, view->chores, each);
+    }
+}
+
+loop_view loops_prepare(const planner *state, group *owner)
+{
+    loop_view view = {.owner = owner};
+    link_nests(state, owner);
+    merge_loops(state, owner);
+    list_chores(state, &view);
+    return view;
+}
+
+double loops_length(const group *owner, int32_t nest)
+{
+    const group_nest *home = &owner->nests.items[nest];
+    double length = 1;
+    for (int32_t at = 0; at < home->loop_count; at++)
+        length *= (double)owner->loops.items[home->loops[at]].extent;
+    return length;
+}
+
+double loops_trips(const group *owner, int32_t nest)
+{
+    double trips = loops_length(owner, 0);
+    for (; nest != 0; nest = owner->nests.items[nest].parent)
+        trips *= loops_length(owner, nest);
+    return trips;
+}
+
+bool loops_nest_within(const group *owner, int32_t nest, int32_t ancestor)
+{
+    while (nest != ancestor && nest != 0)
+        nest = owner->nests.items[nest].parent;
+    return nest == ancestor;
+}
+
+bool loops_can_vectorise(const group *owner, int32_t loop)
+{
+    for (int32_t other = 0; other < owner->loops.count; other++) {
+        const form_id limit = owner->loops.items[other].limit;
+        if (limit != NO_FORM && ((index_form_at(&owner->pool, limit)->range.loops >> loop) & 1))
+            return false;
+    }
+    return true;
+}
+
+void loops_move(group *owner, int32_t loop, int32_t from_end)
+{
+    group_nest *home = &owner->nests.items[owner->loops.items[loop].nest];
+    for (int32_t at = 0; at < home->loop_count - 1 - from_end; at++) {
+        if (home->loops[at] != loop)
+            continue;
+        home->loops[at] = home->loops[at + 1];
+        home->loops[at + 1] = loop;
+    }
+}
+
+int32_t loops_crosswise(const loop_view *view, int32_t vector_loop)
+{
+    const group *owner = view->owner;
+    const group_nest *parallel = &owner->nests.items[0];
+    for (int32_t at = view->chores.count - 1; at >= 0; at--) {
+        const form_id address = view->chores.items[at].address;
+        if (address == NO_FORM ||
+            index_slope(&owner->pool, address, vector_loop) != SLOPE_SCATTERED)
+            continue;
+        for (int32_t other = 0; other < parallel->loop_count; other++) {
+            const slope along = index_slope(&owner->pool, address, parallel->loops[other]);
+            if (along == SLOPE_UNIT || along == SLOPE_MOSTLY_UNIT)
+                return parallel->loops[other];
+        }
+    }
+    return NO_LOOP;
+}
+
+void schedule_group(const planner *state, group *owner)
+{
+    const loop_view view = loops_prepare(state, owner);
+    for (int32_t at = 0; at < view.chores.count; at++) {
+        const double trips = loops_trips(owner, view.chores.items[at].nest);
+        owner->work += trips * view.chores.items[at].cost;
+        if (trips > owner->iterations)
+            owner->iterations = trips;
+    }
+    owner->team = owner->team_step = 1;
+    (target_is_gpu(&state->device) ? schedule_for_gpu : schedule_for_cpu)(&state->device, &view);
+}

@@ -1,0 +1,54 @@
+/* A group's loops and what runs in them, as the schedules see them. */
+#ifndef WEFT_SRC_PLAN_LOOPS_H
+#define WEFT_SRC_PLAN_LOOPS_H
+
+#include "src/plan/planner.h"
+
+/* An operation, load or store. */
+typedef struct chore {
+    int32_t nest;
+    uint64_t loops;  /* that it depends on */
+    form_id address; /* NO_FORM unless it touches memory */
+    int bytes;       /* of its type */
+    int cost;
+    bool accumulates;
+} chore;
+
+typedef struct loop_view {
+    group *owner;
+    LIST(chore) chores;
+} loop_view;
+
+/* Splits off the row, links the nests into a tree, merges loops and lists the chores. */
+loop_view loops_prepare(const planner *state, group *owner);
+
+/* How many times the body of a nest runs: for one run of its parent's body, and in all. */
+double loops_length(const group *owner, int32_t nest);
+double loops_trips(const group *owner, int32_t nest);
+
+bool loops_nest_within(const group *owner, int32_t nest, int32_t ancestor);
+
+/* False for a loop that another's extent depends on. */
+bool loops_can_vectorise(const group *owner, int32_t loop);
+
+/* Moves one of a nest's loops so that `from_end` others come after it. */
+void loops_move(group *owner, int32_t loop, int32_t from_end);
+
+/* A loop of nest 0 along which lies an access that `vector_loop` scatters; or NO_LOOP. */
+int32_t loops_crosswise(const loop_view *view, int32_t vector_loop);
+
+static inline group_loop *loops_innermost(const group *owner, int32_t nest)
+{
+    const group_nest *home = &owner->nests.items[nest];
+    return &owner->loops.items[home->loops[home->loop_count - 1]];
+}
+
+static inline int64_t divide_up(int64_t dividend, int64_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
+void schedule_for_cpu(const target *device_traits, const loop_view *view);
+void schedule_for_gpu(const target *device_traits, const loop_view *view);
+
+#endif

@@ -1,0 +1,12 @@
+library_sources += files(
+  'describe.c',
+  'entries.c',
+  'explain.c',
+  'fuse.c',
+  'group.c',
+  'index.c',
+  'loops.c',
+  'plan.c',
+  'schedule_cpu.c',
+  'schedule_gpu.c',
+)

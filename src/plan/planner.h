@@ -1,0 +1,152 @@
+/* The planner's working state, and its stages in the order that they run.
+ *
+ * Fusion walks the graph from the roots down. Each kernel, here a group, asks its entries'
+ * operands for elements at index expressions of its own loops. When an entry's turn comes, all the
+ * requests for it are known, so the cost of answering them inline can be weighed against that of
+ * storing it. Groups are numbered as they are founded, and run in the reverse order. */
+#ifndef WEFT_SRC_PLAN_PLANNER_H
+#define WEFT_SRC_PLAN_PLANNER_H
+
+#include "src/plan/index.h"
+#include "src/plan/plan.h"
+
+enum { NO_LOOP = -1, NO_ROW = -2 };
+
+typedef struct group group;
+
+/* One group's need for one entry at one index. */
+typedef struct request {
+    int32_t entry;
+    group *owner;
+    form_id index[WF_MAX_RANK];
+    uint64_t loops;       /* that the index depends on */
+    struct request *next; /* for the same entry */
+
+    bool is_load;
+    form_id address; /* of a load */
+    int32_t nest;    /* of a reduction that is a loop; otherwise 0 */
+    int32_t operand_count;
+    struct request **operands;
+    int32_t value; /* in the kernel's description */
+} request;
+
+typedef struct entry {
+    record node;                         /* as traced */
+    int32_t operands[NODE_MAX_OPERANDS]; /* each the first of its equals */
+    const int64_t *extents, *attributes;
+    int64_t size;
+    int32_t canonical, next_equal;
+    uint8_t flags;  /* its own and its equals' */
+    double cost;    /* of one element, if everything beneath it is inline */
+    double traffic; /* the bytes that such an element reads */
+    cut_reason forced;
+
+    /* Decided afresh by each attempt at fusion. */
+    request *requests;
+    cut_reason stored;
+    int32_t group;
+    int32_t lowest_group; /* that it may be stored by */
+} entry;
+
+typedef struct group_loop {
+    int64_t extent;
+    form_id variable;
+    form_id limit; /* a last window can be shorter than the extent; or NO_FORM */
+    int32_t nest;
+    int64_t tile; /* 0 if it is not tiled */
+    bool merged;  /* into the loop inside it */
+} group_loop;
+
+typedef struct group_nest {
+    int32_t anchor; /* the loop that it runs inside */
+    int32_t parent;
+    int32_t loops[WF_MAX_RANK], loop_count; /* outermost first */
+    int32_t lanes;
+} group_nest;
+
+typedef struct group_store {
+    int32_t entry;
+    request *value;
+    form_id address;
+    int32_t reuses;
+} group_store;
+
+struct group {
+    int32_t number;
+    int32_t update; /* the NODE_UPDATE that it performs, or NO_ENTRY */
+    int rank;
+    const int64_t *extents;
+    form_id identity[WF_MAX_RANK];
+    index_pool pool;
+    LIST(request *) requests;
+    LIST(group_store) stores;
+    int32_t leaves; /* requests that are, or may become, parameters */
+    bool has_unrolled;
+
+    /* The output's loops come first, and are nest 0 until scheduling splits off a row. */
+    LIST(group_loop) loops;
+    LIST(group_nest) nests;
+    int32_t output_loops;
+    int32_t row_anchor; /* the last loop outside a row; NO_ROW if no reduction is hoisted */
+
+    /* The schedule. */
+    int32_t store_nest, team, team_step;
+    int64_t tasks;
+    double iterations, work;
+};
+
+typedef struct planner {
+    arena *scratch;
+    target device;
+    bool fusion;
+    int32_t most_leaves;
+    int32_t traced; /* how many entries are the trace's */
+    LIST(entry) entries;
+    LIST(int32_t) order; /* the canonical entries, operands first */
+    LIST(group *) groups;
+} planner;
+
+/* entries.c: reads the trace, merges equal nodes, and splits long reductions in two. */
+void entries_read(planner *state, const trace *captured);
+
+/* How many elements of its operand one element of a NODE_REDUCE combines. */
+int64_t entry_window(const entry *reduction);
+
+static inline size_t entry_bytes(const entry *of)
+{
+    return (size_t)of->size * (size_t)dtype_bytes(of->node.dtype);
+}
+
+/* fuse.c: decides what is stored, and fills the groups. */
+void fuse_entries(planner *state);
+
+/* group.c: one kernel in the making. */
+group *group_found(planner *state, int rank, const int64_t *extents);
+request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index);
+
+/* The loop that a request would be computed in, and how many times that loop's body runs. */
+int32_t group_anchor(const planner *state, const request *asked);
+double group_trips(const group *owner, int32_t loop);
+
+bool group_has_room(const planner *state, const group *owner, const entry *added, int32_t requests);
+void group_answer_inline(planner *state, request *asked);
+void group_answer_by_load(const planner *state, request *asked);
+
+/* Where a NODE_VIEW's or NODE_UPDATE's attributes take an index, in an array of these extents. */
+void group_view_index(group *owner, const entry *view, const entry *source, const form_id *index,
+                      form_id *viewed);
+
+/* Whether writing the group's store over `source` could change what the group reads from it. */
+bool group_reads_clash(const planner *state, const group *owner, const group_store *store,
+                       int32_t source);
+
+/* loops.c: orders, merges, vectorises and tiles a group's loops. */
+void schedule_group(const planner *state, group *owner);
+
+/* Below this many iterations, kernels come in as few classes as they can. */
+enum { LARGE_ITERATIONS = 32768 };
+
+/* describe.c: fills a step's description and bindings. False if the device cannot take them. */
+bool describe_group(const planner *state, group *owner, plan_step *step);
+
+#endif

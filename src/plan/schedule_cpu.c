@@ -1,0 +1,158 @@
+/* The schedule for vector CPUs: one vector loop on each path through the nests, chosen by cost,
+ * and tiles of the two innermost parallel loops as tasks. */
+#include "src/plan/loops.h"
+
+#include <math.h>
+
+enum {
+    TASK_WORK = 1 << 16,
+    HORIZONTAL_COST = 12, /* of combining an accumulator's lanes */
+    MOST_LANES = 64,
+    CROSSWISE_TILE = 128
+};
+
+/* Enough lanes to fill a register with the commonest working type. */
+static int32_t register_lanes(const target *device_traits, const loop_view *view)
+{
+    int widest = 1;
+    bool has_four = false;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const int bytes = view->chores.items[at].bytes;
+        widest = bytes > widest ? bytes : widest;
+        has_four |= bytes == 4;
+    }
+    return device_traits->vector_bytes / (has_four ? 4 : widest);
+}
+
+static double access_cost(slope along, int32_t lanes)
+{
+    return along == SLOPE_SCATTERED ? 1.5 * lanes : along == SLOPE_MOSTLY_UNIT ? 2 : 1;
+}
+
+/* Of a nest and all inside it. */
+static double vector_cost(const loop_view *view, int32_t nest, int32_t loop, int32_t lanes)
+{
+    const group *owner = view->owner;
+    const int64_t extent = owner->loops.items[loop].extent;
+    /* A last, partial vector costs about two whole ones. */
+    const double vectors = (double)(divide_up(extent, lanes) + (extent % lanes != 0));
+    double total = 0;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (!loops_nest_within(owner, each->nest, nest))
+            continue;
+        const double cost =
+            each->address == NO_FORM
+                ? each->cost
+                : each->cost * access_cost(index_slope(&owner->pool, each->address, loop), lanes);
+        total += loops_trips(owner, each->nest) * vectors / (double)extent * cost;
+        if (each->accumulates && each->nest == nest)
+            total += loops_trips(owner, owner->nests.items[nest].parent) * HORIZONTAL_COST;
+    }
+    return total;
+}
+
+/* Chooses the nest's vector loop, or leaves it NO_LOOP for the nests inside to have their own.
+ * Returns the cost. Recurses no deeper than there are nests. */
+static double choose_loops(const loop_view *view, int32_t nest, int32_t lanes, int32_t *chosen)
+{
+    const group *owner = view->owner;
+    const group_nest *home = &owner->nests.items[nest];
+    double best = 0;
+    bool is_leaf = true;
+    for (int32_t at = 0; at < view->chores.count; at++)
+        if (view->chores.items[at].nest == nest)
+            best += loops_trips(owner, nest) * view->chores.items[at].cost;
+    for (int32_t child = 1; child < owner->nests.count; child++) {
+        if (owner->nests.items[child].parent != nest)
+            continue;
+        best += choose_loops(view, child, lanes, chosen);
+        is_leaf = false;
+    }
+    /* A small kernel takes the plain choice, so that its size never brings another. */
+    const bool small = owner->iterations < LARGE_ITERATIONS / 8.0;
+    chosen[nest] = NO_LOOP;
+    for (int32_t at = home->loop_count - 1; at >= 0; at--) {
+        const double cost = vector_cost(view, nest, home->loops[at], lanes);
+        const bool better = is_leaf && chosen[nest] == NO_LOOP ? true : !small && cost < 0.9 * best;
+        if (better && loops_can_vectorise(owner, home->loops[at])) {
+            chosen[nest] = home->loops[at];
+            best = cost;
+        }
+    }
+    return best;
+}
+
+/* Several registers at once hide an accumulator's latency, while they last. */
+static int32_t widen(const loop_view *view, int32_t nest, int32_t lanes)
+{
+    int accumulators = 0;
+    for (int32_t at = 0; at < view->chores.count; at++)
+        accumulators += view->chores.items[at].accumulates &&
+                        loops_nest_within(view->owner, view->chores.items[at].nest, nest);
+    const int64_t extent = loops_innermost(view->owner, nest)->extent;
+    const double cost_per_step = view->owner->work / view->owner->iterations;
+    int32_t registers = accumulators == 0 || accumulators > 6 || cost_per_step > 24 ? 1
+                        : accumulators > 3                                          ? 2
+                                                                                    : 4;
+    while (registers > 1 &&
+           (registers * lanes > MOST_LANES || extent < (int64_t)4 * registers * lanes))
+        registers /= 2;
+    return view->owner->iterations < LARGE_ITERATIONS ? lanes : registers * lanes;
+}
+
+static int64_t tile_of(double wanted, int64_t extent, int64_t multiple)
+{
+    return divide_up((int64_t)fmax(1, fmin(wanted, (double)extent)), multiple) * multiple;
+}
+
+static void choose_tiles(const loop_view *view)
+{
+    group *owner = view->owner;
+    const group_nest *parallel = &owner->nests.items[0];
+    const int32_t count = parallel->loop_count;
+    owner->tasks = 1;
+    if (count == 0)
+        return;
+    double points = TASK_WORK * loops_trips(owner, 0) / fmax(owner->work, 1);
+    double width = points;
+    const int32_t crosswise =
+        parallel->lanes > 1 ? loops_crosswise(view, parallel->loops[count - 1]) : NO_LOOP;
+    if (crosswise != NO_LOOP) {
+        /* Each cache line that is read across is used up while it is still in the cache. */
+        loops_move(owner, crosswise, 1);
+        const double height = fmin((double)owner->loops.items[crosswise].extent, CROSSWISE_TILE);
+        width = fmin(points, 32.0 * CROSSWISE_TILE / height);
+        points = fmax(points, width * height);
+    }
+    group_loop *last = loops_innermost(owner, 0);
+    last->tile = tile_of(width, last->extent, parallel->lanes);
+    if (count > 1) {
+        group_loop *before = &owner->loops.items[parallel->loops[count - 2]];
+        before->tile = tile_of(points / (double)last->tile, before->extent, 1);
+    }
+    for (int32_t at = 0; at < count; at++) {
+        const group_loop *each = &owner->loops.items[parallel->loops[at]];
+        owner->tasks *= each->tile ? divide_up(each->extent, each->tile) : each->extent;
+    }
+}
+
+void schedule_for_cpu(const target *device_traits, const loop_view *view)
+{
+    group *owner = view->owner;
+    const int32_t lanes = register_lanes(device_traits, view);
+    int32_t chosen[KERNEL_MAX_NESTS] = {0};
+    choose_loops(view, 0, lanes, chosen);
+    for (int32_t nest = 0; nest < owner->nests.count; nest++) {
+        bool is_outermost = chosen[nest] != NO_LOOP;
+        for (int32_t outer = nest; is_outermost && outer != 0;) {
+            outer = owner->nests.items[outer].parent;
+            is_outermost = chosen[outer] == NO_LOOP;
+        }
+        if (!is_outermost)
+            continue;
+        loops_move(owner, chosen[nest], 0);
+        owner->nests.items[nest].lanes = widen(view, nest, lanes);
+    }
+    choose_tiles(view);
+}

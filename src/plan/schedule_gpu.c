@@ -1,0 +1,151 @@
+/* The schedule for GPUs. Neighbouring threads go either across the outputs or along the loops
+ * inside them, whichever reads memory in order. Where outputs alone would leave the device idle,
+ * a team of threads shares each one. */
+#include "src/plan/loops.h"
+
+#include <math.h>
+
+enum {
+    WARP = 32,
+    THREADS_PER_PROCESSOR = 2048,
+    CROSSWISE_THREADS = 8 /* along the vector loop, in a group that reads a tile */
+};
+
+static int32_t power_of_two_within(double wanted, int32_t most)
+{
+    int32_t power = 1;
+    while (power < most && 2.0 * power <= wanted)
+        power *= 2;
+    return power;
+}
+
+/* Of the chores in and under a nest, when neighbouring threads step along `loop`. */
+static double memory_cost(const loop_view *view, int32_t nest, int32_t loop)
+{
+    static const double costs[] = {[SLOPE_UNIFORM] = 0.25,
+                                   [SLOPE_UNIT] = 1,
+                                   [SLOPE_MOSTLY_UNIT] = 1.25,
+                                   [SLOPE_SCATTERED] = 8};
+    const group *owner = view->owner;
+    double total = 0;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (each->address != NO_FORM && loops_nest_within(owner, each->nest, nest))
+            total += loops_trips(owner, each->nest) *
+                     costs[index_slope(&owner->pool, each->address, loop)];
+    }
+    return total;
+}
+
+static int32_t best_loop(const loop_view *view, int32_t nest, double *cost)
+{
+    const group *owner = view->owner;
+    const group_nest *home = &owner->nests.items[nest];
+    int32_t best = NO_LOOP;
+    *cost = INFINITY;
+    for (int32_t at = home->loop_count - 1; at >= 0; at--) {
+        const double own = memory_cost(view, nest, home->loops[at]);
+        if (own < 0.5 * *cost && loops_can_vectorise(owner, home->loops[at])) {
+            *cost = own;
+            best = home->loops[at];
+        }
+    }
+    return best;
+}
+
+/* Each thread takes enough elements to make its widest access a whole vector. */
+static int32_t lanes_for(const target *device_traits, const loop_view *view, int32_t nest)
+{
+    const group *owner = view->owner;
+    int widest = 2;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (each->address != NO_FORM && each->bytes > widest &&
+            loops_trips(owner, each->nest) * 8 > owner->iterations)
+            widest = each->bytes;
+    }
+    const int32_t lanes = device_traits->vector_bytes / widest;
+    const int64_t extent = loops_innermost(owner, nest)->extent;
+    const bool wasteful = extent % lanes != 0 && extent < (int64_t)8 * lanes;
+    return owner->iterations < LARGE_ITERATIONS || wasteful ? 1 : lanes;
+}
+
+static double longest_child(const group *owner)
+{
+    double longest = 0;
+    for (int32_t nest = 1; nest < owner->nests.count; nest++)
+        if (owner->nests.items[nest].parent == 0)
+            longest = fmax(longest, loops_length(owner, nest) / owner->nests.items[nest].lanes);
+    return longest;
+}
+
+static void schedule_along(const target *device_traits, const loop_view *view, const int32_t *best)
+{
+    group *owner = view->owner;
+    for (int32_t nest = 1; nest < owner->nests.count; nest++) {
+        if (owner->nests.items[nest].parent != 0)
+            continue;
+        loops_move(owner, best[nest], 0);
+        owner->nests.items[nest].lanes = lanes_for(device_traits, view, nest);
+    }
+    const double steps = longest_child(owner);
+    if (owner->iterations < LARGE_ITERATIONS)
+        owner->team =
+            power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, device_traits->group_size);
+    else
+        owner->team = power_of_two_within(steps / 2, device_traits->group_size);
+}
+
+/* Returns how many threads, or teams, the outputs take. */
+static double schedule_across(const target *device_traits, const loop_view *view, int32_t best)
+{
+    group *owner = view->owner;
+    group_nest *parallel = &owner->nests.items[0];
+    loops_move(owner, best, 0);
+    parallel->lanes = lanes_for(device_traits, view, 0);
+
+    const int32_t crosswise = loops_crosswise(view, best);
+    const int32_t height = device_traits->group_size / CROSSWISE_THREADS;
+    if (crosswise != NO_LOOP && parallel->lanes > 1 && owner->nests.count == 1 && height > 1 &&
+        owner->loops.items[crosswise].extent >= height && owner->loops.items[best].extent >= WARP) {
+        loops_move(owner, crosswise, 1);
+        owner->loops.items[crosswise].tile = height;
+        owner->loops.items[best].tile = (int64_t)CROSSWISE_THREADS * parallel->lanes;
+    }
+
+    double points = 1;
+    for (int32_t at = 0; at < parallel->loop_count; at++) {
+        const group_loop *each = &owner->loops.items[parallel->loops[at]];
+        const int64_t padded =
+            each->tile ? divide_up(each->extent, each->tile) * each->tile : each->extent;
+        points *= (double)divide_up(padded, parallel->loops[at] == best ? parallel->lanes : 1);
+    }
+    const double idle = (double)device_traits->processors * THREADS_PER_PROCESSOR / points;
+    if (owner->iterations >= LARGE_ITERATIONS)
+        owner->team = power_of_two_within(fmin(idle, longest_child(owner) / 8),
+                                          device_traits->group_size / 4);
+    if (owner->team > 1)
+        owner->team_step = device_traits->group_size / owner->team;
+    return points;
+}
+
+void schedule_for_gpu(const target *device_traits, const loop_view *view)
+{
+    group *owner = view->owner;
+    int32_t best[KERNEL_MAX_NESTS] = {0};
+    double across, along = 0;
+    best[0] = best_loop(view, 0, &across);
+    for (int32_t nest = 1; nest < owner->nests.count; nest++) {
+        double cost;
+        if (owner->nests.items[nest].parent != 0)
+            continue;
+        best[nest] = best_loop(view, nest, &cost);
+        along += cost + loops_trips(owner, 0) * 8;
+    }
+    double points = loops_trips(owner, 0);
+    if (owner->nests.count > 1 && along < across)
+        schedule_along(device_traits, view, best);
+    else if (best[0] != NO_LOOP)
+        points = schedule_across(device_traits, view, best[0]);
+    owner->tasks = (int64_t)ceil(points * owner->team / device_traits->group_size);
+}

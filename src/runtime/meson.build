@@ -1,0 +1,7 @@
+library_sources += files(
+  'evaluate.c',
+  'growth.c',
+  'inspect.c',
+  'read.c',
+  'roots.c',
+)
