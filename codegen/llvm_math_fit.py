@@ -7,7 +7,6 @@ import math
 
 import numpy as np
 
-erf, erfc = np.vectorize(math.erf), np.vectorize(math.erfc)
 HALF_LN2 = math.log(2) / 2 + 1e-4
 
 
@@ -39,15 +38,6 @@ POLYNOMIALS = {
     "sin_terms": ("(sin(r) / r - 1) / z, where z = r^2 and |r| <= 1.6",
                   lambda z: (np.sin(z**0.5) / z**0.5 - 1) / z, lambda z: z**1.5 / np.sin(z**0.5),
                   0, 1.6**2, 4, np.float32),
-    "erf_near_terms": ("erf(x) / x - 1, in x^2, for |x| <= 0.875",
-                       lambda z: erf(z**0.5) / z**0.5 - 1, lambda z: z**0.5 / erf(z**0.5),
-                       0, 0.875**2, 6, np.float32),
-    "erf_far_terms": ("log2(erfc(x)), in x - 0.875, for x from there to 4",
-                      lambda d: np.log2(erfc(d + 0.875)), lambda d: erfc(d + 0.875),
-                      0, 3.125, 7, np.float32),
-    "exp2_terms": ("(2^r - 1) / r, for |r| <= 1/2",
-                   lambda r: np.expm1(r * math.log(2)) / r, lambda r: r / 2**r,
-                   -0.5, 0.5, 5, np.float32),
     "wide_log2_terms": ("log2((1 + s) / (1 - s)) / s, in s^2, for |s| <= 1/5",
                         lambda z: 2 * np.arctanh(z**0.5) / z**0.5 / math.log(2), np.ones_like,
                         0, 0.04, 5, np.float64),

@@ -153,73 +153,24 @@ static term write_log(builder *code, const term *arguments, const char *library)
     return term_unless(code, result, is_not_positive_normal(code, arguments[0]), library, 1);
 }
 
-/* 2^x, for x from -126 to 0. */
-static term modest_exp2(builder *code, term x)
-{
-    const term rounded = term_with(code, "fadd", x, ROUNDER);
-    const term r = term_binary(code, "fsub", x, term_with(code, "fsub", rounded, ROUNDER));
-    const term fraction = term_fma(code, POLYNOMIAL(code, r, exp2_terms), r, term_constant(r, 1));
-    return term_binary(code, "fmul", fraction, power_of_two(code, bits_of(code, rounded)));
-}
-
-static term write_erf(builder *code, const term *arguments, const char *library)
-{
-    (void)library;
-    const double border = 0.875;
-    const term size = at_most(code, magnitude(code, arguments[0]), 4);
-    const term square = term_binary(code, "fmul", size, size);
-    const term near = term_fma(code, POLYNOMIAL(code, square, erf_near_terms), size, size);
-    const term beyond = term_with(code, "fsub", size, border);
-    const term tail = modest_exp2(code, POLYNOMIAL(code, beyond, erf_far_terms));
-    const term far = term_binary(code, "fsub", term_constant(tail, 1), tail);
-    const term result = term_select(code, term_with(code, "fcmp ogt", size, border), far, near);
-    return flip_sign(code, result, sign_bit(code, arguments[0]));
-}
-
-/* sin(size + turn * pi), for a turn of 0 or 1/2. Bit 31 of `sign` says to negate it. */
-static term reduced_sine(builder *code, term size, double turn, term *sign)
+static term write_sin(builder *code, const term *arguments, const char *library)
 {
     static const double pi_parts[] = {0x1.921fb6p1, -0x1.777a5cp-24, -0x1.ee59dap-49};
-    const term rounder = term_constant(size, ROUNDER);
-    const term rounded =
-        turn == 0
-            ? scale_and_add(code, size, M_1_PI, rounder)
-            : term_binary(code, "fadd",
-                          scale_and_add(code, size, M_1_PI, term_constant(size, turn)), rounder);
-    const term multiple = term_with(code, "fsub", term_with(code, "fsub", rounded, ROUNDER), turn);
+    const term size = magnitude(code, arguments[0]);
+    const term rounded = scale_and_add(code, size, M_1_PI, term_constant(size, ROUNDER));
+    const term half_turns = term_with(code, "fsub", rounded, ROUNDER);
     term r = size;
     for (size_t i = 0; i < sizeof pi_parts / sizeof pi_parts[0]; i++)
-        r = scale_and_add(code, multiple, -pi_parts[i], r);
-    *sign = term_with(code, "shl", bits_of(code, rounded), 31);
+        r = scale_and_add(code, half_turns, -pi_parts[i], r);
     const term square = term_binary(code, "fmul", r, r);
     const term excess = term_binary(code, "fmul", POLYNOMIAL(code, square, sin_terms), square);
     /* Rounding can pass 1 by a unit, which asin or sqrt(1 - s * s) would turn into NaN. */
-    return clamp(code, term_fma(code, excess, r, r), -1, 1);
-}
-
-static term unless_huge(builder *code, term result, term size, const char *library)
-{
-    return term_unless(code, result, term_with(code, "fcmp ogt", size, LARGEST_EASY_ANGLE), library,
-                       1);
-}
-
-static term write_sin(builder *code, const term *arguments, const char *library)
-{
-    term sign;
-    const term size = magnitude(code, arguments[0]);
-    const term sine = reduced_sine(code, size, 0, &sign);
-    sign = term_binary(code, "xor", sign, sign_bit(code, arguments[0]));
-    return unless_huge(code, flip_sign(code, sine, sign), size, library);
-}
-
-static term write_cos(builder *code, const term *arguments, const char *library)
-{
-    term sign;
-    const term size = magnitude(code, arguments[0]);
-    const term sine = reduced_sine(code, size, 0.5, &sign);
-    /* The polynomial is not exact at pi / 2, and cos(0) must be. */
-    const term result = replace(code, size, "fcmp olt", 0x1p-12, 1, flip_sign(code, sine, sign));
-    return unless_huge(code, result, size, library);
+    const term sine = clamp(code, term_fma(code, excess, r, r), -1, 1);
+    const term odd = term_with(code, "shl", bits_of(code, rounded), 31);
+    const term result =
+        flip_sign(code, sine, term_binary(code, "xor", odd, sign_bit(code, arguments[0])));
+    const term rare = term_with(code, "fcmp ogt", size, LARGEST_EASY_ANGLE);
+    return term_unless(code, result, rare, library, 1);
 }
 
 static term wide_log2(builder *code, term x)
@@ -258,10 +209,11 @@ static term write_pow(builder *code, const term *arguments, const char *library)
 
 const inlined_function *inlined_function_find(const char *name)
 {
-    static const inlined_function functions[] = {
-        {"exp", false, write_exp},   {"log", true, write_log}, {"erf", false, write_erf},
-        {"tanh", false, write_tanh}, {"sin", true, write_sin}, {"cos", true, write_cos},
-        {"pow", true, write_pow}};
+    static const inlined_function functions[] = {{"exp", false, write_exp},
+                                                 {"log", true, write_log},
+                                                 {"tanh", false, write_tanh},
+                                                 {"sin", true, write_sin},
+                                                 {"pow", true, write_pow}};
     for (size_t i = 0; i < sizeof functions / sizeof functions[0]; i++)
         if (strcmp(functions[i].name, name) == 0)
             return &functions[i];

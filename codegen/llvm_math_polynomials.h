@@ -13,19 +13,6 @@ static const double log_terms[] = {-0x1.ffffd6p-2, 0x1.5554fcp-2, -0x1.001450p-2
 /* (sin(r) / r - 1) / z, where z = r^2 and |r| <= 1.6 */
 static const double sin_terms[] = {-0x1.55554ap-3, 0x1.110e86p-7, -0x1.9f612cp-13, 0x1.5ce4fap-19};
 
-/* erf(x) / x - 1, in x^2, for |x| <= 0.875 */
-static const double erf_near_terms[] = {0x1.06eba6p-3,  -0x1.8126eep-2, 0x1.ce1beep-4,
-                                        -0x1.b6a216p-6, 0x1.47c52ap-8,  -0x1.3c566ap-11};
-
-/* log2(erfc(x)), in x - 0.875, for x from there to 4 */
-static const double erf_far_terms[] = {-0x1.1b0f18p+1, -0x1.c0c700p+1, -0x1.313edep+0,
-                                       -0x1.1669f2p-4, 0x1.13cdbap-6,  -0x1.c20782p-9,
-                                       0x1.b5e64ap-12};
-
-/* (2^r - 1) / r, for |r| <= 1/2 */
-static const double exp2_terms[] = {0x1.62e42ap-1, 0x1.ebf9c2p-3, 0x1.c6b6dap-5, 0x1.3ce8b2p-7,
-                                    0x1.5bd97cp-10};
-
 /* log2((1 + s) / (1 - s)) / s, in s^2, for |s| <= 1/5 */
 static const double wide_log2_terms[] = {0x1.71547652d8294p+1, 0x1.ec709b5761788p-1,
                                          0x1.2778a5e8bddc5p-1, 0x1.a5134250bcadbp-2,
