@@ -105,6 +105,19 @@ static ir_value saturate(ir *into, wf_dtype to, ir_value real)
     return ir_select(into, too_low, ir_number(into, to, low), result);
 }
 
+/* round_to_odd for an integer, with no need of float64. */
+static ir_value integer_to_odd(ir *into, wf_dtype from, ir_value whole)
+{
+    const ir_value nearest = ir_convert(into, WF_F32, whole), back = saturate(into, from, nearest);
+    const ir_value overshot =
+        ir_select(into, ir_with_number(into, OP_GREATER, whole, 0),
+                  ir_binary(into, OP_GREATER, back, whole), ir_binary(into, OP_LESS, back, whole));
+    const ir_value inexact = ir_convert(into, WF_U32, ir_binary(into, OP_NOT_EQUAL, back, whole));
+    const ir_value truncated = ir_binary(into, OP_SUBTRACT, bitcast(into, WF_U32, nearest),
+                                         ir_convert(into, WF_U32, overshot));
+    return bitcast(into, WF_F32, ir_binary(into, OP_BITWISE_OR, truncated, inexact));
+}
+
 ir_value expand_cast(ir *function, int from, int to, ir_value operand)
 {
     if (from == to)
@@ -115,6 +128,8 @@ ir_value expand_cast(ir *function, int from, int to, ir_value operand)
     }
     if (to == WF_BOOL)
         return ir_with_number(function, OP_NOT_EQUAL, operand, 0);
+    if (to == WF_BF16 && !dtype_is_float(from) && dtype_bytes(from) >= 4)
+        return narrow_to_half(function, to, integer_to_odd(function, (wf_dtype)from, operand));
     if (dtype_is_half(to))
         return narrow_to_half(function, to,
                               from == WF_F64 ? round_to_odd(function, operand)

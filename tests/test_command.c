@@ -130,7 +130,7 @@ static void shows_each_format(void **state)
 {
     (void)state;
     static const char *const formats[][2] = {{"cuda", "__global__"},
-                                             {"opencl", "kernel void"},
+                                             {"opencl", "__kernel"},
                                              {"llvm", "define "},
                                              {"plan", "kernel"},
                                              {"dot", "digraph"}};
