@@ -14,6 +14,7 @@ suites = {
   'formula': {},
   'npy': {'devices': every_device},
   'oracle': {'devices': every_device},
+  'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
   'workloads': {'devices': every_device, 'sources': workloads_source},
 }
 subdir('device')

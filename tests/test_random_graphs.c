@@ -1,0 +1,82 @@
+/* A result must not depend on where evaluation happens. For a longer run, WEFT_TEST_SEEDS
+ * multiplies the number of graphs and WEFT_TEST_FIRST_SEED moves on to others. */
+#include "tests/support/harness.h"
+#include "tests/support/random_graph.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static uint64_t current_seed;
+
+static uint64_t setting(const char *name, uint64_t otherwise)
+{
+    const char *given = getenv(name);
+    return given ? strtoull(given, NULL, 10) : otherwise;
+}
+
+static void check_graph(random_graph *graph, int steps)
+{
+    const wf_scope scope = wf_scope_begin();
+    random_graph_build(graph, current_seed, steps);
+    const int outputs = graph->count < 3 ? graph->count : 3;
+    const triplet *last = graph->values + graph->count - outputs;
+    wf_array together[3];
+    for (int at = 0; at < outputs; at++)
+        together[at] = last[at].on[FUSED];
+    if (current_seed % 2)
+        assert_ok(wf_eval((size_t)outputs, together));
+    for (int at = outputs - 1; at >= 0; at--) {
+        assert_same(last[at].on[UNFUSED], last[at].on[REFERENCE], 0);
+        assert_same(last[at].on[FUSED], last[at].on[REFERENCE], 0);
+    }
+    assert_ok(wf_scope_end(scope));
+}
+
+/* OpenCL on a CPU takes fifty times as long to compile, so it gets fewer graphs. */
+static void check_graphs(wf_context *context, uint64_t count, int64_t most_elements, int steps)
+{
+    random_graph graph = {.contexts = {wf_open("interp"), context, wf_open(harness_device())},
+                          .most_elements = most_elements,
+                          .library_ulps = harness_device_is("cpu") ? 4 : 16};
+    assert_ok(wf_set(graph.contexts[UNFUSED], WF_OPT_FUSION, 0));
+    count = count / (harness_device_is("cpu") ? 1 : 25) * setting("WEFT_TEST_SEEDS", 1);
+    const uint64_t first = setting("WEFT_TEST_FIRST_SEED", 1);
+    for (current_seed = first; current_seed < first + count; current_seed++)
+        check_graph(&graph, steps);
+    current_seed = 0;
+    wf_close(graph.contexts[REFERENCE]);
+    wf_close(graph.contexts[UNFUSED]);
+}
+
+static void small_graphs_agree(void **state)
+{
+    check_graphs(*state, 200, 300, 10);
+}
+
+static void deep_graphs_agree(void **state)
+{
+    check_graphs(*state, 25, 100, 40);
+}
+
+static void graphs_large_enough_for_every_schedule_agree(void **state)
+{
+    check_graphs(*state, 100, 70000, 6);
+}
+
+static int report_seed(void **state)
+{
+    if (current_seed != 0)
+        fprintf(stderr, "failed at WEFT_TEST_FIRST_SEED=%" PRIu64 "\n", current_seed);
+    return harness_close(state);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(small_graphs_agree, harness_open, report_seed),
+        cmocka_unit_test_setup_teardown(deep_graphs_agree, harness_open, report_seed),
+        cmocka_unit_test_setup_teardown(graphs_large_enough_for_every_schedule_agree, harness_open,
+                                        report_seed)};
+    return RUN_SUITE(tests);
+}
