@@ -37,6 +37,8 @@ libweft = both_libraries(
   include_directories: internal_includes,
   dependencies: [runtime, xxhash],
   gnu_symbol_visibility: 'hidden',
+  # Worker threads and thread-exit hooks outlive a dlclose.
+  link_args: '-Wl,-z,nodelete',
   version: meson.project_version(),
   install: true,
 )

@@ -30,6 +30,11 @@ static const c_dialect cuda = {
                   "    asm(\"cvt.rn.f16.f32 %0, %1;\" : \"=h\"(bits) : \"f\"(value));\n"
                   "    return bits;\n"
                   "}\n",
+    .atomic_add = {"atomicAdd", "atomicAdd"},
+    .atomic_min = {"atomicMin", "atomicMin"},
+    .atomic_max = {"atomicMax", "atomicMax"},
+    .atomic_swap_if = {"atomicCAS", "atomicCAS"},
+    .atomic_float_add = "atomicAdd",
     .function = "static __device__ ",
     .exchange = "($ value, int distance, $ *mailboxes)\n"
                 "{\n"
@@ -61,6 +66,12 @@ static const c_dialect opencl = {
                  [WF_U64] = "as_ulong",
                  [WF_F32] = "as_float",
                  [WF_F64] = "as_double"},
+    .atomic_add = {"atomic_add", "atom_add"},
+    .atomic_min = {"atomic_min", "atom_min"},
+    .atomic_max = {"atomic_max", "atom_max"},
+    .atomic_swap_if = {"atomic_cmpxchg", "atom_cmpxchg"},
+    .atomic64_preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+                         "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
     .function = "static ",
     .exchange = "($ value, int distance, __local $ *mailboxes)\n"
                 "{\n"

@@ -16,8 +16,12 @@ typedef struct c_dialect {
     const char *bitcasts[DTYPE_COUNT];     /* to each type */
     const char *from_float16, *to_float16; /* definitions; NULL if expand_cast needs none */
     const char *exchange;                  /* the parameters and body of a definition */
-    const char *function;                  /* what a definition begins with */
-    const char *exchange_in_warp;          /* an intrinsic that needs no shared memory, or NULL */
+    /* Atomic functions, for 32 and for 64 bits; then one that adds floats, if there is one. */
+    const char *atomic_add[2], *atomic_min[2], *atomic_max[2], *atomic_swap_if[2],
+        *atomic_float_add;
+    const char *atomic64_preamble;
+    const char *function;         /* what a definition begins with */
+    const char *exchange_in_warp; /* an intrinsic that needs no shared memory, or NULL */
 } c_dialect;
 
 const c_dialect *c_dialect_of(const target *device);

@@ -38,6 +38,9 @@ phrase c_compute(c_printer *printer, ir_value value, const char *lane);
 /* The element, or whole vector, that a load or store touches. */
 const char *c_memory(c_printer *printer, const ir_instruction *access, const char *lane);
 
+/* The call that does an IR_ATOMIC. */
+const char *c_atomic(c_printer *printer, const ir_instruction *atomic);
+
 static inline bool c_is_whole_access(const ir *function, const ir_instruction *each)
 {
     return (each->opcode == IR_LOAD || each->opcode == IR_STORE) && each->lanes > 1 &&

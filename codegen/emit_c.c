@@ -107,15 +107,23 @@ static const char *use(c_printer *printer, ir_value value)
 static void print_store(c_printer *printer, ir_value value)
 {
     const ir_instruction *store = at(printer, value);
-    const char *stored = use(printer, store->operands[2]);
-    const char *place = printer->placements[value].is_struct ? use(printer, value)
-                                                             : c_memory(printer, store, "lane");
+    const char *statement;
+    if (store->opcode == IR_ATOMIC) {
+        statement = c_atomic(printer, store);
+    } else {
+        const char *stored = use(printer, store->operands[2]);
+        statement =
+            arena_print(printer->scratch, "%s = %s",
+                        printer->placements[value].is_struct ? use(printer, value)
+                                                             : c_memory(printer, store, "lane"),
+                        stored);
+    }
     if (store->operands[1] == NO_VALUE || store->lanes == 1) {
-        LINE(printer, "%s = %s;", place, stored);
+        LINE(printer, "%s;", statement);
         return;
     }
     LINE(printer, "if (lane < %s)", use(printer, store->operands[1]));
-    LINE(printer, "    %s = %s;", place, stored);
+    LINE(printer, "    %s;", statement);
 }
 
 static void print_control(c_printer *printer, ir_value value)
@@ -149,7 +157,7 @@ static void print_statement(c_printer *printer, ir_value value)
     const c_placement *placement = &printer->placements[value];
     if (each->opcode >= IR_LOOP) {
         print_control(printer, value);
-    } else if (each->opcode == IR_STORE) {
+    } else if (each->opcode == IR_STORE || each->opcode == IR_ATOMIC) {
         print_store(printer, value);
     } else if (each->opcode == IR_SET) {
         const char *variable = use(printer, each->operands[0]);
@@ -245,9 +253,10 @@ void emit_c(const ir *function, text *out)
     bool *wants_name = ARENA_NEW(printer.scratch, bool, count);
     for (ir_value value = 0; value < count; value++) {
         const ir_opcode opcode = at(&printer, value)->opcode;
-        wants_name[value] = opcode == IR_STORE ? printer.placements[value].is_struct
-                                               : printer.placements[value].is_statement &&
-                                                     opcode != IR_SET && opcode <= IR_LOOP;
+        wants_name[value] = opcode == IR_STORE
+                                ? printer.placements[value].is_struct
+                                : printer.placements[value].is_statement && opcode != IR_SET &&
+                                      opcode != IR_ATOMIC && opcode <= IR_LOOP;
     }
     printer.names = ir_unique_names(function, wants_name);
     for (ir_value value = 0; value < count; value++) {

@@ -105,6 +105,8 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
         const bool is_shared = uses[at] > 1 && value->type != TYPE_INDEX &&
                                (value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE);
         if (value->kind == VALUE_STORE) {
+            if (value->flags & VALUE_COMBINED)
+                x[1] = operation_phrase(scratch, value, (phrase[]){phrases[at], x[1], x[2]});
             text_print(out, "%s%s = %s\n", prefix, phrases[at].words, x[1].words);
         } else if (is_shared || strlen(phrases[at].words) > LONGEST_UNNAMED) {
             const char *name = arena_print(scratch, "v%d", named++);

@@ -145,6 +145,17 @@ ir_value ir_convert(ir *function, int type, ir_value operand)
     return ir_simple(function, IR_CONVERT, type, operand, NO_VALUE);
 }
 
+ir_value ir_extract(ir *function, ir_value whole, int first, int lanes)
+{
+    if (ir_at(function, whole)->lanes == 1)
+        return whole;
+    return ir_add(function, (ir_instruction){.opcode = IR_EXTRACT,
+                                             .type = (uint8_t)ir_type(function, whole),
+                                             .lanes = (uint8_t)lanes,
+                                             .operands = {whole, NO_VALUE, NO_VALUE},
+                                             .detail = (uint64_t)first});
+}
+
 ir_value ir_name(ir *function, const char *name, ir_value value)
 {
     if (!ir_at(function, value)->name)

@@ -33,8 +33,9 @@ typedef enum ir_opcode {
     IR_GET,  /* of a variable. Every use comes before that variable's next IR_SET. */
     /* Always kept. */
     IR_STORE,    /* as IR_LOAD, with the value as operand 2 */
+    IR_ATOMIC,   /* GPU: an IR_STORE, lane by lane, that combines by `operation` */
     IR_EXCHANGE, /* operand 0 as the thread has it whose number differs in the bit operand 1; every
-                    thread of the group must arrive */
+                       thread of the group must arrive */
     IR_VARIABLE, /* starts as operand 0 */
     IR_SET,
     IR_LOOP, /* its variable: from operand 0, below operand 1, in steps of operand 2 */
@@ -108,6 +109,10 @@ ir_value ir_with_number(ir *function, operation which, ir_value first, double se
 ir_value ir_select(ir *function, ir_value condition, ir_value if_true, ir_value if_false);
 ir_value ir_modulo(ir *function, ir_value dividend, ir_value divisor);
 ir_value ir_convert(ir *function, int type, ir_value operand);
+
+/* `lanes` lanes of a value, from lane `first` on. One that has a single lane is returned as it is.
+ */
+ir_value ir_extract(ir *function, ir_value whole, int first, int lanes);
 
 /* Names a value that has no name yet, and returns it. */
 ir_value ir_name(ir *function, const char *name, ir_value value);

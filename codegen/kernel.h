@@ -52,8 +52,10 @@ typedef enum value_kind {
 } value_kind;
 
 typedef enum value_flag {
-    VALUE_ALIGNED = 1 << 0, /* GPU load or store: whole vectors lie on their natural boundary */
-    VALUE_STREAMED = 1 << 1 /* CPU store: the output is too large to be worth caching */
+    VALUE_ALIGNED = 1 << 0,  /* GPU load or store: whole vectors lie on their natural boundary */
+    VALUE_STREAMED = 1 << 1, /* CPU store: the output is too large to be worth caching */
+    VALUE_COMBINED =
+        1 << 2 /* store: by `operation`, with what is there; lanes and threads may meet */
 } value_flag;
 
 typedef struct kernel_value {

@@ -162,8 +162,47 @@ ir_value access_load(lowering *state, const kernel_value *load)
     return load->type == WF_BOOL ? expand_cast(state->code, WF_U8, WF_BOOL, stored) : stored;
 }
 
+static void combine_run(lowering *state, const kernel_value *store, int lanes, ir_value address,
+                        ir_value live, ir_value value)
+{
+    const ir_value old = add_access(state, store, lanes, address, live, NO_VALUE);
+    add_access(state, store, lanes, address, live,
+               expand_pair(state->code, store->operation, old, value));
+}
+
+static void store_combined(lowering *state, const kernel_value *store)
+{
+    ir *code = state->code;
+    const ir_value value = state->here.values[store->operands[1]], live = state->here.live;
+    if (is_contiguous(state, store)) {
+        combine_run(state, store, state->here.lanes, state->here.values[store->operands[0]], live,
+                    value);
+        return;
+    }
+    const ir_value addresses = values_all_lanes(state, store->operands[0]);
+    if (target_is_gpu(&state->description->device)) {
+        ir_instruction *atomic =
+            ir_at(code, add_access(state, store, state->here.lanes, addresses, live, value));
+        atomic->opcode = IR_ATOMIC;
+        atomic->operation = store->operation;
+        return;
+    }
+    for (int lane = 0; lane < state->here.lanes; lane++) {
+        if (live != NO_VALUE)
+            ir_if(code, ir_with_number(code, OP_GREATER, live, lane));
+        const ir_value address = ir_extract(code, addresses, lane, 1);
+        combine_run(state, store, 1, address, NO_VALUE, ir_extract(code, value, lane, 1));
+        if (live != NO_VALUE)
+            ir_end(code);
+    }
+}
+
 void access_store(lowering *state, const kernel_value *store)
 {
+    if (store->flags & VALUE_COMBINED) {
+        store_combined(state, store);
+        return;
+    }
     const ir_value stored = ir_convert(state->code, ir_memory_type(store->type),
                                        state->here.values[store->operands[1]]);
     const ir_value address = is_contiguous(state, store)

@@ -114,21 +114,12 @@ void reduce_end_block(lowering *state, const sweep *reductions)
     }
 }
 
-static ir_value extract(ir *code, ir_value whole, int first, int lanes)
-{
-    if (whole == NO_VALUE)
-        return NO_VALUE;
-    return ir_add(code, (ir_instruction){.opcode = IR_EXTRACT,
-                                         .type = (uint8_t)ir_type(code, whole),
-                                         .lanes = (uint8_t)lanes,
-                                         .operands = {whole, NO_VALUE, NO_VALUE},
-                                         .detail = (uint64_t)first});
-}
-
 static partial extract_partial(ir *code, partial whole, int first, int lanes)
 {
-    const ir_value value = extract(code, whole.value, first, lanes);
-    return (partial){value, extract(code, whole.location, first, lanes)};
+    const ir_value value = ir_extract(code, whole.value, first, lanes);
+    return (partial){value, whole.location == NO_VALUE
+                                ? NO_VALUE
+                                : ir_extract(code, whole.location, first, lanes)};
 }
 
 static partial across_lanes(ir *code, operation which, partial whole)

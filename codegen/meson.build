@@ -1,4 +1,5 @@
 library_sources += files(
+  'c_atomic.c',
   'c_dialect.c',
   'c_expression.c',
   'dtype.c',

@@ -23,3 +23,4 @@ library_sources += vcs_tag(
   input: 'build_id.c.in',
   output: 'build_id.c',
 )
+library_sources += files('product.c')

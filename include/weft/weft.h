@@ -11,6 +11,8 @@
 #include "elementwise.h"
 #include "evaluate.h"
 #include "formula.h"
+#include "gradient.h"
+#include "indexing.h"
 #include "lifetime.h"
 #include "npy.h"
 #include "reduce.h"

@@ -11,14 +11,16 @@ struct wf_context {
     _Atomic int64_t options[OPTION_COUNT];
     cache plans;
 
-    /* Guards each node's changing fields, and the next three members. It is never held while
+    /* Guards each node's changing fields, and the next four members. It is never held while
      * planning, compiling or launching. */
     pthread_mutex_t lock;
     pthread_cond_t evaluation_ended;
-    uint64_t walks;        /* each walk of the graph takes the next number */
-    struct loan *loans;    /* the wrapped memory whose handles live */
-    atomic_int lost_nodes; /* how many live nodes have lost their data */
+    uint64_t walks;            /* each walk of the graph takes the next number */
+    struct node *with_history; /* the evaluated nodes that have kept their operands */
+    struct loan *loans;        /* the wrapped memory whose handles live */
+    atomic_int lost_nodes;     /* how many live nodes have lost their data */
 
+    atomic_int variable_handles;
     atomic_uint cut_signature;     /* of the node where a growing graph was last cut */
     _Atomic int64_t reclaim_bytes; /* past this much live memory, look for what laziness pins */
 };

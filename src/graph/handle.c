@@ -1,5 +1,6 @@
 #include "src/graph/handle.h"
 
+#include "src/graph/history.h"
 #include "src/graph/loan.h"
 
 #include <sched.h>
@@ -110,6 +111,8 @@ static void give_up(holding owned)
 {
     if (owned.keeps)
         atomic_fetch_sub(&owned.array->keeps, 1);
+    if (owned.array && owned.array->role == ROLE_VARIABLE)
+        history_handle_ended(owned.array);
     if (owned.loan)
         loan_end(owned.loan);
     node_release(owned.array);
@@ -120,6 +123,8 @@ wf_status handle_create(holding owned, wf_array *handle)
 {
     if (owned.keeps)
         atomic_fetch_add(&owned.array->keeps, 1);
+    if (owned.array && owned.array->role == ROLE_VARIABLE)
+        history_handle_began(owned.array);
     const wf_status status = own_slots.count > 0 ? WF_OK : take_batch();
     if (status != WF_OK) {
         give_up(owned);

@@ -6,6 +6,8 @@ library_sources += files(
   'failure.c',
   'fold.c',
   'handle.c',
+  'history.c',
+  'indexing.c',
   'join.c',
   'loan.c',
   'node.c',

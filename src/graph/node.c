@@ -1,5 +1,6 @@
 #include "src/graph/node.h"
 
+#include "src/graph/history.h"
 #include "src/graph/shape.h"
 
 #include <stdlib.h>
@@ -86,6 +87,8 @@ void node_release(node *shared)
 {
     for (node *dead = drop_reference(shared, NULL), *rest; dead; dead = rest) {
         rest = dead->next_dead;
+        if (dead->had_history)
+            history_forget(dead);
         for (int which = 0; which < NODE_MAX_OPERANDS; which++)
             rest = drop_reference(dead->operands[which], rest);
         if (dead->lost != WF_OK)

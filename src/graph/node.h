@@ -16,8 +16,21 @@ typedef enum node_kind {
     NODE_RESHAPE,
     NODE_STRIDED, /* of a rank-1 operand: an offset, then a stride for each axis */
     NODE_REDUCE,  /* keeps its rank. For each axis a window: how many elements become one */
-    NODE_UPDATE   /* operand 0, with operand 1 written where the view_axis attributes point */
+    NODE_UPDATE,  /* operand 0, with operand 1 written where the view_axis attributes point */
+    NODE_PRODUCT, /* by the vendor's library, of two rank-3 operands, each a batch of matrices or a
+                     single one. Attributes 0 and 1 say whether each holds the transposes. */
+    NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
+    NODE_SCATTER  /* operand 0, with operand 1 combined by `operation` into the positions in operand
+                     2, along the axis in attribute 0 */
 } node_kind;
+
+/* What a gradient, or a reader of the plan, makes of a node. Evaluation takes no notice. */
+typedef enum node_role {
+    ROLE_ORDINARY,
+    ROLE_VARIABLE,
+    ROLE_CONSTANT,
+    ROLE_STAND_IN /* the sum of a matrix product that a library would do, if one were installed */
+} node_role;
 
 typedef enum view_mode { VIEW_PLAIN, VIEW_WRAP, VIEW_CLAMP } view_mode;
 
@@ -41,6 +54,12 @@ static inline bool node_kind_is_view(node_kind kind)
     return kind == NODE_VIEW || kind == NODE_RESHAPE || kind == NODE_STRIDED;
 }
 
+/* Whether it is operand 0 with some elements changed. */
+static inline bool node_kind_is_update(node_kind kind)
+{
+    return kind == NODE_UPDATE || kind == NODE_SCATTER;
+}
+
 static inline bool node_kind_is_source(node_kind kind)
 {
     return kind == NODE_BUFFER || kind == NODE_SCALAR || kind == NODE_CONSTANT ||
@@ -51,7 +70,8 @@ typedef struct node {
     atomic_int references;
     atomic_int keeps; /* handles that hint that it is worth storing */
     atomic_int depth; /* of the unevaluated graph beneath, at most */
-    uint8_t kind, operation, rank, attribute_count;
+    atomic_int variable_handles;
+    uint8_t kind, operation, rank, attribute_count, role;
     wf_dtype dtype;
     uint32_t signature; /* the same for the same step of a repeated computation */
     int64_t size;
@@ -66,6 +86,8 @@ typedef struct node {
     uint64_t walk;  /* the latest walk to pass, and that walk's notes: */
     int32_t position, edges;
     struct node *next_dead;
+    bool had_history;
+    struct node *next_with_history, **history_link; /* the context's list, while it is in it */
 
     int64_t extents[]; /* and after them the attributes */
 } node;

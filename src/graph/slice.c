@@ -3,6 +3,7 @@
 #include "src/graph/view.h"
 
 #include <inttypes.h>
+#include <weft/indexing.h>
 
 wf_index wf_index_make(wf_index_kind kind, int64_t start, int64_t stop, int64_t step)
 {
@@ -97,4 +98,12 @@ wf_array wf_slice(wf_array array, size_t count, const wf_index *items)
     view made;
     const wf_status status = view_begin("slice", array, &made);
     return view_finish(&made, status == WF_OK ? view_select(&made, count, items) : status);
+}
+
+wf_array wf_set_slice(wf_array array, wf_array value, size_t count, const wf_index *items)
+{
+    view made;
+    const wf_status status = view_begin("set_slice", array, &made);
+    return view_finish_update(&made, status == WF_OK ? view_select(&made, count, items) : status,
+                              value);
 }

@@ -1,5 +1,6 @@
 #include "src/graph/trace.h"
 
+#include "src/graph/history.h"
 #include "src/graph/loan.h"
 
 #include <string.h>
@@ -18,16 +19,22 @@ typedef struct walker {
     STACK(walk_frame, 64) frames;
 } walker;
 
-static node *operand_of(const node *array, int which)
+static bool shows_as_buffer(const trace *into, const node *array)
 {
-    return array->data || which == NODE_MAX_OPERANDS ? NULL : array->operands[which];
+    return array->data && !(into->purpose == TRACE_TO_DIFFERENTIATE && array->operands[0]);
+}
+
+static node *operand_of(const trace *into, const node *array, int which)
+{
+    return shows_as_buffer(into, array) || which == NODE_MAX_OPERANDS ? NULL
+                                                                      : array->operands[which];
 }
 
 static walk_outcome enter(walker *walk, node *array)
 {
     if (array->walk == walk->number)
         return WALK_DONE;
-    if (array->claimed && !array->data && walk->into->evaluating)
+    if (array->claimed && !array->data && walk->into->purpose == TRACE_TO_EVALUATE)
         return WALK_MET_CLAIM;
     array->walk = walk->number;
     array->edges = 0;
@@ -43,7 +50,7 @@ static walk_outcome walk_from(walker *walk, node *root)
     walk_outcome outcome = enter(walk, root);
     while (outcome == WALK_DONE && walk->frames.count > 0) {
         walk_frame *top = &walk->frames.items[walk->frames.count - 1];
-        node *next = operand_of(top->array, top->next_operand++);
+        node *next = operand_of(walk->into, top->array, top->next_operand++);
         if (next) {
             outcome = enter(walk, next);
             next->edges++;
@@ -79,12 +86,34 @@ static wf_status collect(trace *into, size_t count, const trace_root *roots)
     return walk.status;
 }
 
-static record describe(const node *array)
+static uint8_t *flags_of(const trace *captured, const trace_item *item)
+{
+    return (uint8_t *)(captured->words.items + item->first_word) + offsetof(record, flags);
+}
+
+/* The operands have been described already. */
+static bool has_history(const trace *into, const node *array)
+{
+    if (shows_as_buffer(into, array))
+        return array->history_link != NULL;
+    bool found = false;
+    for (int which = 0; operand_of(into, array, which); which++) {
+        const node *beneath = array->operands[which];
+        found |= history_is_live_variable(beneath) ||
+                 (*flags_of(into, &into->items.items[beneath->position]) & RECORD_HISTORY);
+    }
+    return found && history_passes_through(array);
+}
+
+static record describe(const trace *into, const node *array)
 {
     record made = {.dtype = (uint8_t)array->dtype, .rank = array->rank};
     if (atomic_load_explicit(&array->references, memory_order_acquire) > array->edges)
         made.flags |= RECORD_EXTERNAL;
-    if (array->data) {
+    if (atomic_load_explicit(&into->context->variable_handles, memory_order_relaxed) > 0 &&
+        has_history(into, array))
+        made.flags |= RECORD_HISTORY;
+    if (shows_as_buffer(into, array)) {
         made.kind = NODE_BUFFER;
         made.flags |= atomic_load(&array->data->foreign) ? RECORD_FOREIGN : 0;
         made.flags |= array->data->aligned ? 0 : RECORD_UNALIGNED;
@@ -93,7 +122,7 @@ static record describe(const node *array)
     made.kind = array->kind;
     made.operation = array->operation;
     made.attribute_count = array->kind == NODE_SCALAR ? 0 : array->attribute_count;
-    for (const node *next; (next = operand_of(array, made.operand_count));)
+    for (const node *next; (next = operand_of(into, array, made.operand_count));)
         made.operands[made.operand_count++] = next->position;
     if (!node_kind_is_view(array->kind) && !node_kind_is_source(array->kind) &&
         atomic_load_explicit(&array->keeps, memory_order_relaxed) > 0)
@@ -105,7 +134,7 @@ static bool write_records(trace *into)
 {
     for (size_t at = 0; at < into->items.count; at++) {
         trace_item *item = &into->items.items[at];
-        const record made = describe(item->array);
+        const record made = describe(into, item->array);
         const size_t trailing = (size_t)made.rank + made.attribute_count;
         if (!STACK_RESERVE(into->words, RECORD_WORDS + trailing))
             return false;
@@ -117,11 +146,6 @@ static bool write_records(trace *into)
         into->words.count += RECORD_WORDS + trailing;
     }
     return true;
-}
-
-static uint8_t *flags_of(trace *captured, const trace_item *item)
-{
-    return (uint8_t *)(captured->words.items + item->first_word) + offsetof(record, flags);
 }
 
 /* Whether a kernel that wrote to the root's destination could spoil one of its own inputs. */
@@ -164,7 +188,7 @@ static void pin(trace *into)
         node_retain(item->array);
         if (item->array->data)
             item->data = buffer_retain(item->array->data);
-        if (into->evaluating && (*flags_of(into, item) & RECORD_CLAIMED))
+        if (into->purpose == TRACE_TO_EVALUATE && (*flags_of(into, item) & RECORD_CLAIMED))
             item->claimed = item->array->claimed = true;
     }
 }
@@ -174,7 +198,7 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
 {
     wf_context *context = roots[0].array->context;
     captured->context = context;
-    captured->evaluating = purpose == TRACE_TO_EVALUATE;
+    captured->purpose = purpose;
     STACK_INIT(captured->items);
     STACK_INIT(captured->words);
     captured->words.items[captured->words.count++] =
@@ -213,8 +237,12 @@ void trace_commit(trace *captured, size_t position)
     if (!array->data) {
         array->data = buffer_retain(item->data);
         atomic_store_explicit(&array->depth, 0, memory_order_relaxed);
-        memcpy(dropped, array->operands, sizeof dropped);
-        memset(array->operands, 0, sizeof array->operands);
+        if (*flags_of(captured, item) & RECORD_HISTORY) {
+            history_remember(array);
+        } else {
+            memcpy(dropped, array->operands, sizeof dropped);
+            memset(array->operands, 0, sizeof array->operands);
+        }
     }
     if (item->claimed)
         item->claimed = array->claimed = false;

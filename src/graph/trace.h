@@ -11,12 +11,13 @@
 
 typedef enum record_flag {
     RECORD_ROOT = 1 << 0,
-    RECORD_DIRECT = 1 << 1,   /* a root that may go to the caller's memory, and stay lazy */
-    RECORD_KEPT = 1 << 2,     /* worth storing, if it is computed anyway */
-    RECORD_EXTERNAL = 1 << 3, /* something outside the trace refers to it */
-    RECORD_CLAIMED = 1 << 4,  /* no other evaluation will look beneath it meanwhile */
-    RECORD_FOREIGN = 1 << 5,  /* a buffer that must not be overwritten */
-    RECORD_UNALIGNED = 1 << 6 /* its buffer or destination is not on a 16-byte boundary */
+    RECORD_DIRECT = 1 << 1,    /* a root that may go to the caller's memory, and stay lazy */
+    RECORD_KEPT = 1 << 2,      /* worth storing, if it is computed anyway */
+    RECORD_EXTERNAL = 1 << 3,  /* something outside the trace refers to it */
+    RECORD_CLAIMED = 1 << 4,   /* no other evaluation will look beneath it meanwhile */
+    RECORD_FOREIGN = 1 << 5,   /* a buffer that must not be overwritten */
+    RECORD_UNALIGNED = 1 << 6, /* its buffer or destination is not on a 16-byte boundary */
+    RECORD_HISTORY = 1 << 7    /* built on a live variable, so it keeps its operands */
 } record_flag;
 
 /* One node. In the words it is followed by the extents, then the attributes. An evaluated node
@@ -41,10 +42,16 @@ typedef struct trace_item {
     bool claimed;
 } trace_item;
 
+typedef enum trace_purpose {
+    TRACE_TO_LOOK,
+    TRACE_TO_EVALUATE,     /* claims what it will store, after waiting for others' claims */
+    TRACE_TO_DIFFERENTIATE /* shows an evaluated node that has kept its operands as unevaluated */
+} trace_purpose;
+
 /* Cannot be moved. */
 typedef struct trace {
     wf_context *context;
-    bool evaluating;
+    trace_purpose purpose;
     STACK(trace_item, 48) items;
     STACK(int64_t, 256) words;
 } trace;
@@ -54,11 +61,6 @@ typedef struct trace_root {
     void *destination; /* NULL to store the result in the node */
     bool unaligned;
 } trace_root;
-
-typedef enum trace_purpose {
-    TRACE_TO_LOOK,
-    TRACE_TO_EVALUATE /* claims what it will store, after waiting for others' claims */
-} trace_purpose;
 
 /* The roots, at least one, share a context. Release the trace even if this fails. */
 wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,

@@ -69,6 +69,10 @@ static wf_array create_update(const view *made, wf_array value)
     node_fields fields = fields_of(made, NODE_UPDATE);
     fields.rank = made->source->rank;
     fields.extents = made->source->extents;
+    /* As in NumPy, the value may have more axes than the slice, if the extra ones are of extent 1.
+     */
+    while (wf_rank(value) > made->shape.rank && wf_extent(value, 0) == 1)
+        value = wf_squeeze(value, WF_AXES(0));
     const wf_status status = operand_node_to_build(
         "update", wf_full(context, fields.dtype, made->shape, value), &fields.operands[1]);
     if (status != WF_OK)

@@ -110,6 +110,13 @@ static scalar strided_at(const int64_t *layout, const dense *source, int rank, c
     return scalar_load(source->dtype, source->elements, position);
 }
 
+/* The position of `at`, once an index has replaced its coordinate along the axis. */
+static int64_t indexed_position(const dense *array, const dense *indices, int64_t axis, point at)
+{
+    at.along[axis] = element_at(indices, array->rank, &at).integer;
+    return position_of(array, array->rank, &at);
+}
+
 static scalar value_at(node_kind kind, operation which, const int64_t *attributes,
                        const dense *operands, const dense *result, const point *at)
 {
@@ -121,6 +128,9 @@ static scalar value_at(node_kind kind, operation which, const int64_t *attribute
     case NODE_VIEW:
         return scalar_load(result->dtype, operands[0].elements,
                            viewed_position(&operands[0], attributes, at));
+    case NODE_GATHER:
+        return scalar_load(result->dtype, operands[0].elements,
+                           indexed_position(&operands[0], &operands[1], attributes[0], *at));
     case NODE_STRIDED:
         return strided_at(attributes, &operands[0], result->rank, at);
     case NODE_REDUCE:
@@ -130,23 +140,31 @@ static scalar value_at(node_kind kind, operation which, const int64_t *attribute
     }
 }
 
-static void write_update(const int64_t *attributes, const dense *values, const dense *result)
+static void write_update(node_kind kind, operation which, const int64_t *attributes,
+                         const dense *operands, const dense *result)
 {
+    const dense *values = &operands[1];
     point at = {{0}};
-    do
-        put(result, viewed_position(result, attributes, &at),
-            element_at(values, values->rank, &at));
-    while (advance(&at, values->rank, values->extents));
+    do {
+        const scalar value = element_at(values, values->rank, &at);
+        if (kind == NODE_UPDATE) {
+            put(result, viewed_position(result, attributes, &at), value);
+            continue;
+        }
+        const int64_t position = indexed_position(result, &operands[2], attributes[0], at);
+        const scalar pair[] = {scalar_load(result->dtype, result->elements, position), value};
+        put(result, position, operation_evaluate(which, result->dtype, pair));
+    } while (advance(&at, values->rank, values->extents));
 }
 
 void compute_node(node_kind kind, operation which, const int64_t *attributes, const dense *operands,
                   const dense *result)
 {
-    if (kind == NODE_RESHAPE || kind == NODE_UPDATE) {
+    if (kind == NODE_RESHAPE || node_kind_is_update(kind)) {
         memcpy(result->elements, operands[0].elements,
                (size_t)result->size * wf_dtype_size(result->dtype));
-        if (kind == NODE_UPDATE)
-            write_update(attributes, &operands[1], result);
+        if (kind != NODE_RESHAPE)
+            write_update(kind, which, attributes, operands, result);
         return;
     }
     point at = {{0}};

@@ -61,12 +61,17 @@ static bool is_worth_a_class(const describer *out, int64_t number)
 }
 
 static int32_t form_value(describer *out, form_id form);
+static int32_t request_value(describer *out, request *asked);
 
 static int32_t describe_atom(describer *out, const index_atom *atom)
 {
     if (atom->kind == ATOM_LOOP)
         return add_value(out, VALUE_LOOP, TYPE_INDEX, (uint64_t)out->loop_numbers[atom->operand],
                          NO_VALUE, NO_VALUE);
+    if (atom->kind == ATOM_LOADED)
+        return add_operation(out, OP_CAST, TYPE_INDEX,
+                             request_value(out, out->owner->requests.items[atom->operand]),
+                             NO_VALUE);
     const int32_t operand = form_value(out, atom->operand);
     const bool wraps_once =
         index_form_at(&out->owner->pool, atom->operand)->range.high < 2 * atom->bound;
@@ -103,8 +108,9 @@ static int32_t term_value(describer *out, index_term term)
 /* The innermost loop that a term depends on; -1 for the variable of a loop that was merged. */
 static int32_t term_depth(const describer *out, index_term term)
 {
-    const uint64_t loops = out->owner->pool.atoms.items[term.atom].range.loops;
-    int32_t depth = -1;
+    const index_atom *atom = &out->owner->pool.atoms.items[term.atom];
+    const uint64_t loops = atom->range.loops;
+    int32_t depth = atom->kind == ATOM_LOOP ? -1 : 0;
     for (int32_t loop = 0; loop < out->owner->loops.count; loop++)
         if (((loops >> loop) & 1) && !out->owner->loops.items[loop].merged &&
             out->loop_numbers[loop] > depth)
@@ -122,7 +128,7 @@ static int32_t form_value(describer *out, form_id form)
         each.constant == 0 || (out->owner->has_unrolled && llabs(each.constant) <= LARGEST_LITERAL);
     int32_t sum =
         each.constant == 0 ? NO_VALUE : add_number(out, PARAMETER_OFFSET, each.constant, literal);
-    for (int32_t depth = 0; depth < out->owner->loops.count; depth++) {
+    for (int32_t depth = 0; depth <= out->owner->loops.count; depth++) {
         for (int32_t at = 0; at < each.term_count; at++) {
             if (term_depth(out, each.terms[at]) != depth)
                 continue;
@@ -181,8 +187,6 @@ static int32_t buffer_parameter(describer *out, parameter_kind kind, int32_t pos
             return at;
     return add_parameter(out, kind, out->state->entries.items[position].node.dtype, position);
 }
-
-static int32_t request_value(describer *out, request *asked);
 
 static int32_t describe_load(describer *out, const request *asked, const entry *array)
 {
@@ -252,6 +256,11 @@ static void describe_store(describer *out, const group_store *store)
     const int32_t parameter = buffer_parameter(out, PARAMETER_OUTPUT, store->entry);
     const int32_t value = add_value(out, VALUE_STORE, array->node.dtype, (uint64_t)parameter,
                                     form_value(out, store->address), stored);
+    if (array->node.kind == NODE_SCATTER) {
+        out->values.items[value].operation = array->node.operation;
+        out->values.items[value].flags = VALUE_COMBINED;
+        return;
+    }
     const bool streams =
         entry_bytes(array) >= STREAMED_BYTES && store->reuses == NO_ENTRY &&
         out->owner->update == NO_ENTRY &&

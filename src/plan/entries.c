@@ -9,6 +9,8 @@
 #define MOST_COST 1e12
 #define MOST_TRAFFIC 256.0
 
+enum { GATHER_COST = 12 };
+
 int64_t entry_window(const entry *reduction)
 {
     int64_t window = 1;
@@ -28,6 +30,7 @@ static void estimate(const planner *state, entry *each)
     const bool computes = each->node.kind == NODE_MAP || each->node.kind == NODE_REDUCE;
     const double window = each->node.kind == NODE_REDUCE ? (double)entry_window(each) : 1;
     each->cost = computes ? operation_table[each->node.operation].cost * (bytes == 8 ? 2 : 1) : 0;
+    each->cost += each->node.kind == NODE_GATHER ? GATHER_COST : 0;
     each->traffic = 0;
     for (int which = 0; which < each->node.operand_count; which++) {
         const entry *source = &state->entries.items[each->operands[which]];
@@ -183,9 +186,14 @@ static void add_canonical(planner *state, int32_t position)
     entry *entries = state->entries.items, *each = &entries[position];
     for (int which = 0; which < each->node.operand_count; which++)
         each->operands[which] = entries[each->node.operands[which]].canonical;
-    if (each->node.kind == NODE_UPDATE) {
+    if (node_kind_is_update(each->node.kind)) {
         force(each, CUT_UPDATE);
         force(&entries[each->operands[0]], CUT_UPDATE_BASE);
+    }
+    if (each->node.kind == NODE_PRODUCT) {
+        each->forced = CUT_PRODUCT;
+        force(&entries[each->operands[0]], CUT_FACTOR);
+        force(&entries[each->operands[1]], CUT_FACTOR);
     }
     if (each->node.kind == NODE_REDUCE)
         split_reduction(state, position);

@@ -14,7 +14,9 @@ static const char *const reasons[] = {
     [CUT_KERNEL_FULL] = "stored because the kernel that needs it is full",
     [CUT_UPDATE] = "stored because it is an update",
     [CUT_UPDATE_BASE] = "stored because it is about to be updated",
-    [CUT_OVERLAP] = "stored because it is read from the elements that it will replace"};
+    [CUT_OVERLAP] = "stored because it is read from the elements that it will replace",
+    [CUT_PRODUCT] = "stored because a library computes it",
+    [CUT_FACTOR] = "stored because a library reads it"};
 
 static void explain_input(const trace *captured, const plan *chosen, int32_t entry, text *out)
 {
@@ -68,12 +70,43 @@ static void explain_schedule(const plan_step *step, text *out)
     text_append(out, "\n");
 }
 
+static void explain_product(const trace *captured, const plan *chosen, const plan_step *step,
+                            text *out)
+{
+    const char *type = wf_dtype_name(step->product.dtype);
+    const wf_shape *shape = &step->outputs[0].shape;
+    text_append(out, "a matrix product, by the vendor's library\n");
+    for (int which = 0; which < 2; which++) {
+        text_print(out, "  reads  in%d: %s ", which, type);
+        explain_input(captured, chosen, (int32_t)step->bindings[which], out);
+    }
+    text_print(out, "  writes out0: %s %s, %s\n    out0 = in0%s @ in1%s\n", type,
+               SHAPE_TEXT(shape->rank, shape->extents), reasons[step->outputs[0].reason],
+               step->product.transposed[0] ? ".mT" : "", step->product.transposed[1] ? ".mT" : "");
+}
+
+static bool has_stand_in(const trace *captured)
+{
+    for (size_t at = 0; at < captured->items.count; at++)
+        if (captured->items.items[at].array->role == ROLE_STAND_IN &&
+            !captured->items.items[at].data)
+            return true;
+    return false;
+}
+
 wf_status explain_plan(const trace *captured, const plan *chosen, text *out)
 {
     text_print(out, "%d kernel%s\n", chosen->step_count, chosen->step_count == 1 ? "" : "s");
+    if (has_stand_in(captured))
+        text_append(
+            out, "No BLAS library was found, so a generated kernel does a large matrix product.\n");
     for (int32_t number = 0; number < chosen->step_count; number++) {
         const plan_step *step = &chosen->steps[number];
         text_print(out, "\nkernel %d: ", number + 1);
+        if (!step->description) {
+            explain_product(captured, chosen, step, out);
+            continue;
+        }
         explain_schedule(step, out);
         explain_buffers(captured, chosen, step, out);
         TRY(emit_formula(step->description, "    ", out));

@@ -74,7 +74,7 @@ static cut_reason reason_to_store(const planner *state, const entry *each, const
 /* A group can also store an entry of its own shape, if it needs none but its own element. */
 static bool can_join(const planner *state, const group *host, const entry *each)
 {
-    if (host->update != NO_ENTRY || host->rank != each->node.rank ||
+    if (host->update != NO_ENTRY || host->is_product || host->rank != each->node.rank ||
         memcmp(host->extents, each->extents, (size_t)host->rank * sizeof(int64_t)) != 0 ||
         host->stores.count >= MOST_STORES || !group_has_room(state, host, each, 1))
         return false;
@@ -102,12 +102,23 @@ static group *group_to_store(planner *state, const entry *each, const demand *to
     return group_found(state, each->node.rank, each->extents);
 }
 
+static bool stores_operand(const planner *state, const entry *each)
+{
+    return each->node.kind == NODE_RESHAPE &&
+           state->entries.items[each->operands[0]].node.rank > each->node.rank;
+}
+
 static group *store_whole(planner *state, int32_t position, const demand *total)
 {
     const entry *each = &state->entries.items[position];
-    group *host = group_to_store(state, each, total);
+    /* A reshape has its operand's elements in the same order, and looping over those spares every
+     * division. */
+    const int32_t computed = stores_operand(state, each) ? each->operands[0] : position;
+    const entry *space = &state->entries.items[computed];
+    group *host = computed == position ? group_to_store(state, each, total)
+                                       : group_found(state, space->node.rank, space->extents);
     const group_store store = {
-        position, group_request(state, host, position, host->identity),
+        position, group_request(state, host, computed, host->identity),
         index_flatten(&host->pool, host->rank, host->extents, host->identity), NO_ENTRY};
     LIST_PUSH(state->scratch, host->stores, store);
     return host;
@@ -121,11 +132,22 @@ static group *store_update(planner *state, int32_t position)
     host->update = position;
     state->entries.items[update->operands[0]].lowest_group = host->number + 1;
     form_id written[WF_MAX_RANK];
-    group_view_index(host, update, update, host->identity, written);
+    group_follow_index(state, host, update, host->identity, written);
     const group_store store = {
         position, group_request(state, host, update->operands[1], host->identity),
         index_flatten(&host->pool, update->node.rank, update->extents, written), NO_ENTRY};
     LIST_PUSH(state->scratch, host->stores, store);
+    return host;
+}
+
+static group *store_product(planner *state, int32_t position)
+{
+    const entry *product = &state->entries.items[position];
+    group *host = group_found(state, 0, product->extents);
+    host->is_product = true;
+    for (int which = 0; which < 2; which++)
+        state->entries.items[product->operands[which]].lowest_group = host->number + 1;
+    LIST_PUSH(state->scratch, host->stores, (group_store){.entry = position, .reuses = NO_ENTRY});
     return host;
 }
 
@@ -136,8 +158,9 @@ static void fuse_entry(planner *state, int32_t position)
     each->stored = reason_to_store(state, each, &total);
     const group *host = NULL;
     if (each->stored != CUT_NONE) {
-        host = each->node.kind == NODE_UPDATE ? store_update(state, position)
-                                              : store_whole(state, position, &total);
+        host = node_kind_is_update(each->node.kind) ? store_update(state, position)
+               : each->node.kind == NODE_PRODUCT    ? store_product(state, position)
+                                                    : store_whole(state, position, &total);
         each->group = host->number;
     }
     const bool is_rule = node_kind_is_source(each->node.kind) && each->node.kind != NODE_BUFFER;

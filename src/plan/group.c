@@ -48,11 +48,17 @@ group *group_found(planner *state, int rank, const int64_t *extents)
 request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index)
 {
     entry *source = &state->entries.items[wanted];
-    request made = {.entry = wanted, .owner = owner, .next = source->requests, .value = NO_VALUE};
+    request made = {.entry = wanted,
+                    .owner = owner,
+                    .number = owner->requests.count,
+                    .next = source->requests,
+                    .value = NO_VALUE};
     const bool is_filled = source->node.kind == NODE_SCALAR || source->node.kind == NODE_CONSTANT;
     for (int axis = 0; axis < source->node.rank && !is_filled; axis++) {
         made.index[axis] = source->extents[axis] == 1 ? FORM_ZERO : index[axis];
-        made.loops |= index_form_at(&owner->pool, made.index[axis])->range.loops;
+        const index_range range = index_form_at(&owner->pool, made.index[axis])->range;
+        made.loops |= range.loops;
+        made.indirect |= range.indirect;
     }
     for (int32_t at = owner->requests.count - 1; at >= 0; at--) {
         request *known = owner->requests.items[at];
@@ -112,6 +118,9 @@ int32_t group_anchor(const planner *state, const request *asked)
         const group_nest *home = &owner->nests.items[owner->loops.items[deepest].nest];
         return home->loops[home->loop_count - 1];
     }
+    /* A loaded index may itself need a reduction that could not be hoisted. */
+    if (asked->indirect)
+        return last_output;
     if (owner->row_anchor != NO_ROW)
         return deepest <= owner->row_anchor ? owner->row_anchor : last_output;
     return rows_suffice(state, owner, deepest) ? deepest : last_output;
@@ -135,10 +144,9 @@ bool group_has_room(const planner *state, const group *owner, const entry *added
            (operands <= 1 || owner->leaves + requests * (operands - 1) <= state->most_leaves);
 }
 
-void group_view_index(group *owner, const entry *view, const entry *source, const form_id *index,
-                      form_id *viewed)
+static void follow_view(index_pool *pool, const entry *view, const entry *source,
+                        const form_id *index, form_id *viewed)
 {
-    index_pool *pool = &owner->pool;
     for (int axis = 0; axis < source->node.rank; axis++) {
         const view_axis rule = view_axis_at(view->attributes, axis);
         form_id along = index_constant(pool, rule.offset);
@@ -150,6 +158,22 @@ void group_view_index(group *owner, const entry *view, const entry *source, cons
             along = index_clamp(pool, along, source->extents[axis] - 1);
         viewed[axis] = along;
     }
+}
+
+void group_follow_index(planner *state, group *owner, const entry *through, const form_id *index,
+                        form_id *followed)
+{
+    const entry *source = entry_of(state, through->operands[0]);
+    if (through->node.kind == NODE_VIEW || through->node.kind == NODE_UPDATE) {
+        follow_view(&owner->pool, through, source, index, followed);
+        return;
+    }
+    const int64_t axis = through->attributes[0];
+    const request *indices =
+        group_request(state, owner, through->operands[through->node.operand_count - 1], index);
+    memcpy(followed, index, source->node.rank * sizeof *index);
+    followed[axis] =
+        index_loaded(&owner->pool, indices->number, indices->loops, source->extents[axis]);
 }
 
 /* Asks for an operand, which broadcasts against an index of rank `rank`. */
@@ -165,8 +189,8 @@ static void answer_view(planner *state, request *asked, const entry *view)
     index_pool *pool = &asked->owner->pool;
     const entry *source = entry_of(state, view->operands[0]);
     form_id index[WF_MAX_RANK] = {FORM_ZERO};
-    if (view->node.kind == NODE_VIEW) {
-        group_view_index(asked->owner, view, source, asked->index, index);
+    if (view->node.kind == NODE_VIEW || view->node.kind == NODE_GATHER) {
+        group_follow_index(state, asked->owner, view, asked->index, index);
     } else if (view->node.kind == NODE_RESHAPE) {
         index_unflatten(pool, index_flatten(pool, view->node.rank, view->extents, asked->index),
                         source->node.rank, source->extents, index);
@@ -257,7 +281,7 @@ void group_answer_inline(planner *state, request *asked)
         return;
     asked->owner->leaves--;
     asked->operands = ARENA_NEW(state->scratch, request *, LONGEST_UNROLLED);
-    if (node_kind_is_view(each->node.kind))
+    if (node_kind_is_view(each->node.kind) || each->node.kind == NODE_GATHER)
         answer_view(state, asked, each);
     else if (needs_nest(state, each))
         answer_by_nest(state, asked, each);
@@ -298,6 +322,8 @@ bool group_reads_clash(const planner *state, const group *owner, const group_sto
         const request *asked = owner->requests.items[at];
         if (asked->entry != source)
             continue;
+        if (entry_of(state, store->entry)->node.kind == NODE_SCATTER)
+            return true;
         /* Without reductions, one thread reads an element and then writes it. */
         const bool own_element = asked->address == store->address && owner->nests.count == 1;
         if (!own_element && (owner->update == NO_ENTRY || !misses_update(state, owner, asked)))

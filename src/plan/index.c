@@ -17,7 +17,7 @@ static form_id share_form(index_pool *pool, int64_t constant, const index_term *
             (count == 0 || memcmp(other->terms, terms, (size_t)count * sizeof *terms) == 0))
             return known;
     }
-    index_form fresh = {constant, count, terms, {constant, constant, 0}};
+    index_form fresh = {constant, count, terms, {constant, constant, 0, false}};
     int64_t magnitude = llabs(constant);
     for (int32_t at = 0; at < count; at++) {
         const index_range range = atom_at(pool, terms[at].atom)->range;
@@ -25,6 +25,7 @@ static form_id share_form(index_pool *pool, int64_t constant, const index_term *
         fresh.range.low += factor * (factor > 0 ? range.low : range.high);
         fresh.range.high += factor * (factor > 0 ? range.high : range.low);
         fresh.range.loops |= range.loops;
+        fresh.range.indirect |= range.indirect;
         magnitude += llabs(factor) * (range.high > 0 ? range.high : 1);
     }
     if (magnitude > pool->magnitude)
@@ -70,8 +71,24 @@ form_id index_constant(index_pool *pool, int64_t value)
 
 form_id index_loop(index_pool *pool, int32_t loop, int64_t extent)
 {
+    return form_of_atom(
+        pool, (index_atom){ATOM_LOOP, loop, 0, {0, extent - 1, UINT64_C(1) << loop, false}});
+}
+
+form_id index_loaded(index_pool *pool, int32_t request, uint64_t loops, int64_t extent)
+{
     return form_of_atom(pool,
-                        (index_atom){ATOM_LOOP, loop, 0, {0, extent - 1, UINT64_C(1) << loop}});
+                        (index_atom){ATOM_LOADED, request, extent, {0, extent - 1, loops, true}});
+}
+
+/* An atom of a form, which depends on all that the form does. */
+static form_id derived(index_pool *pool, atom_kind kind, form_id form, int64_t bound,
+                       int64_t highest)
+{
+    index_range range = index_form_at(pool, form)->range;
+    range.low = 0;
+    range.high = highest;
+    return form_of_atom(pool, (index_atom){kind, form, bound, range});
 }
 
 static form_id merge(index_pool *pool, form_id base, int64_t factor, form_id added)
@@ -163,9 +180,8 @@ form_id index_quotient(index_pool *pool, form_id dividend, int64_t divisor)
     const division parts = divide(pool, dividend, divisor);
     if (parts.range.high < divisor)
         return parts.whole;
-    const index_atom atom = {
-        ATOM_QUOTIENT, parts.rest, divisor, {0, parts.range.high / divisor, parts.range.loops}};
-    return merge(pool, parts.whole, 1, form_of_atom(pool, atom));
+    return merge(pool, parts.whole, 1,
+                 derived(pool, ATOM_QUOTIENT, parts.rest, divisor, parts.range.high / divisor));
 }
 
 /* (x % n + y) % n is (x + y) % n, so that a roll of a roll is one roll. */
@@ -188,8 +204,7 @@ form_id index_modulo(index_pool *pool, form_id dividend, int64_t divisor)
         parts = divide(pool, drop_inner_modulo(pool, parts.rest, divisor), divisor);
     if (parts.range.high < divisor)
         return parts.rest;
-    return form_of_atom(
-        pool, (index_atom){ATOM_MODULO, parts.rest, divisor, {0, divisor - 1, parts.range.loops}});
+    return derived(pool, ATOM_MODULO, parts.rest, divisor, divisor - 1);
 }
 
 form_id index_clamp(index_pool *pool, form_id form, int64_t highest)
@@ -199,7 +214,7 @@ form_id index_clamp(index_pool *pool, form_id form, int64_t highest)
         return form;
     if (range.high <= 0 || range.low >= highest || highest == 0)
         return index_constant(pool, range.high <= 0 ? 0 : highest);
-    return form_of_atom(pool, (index_atom){ATOM_CLAMP, form, highest, {0, highest, range.loops}});
+    return derived(pool, ATOM_CLAMP, form, highest, highest);
 }
 
 form_id index_flatten(index_pool *pool, int rank, const int64_t *extents, const form_id *along)
@@ -250,7 +265,7 @@ slope index_slope(const index_pool *pool, form_id form, int32_t loop)
         if (!moving)
             return has_quotient ? SLOPE_MOSTLY_UNIT : SLOPE_UNIFORM;
         const index_atom *atom = atom_at(pool, moving->atom);
-        if (llabs(moving->coefficient) != 1)
+        if (llabs(moving->coefficient) != 1 || atom->kind == ATOM_LOADED)
             return SLOPE_SCATTERED;
         if (atom->kind == ATOM_LOOP)
             return moving->coefficient == 1 && !has_quotient ? found : SLOPE_MOSTLY_UNIT;

@@ -1,9 +1,9 @@
 /* Index expressions, with the sizes of one trace filled in.
  *
- * A form is a constant plus multiples of atoms; an atom is a loop variable, or a quotient,
- * remainder or clamp of an earlier form. Both are shared when equal and named by number, so two
- * reads of the same element have the same numbers. Known ranges remove most atoms that a reshape
- * or a roll would bring. */
+ * A form is a constant plus multiples of atoms; an atom is a loop variable, an element of an
+ * array of indices, or a quotient, remainder or clamp of an earlier form. Both are shared when
+ * equal and named by number, so two reads of the same element have the same numbers. Known ranges
+ * remove most atoms that a reshape or a roll would bring. */
 #ifndef WEFT_SRC_PLAN_INDEX_H
 #define WEFT_SRC_PLAN_INDEX_H
 
@@ -13,16 +13,17 @@ typedef int32_t form_id;
 
 enum { FORM_ZERO = 0, NO_FORM = -1 };
 
-typedef enum atom_kind { ATOM_LOOP, ATOM_QUOTIENT, ATOM_MODULO, ATOM_CLAMP } atom_kind;
+typedef enum atom_kind { ATOM_LOOP, ATOM_QUOTIENT, ATOM_MODULO, ATOM_CLAMP, ATOM_LOADED } atom_kind;
 
 typedef struct index_range {
     int64_t low, high; /* inclusive */
     uint64_t loops;    /* a bit for each loop that it depends on */
+    bool indirect;     /* it depends on an ATOM_LOADED */
 } index_range;
 
 typedef struct index_atom {
     atom_kind kind;
-    int32_t operand; /* a loop's number, or a form */
+    int32_t operand; /* a loop's number, a request's, or a form */
     int64_t bound;   /* the divisor, or the clamp's highest value */
     index_range range;
 } index_atom;
@@ -54,6 +55,9 @@ static inline const index_form *index_form_at(const index_pool *pool, form_id fo
 
 form_id index_constant(index_pool *pool, int64_t value);
 form_id index_loop(index_pool *pool, int32_t loop, int64_t extent);
+
+/* The value of a group's request, which is known to be below `extent`. */
+form_id index_loaded(index_pool *pool, int32_t request, uint64_t loops, int64_t extent);
 
 /* base + factor * added */
 form_id index_add(index_pool *pool, form_id base, int64_t factor, form_id added);

@@ -42,7 +42,7 @@ static bool *find_used_forms(const planner *state, const group *owner)
         const index_form *each = index_form_at(pool, form);
         for (int32_t at = 0; used[form] && at < each->term_count; at++) {
             const index_atom *atom = &pool->atoms.items[each->terms[at].atom];
-            if (atom->kind != ATOM_LOOP)
+            if (atom->kind != ATOM_LOOP && atom->kind != ATOM_LOADED)
                 used[atom->operand] = true;
         }
     }
@@ -122,7 +122,9 @@ static void list_chores(const planner *state, loop_view *view)
 
 loop_view loops_prepare(const planner *state, group *owner)
 {
-    loop_view view = {.owner = owner};
+    loop_view view = {.owner = owner,
+                      .scatters = owner->update != NO_ENTRY &&
+                                  state->entries.items[owner->update].node.kind == NODE_SCATTER};
     link_nests(state, owner);
     merge_loops(state, owner);
     list_chores(state, &view);

@@ -16,6 +16,7 @@ typedef struct chore {
 
 typedef struct loop_view {
     group *owner;
+    bool scatters;
     LIST(chore) chores;
 } loop_view;
 

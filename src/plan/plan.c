@@ -43,8 +43,9 @@ static bool *find_survivors(const planner *state)
     for (int32_t position = state->traced - 1; position >= 0; position--) {
         const entry *each = &state->entries.items[position];
         survives[position] |= (each->node.flags & RECORD_EXTERNAL) != 0;
-        const bool drops_operands = state->entries.items[each->canonical].stored != CUT_NONE &&
-                                    (each->node.flags & RECORD_CLAIMED);
+        const bool drops_operands =
+            state->entries.items[each->canonical].stored != CUT_NONE &&
+            (each->node.flags & (RECORD_CLAIMED | RECORD_HISTORY)) == RECORD_CLAIMED;
         for (int which = 0; which < each->node.operand_count; which++)
             survives[each->node.operands[which]] |= survives[position] && !drops_operands;
     }
@@ -156,15 +157,38 @@ static int64_t bytes_moved(const planner *state, const group *owner, const plan_
     return (int64_t)fmin(total, 0x1p62);
 }
 
-static void keep_step(const planner *state, const group *owner, plan_step *step)
+static void keep_product(const planner *state, const group *owner, plan_step *step)
 {
+    const entry *result = &state->entries.items[owner->stores.items[0].entry];
+    const entry *left = &state->entries.items[result->operands[0]];
+    const entry *right = &state->entries.items[result->operands[1]];
+    step->product = (matrix_product){.dtype = result->node.dtype,
+                                     .batches = result->extents[0],
+                                     .rows = result->extents[1],
+                                     .columns = result->extents[2],
+                                     .depth = left->extents[result->attributes[0] ? 1 : 2],
+                                     .transposed = {result->attributes[0], result->attributes[1]},
+                                     .shared = {left->extents[0] == 1, right->extents[0] == 1},
+                                     .fast_math = state->device.features & TARGET_FAST_MATH};
+    const int64_t operands[] = {result->operands[0], result->operands[1]};
+    step->bindings = arena_keep(state->scratch, operands, sizeof operands);
+}
+
+static wf_status keep_step(const planner *state, const group *owner, plan_step *step)
+{
+    keep_outputs(state, owner, step);
+    if (owner->is_product) {
+        keep_product(state, owner, step);
+        return WF_OK;
+    }
+    TRY(check_support(step));
     const kernel *description = step->description;
     step->bytes = bytes_moved(state, owner, step);
     step->work = (int64_t)fmin(owner->work, 0x1p62);
     step->bindings = arena_keep(state->scratch, step->bindings,
                                 (size_t)description->parameter_count * sizeof(int64_t));
     step->description = arena_keep(state->scratch, description, description->bytes);
-    keep_outputs(state, owner, step);
+    return WF_OK;
 }
 
 /* The last step retires nothing, since the whole trace goes after it. */
@@ -193,6 +217,8 @@ static plan_step *attempt(planner *state, lifetimes *lives)
     for (int32_t number = 0; number < state->groups.count; number++) {
         group *owner = state->groups.items[number];
         plan_step *step = &steps[state->groups.count - 1 - number];
+        if (owner->is_product)
+            continue;
         for (int32_t at = 0; at < owner->stores.count; at++)
             choose_reuse(state, lives, owner, &owner->stores.items[at]);
         schedule_group(state, owner);
@@ -232,10 +258,8 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                              "of kernel arguments",
                              state.device.argument_bytes);
     const int32_t count = state.groups.count;
-    for (int32_t step = 0; step < count; step++) {
-        TRY(check_support(&steps[step]));
-        keep_step(&state, state.groups.items[count - 1 - step], &steps[step]);
-    }
+    for (int32_t step = 0; step < count; step++)
+        TRY(keep_step(&state, state.groups.items[count - 1 - step], &steps[step]));
     keep_retirements(&state, lives.last_need, steps);
 
     const size_t key_bytes = captured->words.count * sizeof(int64_t);

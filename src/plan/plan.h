@@ -4,6 +4,7 @@
 #ifndef WEFT_SRC_PLAN_PLAN_H
 #define WEFT_SRC_PLAN_PLAN_H
 
+#include "jit/product.h"
 #include "src/graph/trace.h"
 #include "support/arena.h"
 
@@ -19,7 +20,9 @@ typedef enum cut_reason {
     CUT_KERNEL_FULL,
     CUT_UPDATE,
     CUT_UPDATE_BASE,
-    CUT_OVERLAP
+    CUT_OVERLAP,
+    CUT_PRODUCT,
+    CUT_FACTOR
 } cut_reason;
 
 typedef struct plan_output {
@@ -38,7 +41,8 @@ typedef struct plan_commit {
 } plan_commit;
 
 typedef struct plan_step {
-    const kernel *description;
+    const kernel *description; /* NULL for a product, whose `bindings` are its two operands */
+    matrix_product product;
     _Atomic(program *) compiled; /* NULL until the step first runs */
     const int64_t *bindings;     /* for each parameter: its value if TYPE_INDEX, else its entry */
     int64_t tasks, work, bytes;

@@ -20,6 +20,8 @@ typedef struct request {
     group *owner;
     form_id index[WF_MAX_RANK];
     uint64_t loops;       /* that the index depends on */
+    bool indirect;        /* the index depends on data */
+    int32_t number;       /* in its group */
     struct request *next; /* for the same entry */
 
     bool is_load;
@@ -73,7 +75,8 @@ typedef struct group_store {
 
 struct group {
     int32_t number;
-    int32_t update; /* the NODE_UPDATE that it performs, or NO_ENTRY */
+    bool is_product; /* it has one store, and neither requests nor a kernel */
+    int32_t update;  /* the update or scatter that it performs, or NO_ENTRY */
     int rank;
     const int64_t *extents;
     form_id identity[WF_MAX_RANK];
@@ -132,9 +135,9 @@ bool group_has_room(const planner *state, const group *owner, const entry *added
 void group_answer_inline(planner *state, request *asked);
 void group_answer_by_load(const planner *state, request *asked);
 
-/* Where a NODE_VIEW's or NODE_UPDATE's attributes take an index, in an array of these extents. */
-void group_view_index(group *owner, const entry *view, const entry *source, const form_id *index,
-                      form_id *viewed);
+/* Where a view, update, gather or scatter takes an index, in its operand 0. */
+void group_follow_index(planner *state, group *owner, const entry *through, const form_id *index,
+                        form_id *followed);
 
 /* Whether writing the group's store over `source` could change what the group reads from it. */
 bool group_reads_clash(const planner *state, const group *owner, const group_store *store,

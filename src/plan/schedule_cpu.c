@@ -112,7 +112,12 @@ static void choose_tiles(const loop_view *view)
     const group_nest *parallel = &owner->nests.items[0];
     const int32_t count = parallel->loop_count;
     owner->tasks = 1;
-    if (count == 0)
+    /* Any two elements of a scatter may meet, so it is one task. */
+    for (int32_t at = 0; view->scatters && at < count; at++) {
+        group_loop *each = &owner->loops.items[parallel->loops[at]];
+        each->tile = tile_of(INFINITY, each->extent, parallel->lanes);
+    }
+    if (count == 0 || view->scatters)
         return;
     double points = TASK_WORK * loops_trips(owner, 0) / fmax(owner->work, 1);
     double width = points;

@@ -36,11 +36,16 @@ static wf_status place_output(trace *captured, const plan_output *output)
                                          : buffer_copy(item->data, items[output->starts_as].data);
 }
 
+static void *memory_of(const trace_item *item)
+{
+    return item->data ? item->data->memory : item->destination;
+}
+
 static uint64_t word_for(const trace_item *item, parameter_kind kind)
 {
     if (kind == PARAMETER_SCALAR)
         return (uint64_t)node_attributes(item->array)[0];
-    return (uintptr_t)(item->data ? item->data->memory : item->destination);
+    return (uintptr_t)memory_of(item);
 }
 
 static wf_status program_for(device *owner, plan_step *step, program **found)
@@ -75,6 +80,15 @@ static wf_status launch_step(trace *captured, plan_step *step)
     return program_launch(compiled, &(launch){words, step->tasks, step->work, step->bytes});
 }
 
+static wf_status launch_product(trace *captured, const plan_step *step)
+{
+    const trace_item *items = captured->items.items;
+    TRY(place_output(captured, &step->outputs[0]));
+    return product_launch(
+        captured->context->device, &step->product, memory_of(&items[step->bindings[0]]),
+        memory_of(&items[step->bindings[1]]), memory_of(&items[step->outputs[0].entry]));
+}
+
 /* Each step's results go to their nodes before the next begins, so a failure loses nothing, and
  * a retry does not repeat an update that was made in place. */
 static wf_status run_plan(trace *captured, const plan *chosen)
@@ -83,7 +97,7 @@ static wf_status run_plan(trace *captured, const plan *chosen)
     trace_item *items = captured->items.items;
     for (int32_t number = 0; number < chosen->step_count; number++) {
         plan_step *step = &chosen->steps[number];
-        TRY(launch_step(captured, step));
+        TRY(step->description ? launch_step(captured, step) : launch_product(captured, step));
         for (int32_t at = 0; at < step->commit_count; at++) {
             const plan_commit commit = step->commits[at];
             if (commit.entry != commit.from)

@@ -16,8 +16,11 @@ static wf_status print_kernels(wf_format format, const plan *chosen, text *out)
         if (chosen->step_count > 1)
             text_print(out, "%s%s Kernel %d of %d\n", step > 0 ? "\n" : "", comment, step + 1,
                        chosen->step_count);
-        TRY((format == WF_AS_ASM ? device_assembly : emit_source)(chosen->steps[step].description,
-                                                                  out));
+        const kernel *description = chosen->steps[step].description;
+        if (description)
+            TRY((format == WF_AS_ASM ? device_assembly : emit_source)(description, out));
+        else
+            text_print(out, "%s A matrix product, by the vendor's library.\n", comment);
     }
     return WF_OK;
 }

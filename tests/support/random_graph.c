@@ -312,6 +312,51 @@ static triplet reduced(random_graph *graph, triplet x)
     return made;
 }
 
+static triplet updated(random_graph *graph, triplet x)
+{
+    wf_index items[2 * WF_MAX_RANK];
+    const size_t count = any_items(graph, wf_shape_of(x.on[REFERENCE]), items);
+    triplet part;
+    BUILD(part, wf_slice(ON(x), count, items));
+    if (wf_check(part.on[REFERENCE]) != WF_OK)
+        return part;
+    const triplet other = partner_for(graph, wf_shape_of(part.on[REFERENCE]));
+    const int64_t choice = below(graph, 3);
+    BUILD(x,
+          wf_set_slice(ON(x),
+                       choice == 0 ? ON(other)
+                                   : wf_add(choice == 1 ? ON(part) : wf_flip(ON(part), WF_ALL_AXES),
+                                            ON(other)),
+                       count, items));
+    return x;
+}
+
+/* Some of the indices are out of range. */
+static triplet indexed(random_graph *graph, triplet x)
+{
+    wf_shape shape = wf_shape_of(x.on[REFERENCE]);
+    if (shape.rank == 0)
+        return x;
+    const int axis = (int)below(graph, shape.rank);
+    const bool along = below(graph, 2);
+    shape.extents[axis] = between(graph, 1, shape.extents[axis] + 2);
+    if (!along)
+        shape = small_numbers(graph, below(graph, 3), 1, 9);
+    const triplet raw = partner_for(graph, shape);
+    const wf_dtype dtype = (wf_dtype)between(graph, WF_I8, WF_U64);
+    triplet indices, taken;
+    BUILD(indices, wf_astype(wf_full(graph->contexts[copy], WF_NO_DTYPE, shape, ON(raw)), dtype));
+    BUILD(taken, (along ? wf_take_along_axis : wf_take)(ON(x), ON(indices), axis));
+    const int64_t mode = below(graph, 8);
+    if (mode > WF_SCATTER_MAX || wf_check(taken.on[REFERENCE]) != WF_OK)
+        return taken;
+    const triplet values = partner_for(graph, wf_shape_of(taken.on[REFERENCE]));
+    BUILD(x, without_negative_zero((along ? wf_scatter_along_axis : wf_scatter)(
+                 summable(ON(x)), ON(indices), summable(wf_astype(ON(values), wf_dtype_of(ON(x)))),
+                 axis, (wf_scatter_mode)mode)));
+    return x;
+}
+
 static triplet converted(random_graph *graph, triplet x)
 {
     const wf_dtype dtype = any_dtype(graph);
@@ -322,9 +367,9 @@ static triplet converted(random_graph *graph, triplet x)
 void random_graph_build(random_graph *graph, uint64_t seed, int steps)
 {
     static triplet (*const makers[])(random_graph *, triplet) = {
-        elementwise, elementwise, elementwise, elementwise, elementwise, elementwise,
-        sliced,      reshaped,    permuted,    rearranged,  rearranged,  joined,
-        reduced,     reduced,     reduced,     converted};
+        elementwise, elementwise, elementwise, elementwise, elementwise, elementwise, sliced,
+        reshaped,    permuted,    rearranged,  rearranged,  joined,      reduced,     reduced,
+        reduced,     converted,   updated,     indexed,     indexed};
     graph->random = seed * 0x9E3779B97F4A7C15U + 1;
     const wf_dtype dtype = any_dtype(graph);
     graph->values[0] = source(graph, dtype, any_shape(graph));

@@ -1,0 +1,239 @@
+/* Indexing by arrays. The index that reaches a NODE_GATHER or NODE_SCATTER is always in range. */
+#include "src/graph/array.h"
+#include "src/graph/create.h"
+#include "src/graph/operand.h"
+#include "src/graph/scope.h"
+#include "src/graph/shape.h"
+
+#include <inttypes.h>
+#include <weft/weft.h>
+
+/* An array, an axis of it, and indices along that axis. Its temporaries belong to `scope`. */
+typedef struct indexing {
+    const char *caller;
+    wf_scope scope;
+    wf_context *context;
+    wf_dtype dtype;
+    wf_shape shape;
+    int axis;
+    wf_array indices;  /* counted from the front, but perhaps out of range */
+    wf_shape selected; /* the shape of what they select */
+} indexing;
+
+static wf_array literal(int64_t value)
+{
+    return array_literal(wf_int(value));
+}
+
+static int64_t extent_of(const indexing *job)
+{
+    return job->shape.extents[job->axis];
+}
+
+static wf_status begin(const char *caller, wf_array array, wf_array indices, int axis,
+                       indexing *job)
+{
+    *job = (indexing){.caller = caller, .scope = wf_scope_begin()};
+    operand pair[2];
+    TRY(operands_acquire(caller, 2, (const wf_array[]){array, indices}, pair, &job->context));
+    const bool is_array = pair[0].array != NULL;
+    const wf_dtype given = pair[1].dtype;
+    operands_release(2, pair);
+    if (!is_array)
+        return error_set(WF_ERROR_ARGUMENT, "%s: needs an array, not a number", caller);
+    if (!dtype_is_integer(given))
+        return error_set(WF_ERROR_TYPE, "%s: indices must be integers, not %s", caller,
+                         wf_dtype_name(given));
+    job->dtype = wf_dtype_of(array);
+    job->shape = wf_shape_of(array);
+    TRY(axis_resolve(caller, axis, job->shape.rank, &job->axis));
+
+    const wf_array extent = wf_int(extent_of(job));
+    const bool narrow = (dtype_bytes(given) < 4 || given == WF_I32) && extent_of(job) <= INT32_MAX;
+    if (given == WF_U64)
+        indices = wf_minimum(indices, extent);
+    indices = wf_full(job->context, narrow ? WF_I32 : WF_I64, wf_shape_of(indices), indices);
+    job->indices = dtype_is_unsigned(given)
+                       ? indices
+                       : wf_where(wf_less(indices, literal(0)), wf_add(indices, extent), indices);
+    return wf_check(job->indices);
+}
+
+static wf_array finish(const indexing *job, wf_status status, wf_array result)
+{
+    return wf_scope_return(job->scope, status == WF_OK ? result : array_error(status));
+}
+
+/* For indices of the array's own rank. */
+static wf_status select_along_axis(indexing *job)
+{
+    const wf_shape given = wf_shape_of(job->indices);
+    job->selected = job->shape;
+    job->selected.extents[job->axis] = 1;
+    if (given.rank != job->shape.rank ||
+        !shape_broadcast(&job->selected, (int)given.rank, given.extents))
+        return error_set(WF_ERROR_SHAPE,
+                         "%s: indices of shape %s do not fit shape %s along axis %d", job->caller,
+                         SHAPE_TEXT(given.rank, given.extents),
+                         SHAPE_TEXT(job->shape.rank, job->shape.extents), job->axis);
+    return WF_OK;
+}
+
+/* Lays indices of any shape along the axis, and gives the shape that has them in its place. */
+static wf_status select_flattened(indexing *job, wf_shape *unflattened)
+{
+    const wf_shape given = wf_shape_of(job->indices);
+    TRY(rank_check(job->shape.rank - 1 + given.rank));
+    wf_shape line = job->shape;
+    unflattened->rank = 0;
+    for (int axis = 0; axis < line.rank; axis++) {
+        line.extents[axis] = axis == job->axis ? wf_size(job->indices) : 1;
+        for (int64_t each = 0; each < (axis == job->axis ? given.rank : 1); each++)
+            unflattened->extents[unflattened->rank++] =
+                axis == job->axis ? given.extents[each] : job->shape.extents[axis];
+    }
+    job->indices = wf_reshape(job->indices, line);
+    TRY(wf_check(job->indices));
+    return select_along_axis(job);
+}
+
+static wf_array create_indexed(const indexing *job, node_fields fields, size_t count,
+                               const wf_array *arrays)
+{
+    operand operands[NODE_MAX_OPERANDS];
+    wf_context *context;
+    const wf_status status =
+        operands_acquire_to_build(job->caller, count, arrays, operands, &context);
+    if (status != WF_OK)
+        return array_error(status);
+    const int64_t axis = job->axis;
+    for (size_t at = 0; at < count; at++)
+        fields.operands[at] = operands[at].array;
+    fields.dtype = operands[0].dtype;
+    fields.rank = (int)job->shape.rank;
+    fields.attribute_count = 1;
+    fields.attributes = &axis;
+    const wf_array result = scope_create_node(context, &fields);
+    operands_release(count, operands);
+    return result;
+}
+
+static wf_array clamped_indices(const indexing *job)
+{
+    return wf_clip(job->indices, literal(0), wf_int(extent_of(job) - 1));
+}
+
+static bool selects_nothing(const indexing *job)
+{
+    int64_t size = 1;
+    return shape_size(job->selected.rank, job->selected.extents, &size) == WF_OK && size == 0;
+}
+
+static wf_array gather(const indexing *job, wf_array array)
+{
+    if (extent_of(job) == 0 && !selects_nothing(job))
+        return array_error(error_set(WF_ERROR_SHAPE,
+                                     "%s: axis %d is empty, so there is nothing to take",
+                                     job->caller, job->axis));
+    return create_indexed(job, (node_fields){.kind = NODE_GATHER, .extents = job->selected.extents},
+                          2, (const wf_array[]){array, clamped_indices(job)});
+}
+
+wf_array wf_take_along_axis(wf_array array, wf_array indices, int axis)
+{
+    indexing job;
+    wf_status status = begin("take_along_axis", array, indices, axis, &job);
+    if (status == WF_OK)
+        status = select_along_axis(&job);
+    return finish(&job, status, status == WF_OK ? gather(&job, array) : array);
+}
+
+wf_array wf_take(wf_array array, wf_array indices, int axis)
+{
+    indexing job;
+    wf_shape shape;
+    wf_status status = begin("take", array, indices, axis, &job);
+    if (status == WF_OK)
+        status = select_flattened(&job, &shape);
+    return finish(&job, status, status == WF_OK ? wf_reshape(gather(&job, array), shape) : array);
+}
+
+/* Works in at least 32 bits, which every device can update atomically. An index that is out of
+ * range brings a value that changes nothing. */
+static wf_array combine_into(const indexing *job, operation which, wf_array array, wf_array values)
+{
+    const wf_dtype dtype = wf_dtype_of(array);
+    const wf_dtype working = dtype_bytes(dtype) >= 4 ? dtype
+                             : dtype_is_float(dtype) ? WF_F32
+                                                     : WF_I32;
+    const scalar neutral = which == OP_ADD && dtype_is_float(working)
+                               ? (scalar){.real = -0.0}
+                               : reduction_identity(which, working);
+    const wf_array clamped = clamped_indices(job);
+    values = wf_where(wf_equal(clamped, job->indices), wf_astype(values, working),
+                      number_make(working, TAG_LITERAL, neutral));
+    const wf_array operands[] = {wf_astype(array, working), wf_broadcast_to(values, job->selected),
+                                 clamped};
+    const node_fields fields = {
+        .kind = NODE_SCATTER, .operation = which, .extents = job->shape.extents};
+    return wf_astype(create_indexed(job, fields, 3, operands), dtype);
+}
+
+/* Finds the last position that names each element, and takes its value. */
+static wf_array set_into(const indexing *job, wf_array array, wf_array values)
+{
+    const wf_array positions = create_positions_along(job->context, job->shape.rank, job->axis,
+                                                      job->selected.extents[job->axis]);
+    const wf_array none = wf_full(job->context, wf_dtype_of(positions), job->shape, literal(-1));
+    const wf_array last = combine_into(job, OP_MAXIMUM, none, positions);
+    return wf_where(wf_less(last, literal(0)), array, wf_take_along_axis(values, last, job->axis));
+}
+
+/* `values` has the array's type and the selected shape. */
+static wf_array scatter(const indexing *job, wf_array array, wf_array values, wf_scatter_mode mode)
+{
+    static const operation combiners[] = {
+        [WF_SCATTER_ADD] = OP_ADD, [WF_SCATTER_MIN] = OP_MINIMUM, [WF_SCATTER_MAX] = OP_MAXIMUM};
+    if ((unsigned)mode > WF_SCATTER_MAX)
+        return array_error(
+            error_set(WF_ERROR_ARGUMENT, "%s: %d is not a mode", job->caller, (int)mode));
+    for (int axis = 0; axis < job->shape.rank; axis++)
+        if (axis != job->axis && job->selected.extents[axis] != job->shape.extents[axis])
+            return array_error(error_set(WF_ERROR_SHAPE,
+                                         "%s: the indices have extent %" PRId64
+                                         " along axis %d, where the array has 1",
+                                         job->caller, job->selected.extents[axis], axis));
+    if (wf_check(values) != WF_OK)
+        return values;
+    if (selects_nothing(job) || extent_of(job) == 0)
+        return array;
+    return mode == WF_SCATTER_SET ? set_into(job, array, values)
+                                  : combine_into(job, combiners[mode], array, values);
+}
+
+wf_array wf_scatter_along_axis(wf_array array, wf_array indices, wf_array values, int axis,
+                               wf_scatter_mode mode)
+{
+    indexing job;
+    wf_status status = begin("scatter_along_axis", array, indices, axis, &job);
+    if (status == WF_OK)
+        status = select_along_axis(&job);
+    if (status == WF_OK)
+        array = scatter(&job, array, wf_full(job.context, job.dtype, job.selected, values), mode);
+    return finish(&job, status, array);
+}
+
+wf_array wf_scatter(wf_array array, wf_array indices, wf_array values, int axis,
+                    wf_scatter_mode mode)
+{
+    indexing job;
+    wf_shape shape;
+    wf_status status = begin("scatter", array, indices, axis, &job);
+    if (status == WF_OK)
+        status = select_flattened(&job, &shape);
+    if (status == WF_OK)
+        array =
+            scatter(&job, array,
+                    wf_reshape(wf_full(job.context, job.dtype, shape, values), job.selected), mode);
+    return finish(&job, status, array);
+}
