@@ -15,7 +15,12 @@
 #include "indexing.h"
 #include "lifetime.h"
 #include "npy.h"
+#include "product.h"
+#include "random.h"
 #include "reduce.h"
+#include "reduce_nan.h"
+#include "scan.h"
+#include "select.h"
 #include "types.h"
 #include "view.h"
 
