@@ -11,9 +11,13 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 #   sources       more C files
 #   dependencies  more libraries
 suites = {
+  'cuda_source': {'sources': files('support/random_graph.c')},
   'formula': {},
   'npy': {'devices': every_device},
+  'lifetime': {'devices': every_device},
   'oracle': {'devices': every_device},
+  'pitfalls': {'devices': every_device},
+  'planner': {},
   'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
   'workloads': {'devices': every_device, 'sources': workloads_source},
 }

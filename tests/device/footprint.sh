@@ -2,7 +2,7 @@
 # The shared library needs the C runtime only, and is under 2 MB stripped.
 set -eu
 needed=$(readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p')
-echo "needs:" $needed
+echo "needs: $needed"
 if readelf --wide --dyn-syms "$1" | grep -qE '__(a|ub|t)san_'; then
     echo "skipped: a sanitizer is built in"
     exit 77

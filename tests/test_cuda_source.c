@@ -1,0 +1,53 @@
+/* NVRTC accepts the CUDA source of the random graphs. This needs no GPU. */
+#include "jit/cuda/nvrtc.h"
+#include "tests/support/harness.h"
+#include "tests/support/random_graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Returns how many kernels there were. */
+static int compile_kernels(const char *listing, architecture goal)
+{
+    int count = 0;
+    while (strstr(listing, "weft_kernel(")) {
+        const char *next = strstr(listing + 1, "// Kernel ");
+        const size_t length = next ? (size_t)(next - listing) : strlen(listing);
+        char *source = strndup(listing, length);
+        text binary = {0};
+        assert_ok(nvrtc_compile(source, goal, false, &binary));
+        assert_true(binary.length > 0);
+        text_free(&binary);
+        free(source);
+        listing += length;
+        count++;
+    }
+    return count;
+}
+
+static void random_graphs_compile(void **state)
+{
+    architecture goal;
+    if (nvrtc_load(INT32_MAX) != WF_OK) {
+        print_message("%s\n", wf_last_error());
+        skip();
+    }
+    assert_ok(nvrtc_choose(90, &goal));
+    random_graph graph = {.contexts = {*state, *state, *state}};
+    int kernels = 0;
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        const wf_scope scope = wf_scope_begin();
+        graph.most_elements = seed % 2 ? 300 : 70000;
+        random_graph_build(&graph, seed, 8);
+        kernels +=
+            compile_kernels(WF_INSPECT(WF_AS_CUDA, graph.values[graph.count - 1].on[FUSED]), goal);
+        assert_ok(wf_scope_end(scope));
+    }
+    assert_true(kernels > 40);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {DEVICE_TEST(random_graphs_compile)};
+    return RUN_SUITE(tests);
+}

@@ -1,0 +1,129 @@
+/* Where graphs are cut, and how that is shown. Plans and sources need no device. */
+#include "tests/support/harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static wf_array data(wf_context *context, wf_shape shape)
+{
+    static float zeros[1 << 20];
+    return wf_from_host(context, WF_F32, shape, zeros);
+}
+
+static int occurrences(const char *whole, const char *part)
+{
+    int count = 0;
+    for (; (whole = strstr(whole, part)); whole++)
+        count++;
+    return count;
+}
+
+/* The same on a CPU and on a GPU. */
+static void assert_kernels(wf_array result, int expected)
+{
+    assert_int_equal(occurrences(WF_INSPECT(WF_AS_LLVM, result), "weft_kernel("), expected);
+    assert_int_equal(occurrences(WF_INSPECT(WF_AS_CUDA, result), "weft_kernel("), expected);
+}
+
+static void a_costly_value_is_stored_and_a_cheap_one_recomputed(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(1024, 1024)), row = data(*state, WF_SHAPE(1024));
+    assert_kernels(WF_EXPR("x + (2 * row + 1)", x, row), 1);
+    assert_kernels(WF_EXPR("x + exp(sin(row))", x, row), 2);
+    assert_kernels(WF_EXPR("y = 2 * x; y[2:] + y[1:-1] + y[:-2]", x), 1);
+    const wf_array costly = WF_EXPR("y = exp(sin(x)); y[2:] + y[1:-1] + y[:-2]", x);
+    assert_kernels(costly, 2);
+    assert_contains(WF_INSPECT(WF_AS_PLAN, costly), "computing it at each use would cost more");
+}
+
+static void views_and_row_reductions_fuse(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(1024, 1024));
+    assert_kernels(
+        WF_EXPR("pad(roll(x.T, 3)[::2], 1) + concat([x[:514, :2], tile(x[:514, :512], 2)], axis=1)",
+                x),
+        1);
+    assert_kernels(
+        WF_EXPR("e = exp(x - max(x, axis=1, keepdims=True)); e / sum(e, axis=1, keepdims=True)", x),
+        1);
+    assert_kernels(
+        WF_EXPR("(x - mean(x, axis=1, keepdims=True)) / std(x, axis=1, keepdims=True)", x), 1);
+    assert_kernels(WF_EXPR("m = max(x, axis=1); m + log(sum(exp(x - m[:, None]), axis=1))", x), 1);
+    assert_kernels(
+        WF_EXPR("v = reshape(x, (-1, 4)); v / sqrt(sum(v * v, axis=1, keepdims=True))", x), 1);
+    assert_kernels(WF_EXPR("sqrt(sum(x * x))", x), 2);
+}
+
+static void the_cost_of_repeated_stencils_is_linear(void **state)
+{
+    wf_array u = data(*state, WF_SHAPE(1024, 1024));
+    for (int step = 0; step < 20; step++)
+        u = WF_EXPR("u[1:-1, 1:-1] + u[2:, 1:-1] + u[:-2, 1:-1] + u[1:-1, 2:] + u[1:-1, :-2]", u);
+    assert_in_range(occurrences(WF_INSPECT(WF_AS_PLAN, u), " + "), 80, 2000);
+}
+
+static void equal_expressions_are_computed_once(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(100));
+    assert_int_equal(occurrences(WF_INSPECT(WF_AS_PLAN, wf_add(wf_exp(x), wf_exp(x))), "exp("), 1);
+}
+
+static void without_fusion_each_operation_is_a_kernel(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(100));
+    assert_ok(wf_set(*state, WF_OPT_FUSION, 0));
+    assert_kernels(WF_EXPR("exp(x[::-1] * 2) + x", x), 3);
+}
+
+static void literals_are_constants_and_the_callers_numbers_are_not(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(100));
+    const double secret_name = 7.25;
+    const char *source = WF_INSPECT(WF_AS_CUDA, WF_EXPR("x * 0.1 + secret_name", x, secret_name));
+    assert_contains(source, "// out0 = in0 * 0.1 + scalar0");
+    assert_contains(source, "* 0.1f + scalar0");
+    assert_null(strstr(source, "7.25"));
+    assert_null(strstr(source, "secret"));
+    assert_null(strstr(source, "double"));
+    assert_null(strstr(source, "#include"));
+}
+
+static void every_format_is_shown_and_nothing_runs(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(1024, 1024)), y = wf_sqrt(x);
+    assert_contains(WF_INSPECT(WF_AS_LLVM, y), "x float> @llvm.sqrt");
+    assert_contains(WF_INSPECT(WF_AS_CUDA, y), "*(const f32x4 *)&in0[i]");
+    assert_contains(WF_INSPECT(WF_AS_OPENCL, y), "FP_CONTRACT OFF");
+    assert_contains(WF_INSPECT(WF_AS_PLAN, y), "writes out0: float32 (1024, 1024), asked for");
+    assert_contains(WF_INSPECT(WF_AS_DOT, y), "n0 -> n1");
+    assert_contains(WF_INSPECT(WF_AS_PLAN, x), "0 kernels");
+    wf_status status = WF_OK;
+    wf_inspect((wf_format)99, 1, &y, &status);
+    assert_fails(status, WF_ERROR_ARGUMENT, "99");
+    assert_int_equal(wf_count(*state, WF_COUNT_LAUNCHES), 0);
+    if (wf_backend_check(WF_BACKEND_CPU) == WF_OK)
+        assert_contains(WF_INSPECT(WF_AS_ASM, y), "sqrt");
+}
+
+static void rules_take_no_memory(void **state)
+{
+    const wf_array total =
+        WF_EXPR_IN(*state, "eye(100000) + ones(100000) + arange(100000) + linspace(0, 1, 100000)");
+    assert_layout(total, WF_F64, WF_SHAPE(100000, 100000));
+    assert_int_equal(wf_count(*state, WF_COUNT_PEAK_BYTES), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        DEVICE_TEST(a_costly_value_is_stored_and_a_cheap_one_recomputed),
+        DEVICE_TEST(views_and_row_reductions_fuse),
+        DEVICE_TEST(the_cost_of_repeated_stencils_is_linear),
+        DEVICE_TEST(equal_expressions_are_computed_once),
+        DEVICE_TEST(without_fusion_each_operation_is_a_kernel),
+        DEVICE_TEST(literals_are_constants_and_the_callers_numbers_are_not),
+        DEVICE_TEST(every_format_is_shown_and_nothing_runs),
+        DEVICE_TEST(rules_take_no_memory),
+    };
+    return RUN_SUITE(tests);
+}
