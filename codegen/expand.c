@@ -151,6 +151,9 @@ static ir_value expand_integer(ir *into, operation which, const ir_value *x)
     case OP_BITWISE_LEFT_SHIFT:
     case OP_BITWISE_RIGHT_SHIFT:
         return shift(into, which, x[0], x[1]);
+    case OP_PHILOX_LOW:
+    case OP_PHILOX_HIGH:
+        return expand_philox(into, which, x);
     default:
         return ir_binary(into, which, x[0], x[1]);
     }

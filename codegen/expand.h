@@ -14,6 +14,9 @@ static inline ir_value expand_pair(ir *function, operation which, ir_value first
                             (const ir_value[]){first, second, NO_VALUE});
 }
 
+/* OP_PHILOX_LOW or OP_PHILOX_HIGH. The IR shares the rounds between them. */
+ir_value expand_philox(ir *function, operation which, const ir_value *operands);
+
 ir_value expand_cast(ir *function, int from, int to, ir_value operand);
 
 #endif

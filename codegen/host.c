@@ -3,6 +3,7 @@
  * Floats are worked in double and rounded once by the caller. For + - * / and sqrt that is the
  * correctly rounded result in every narrower type too. */
 #include "codegen/operation.h"
+#include "codegen/philox.h"
 
 #include <math.h>
 
@@ -224,6 +225,29 @@ HOST(nextafter)
     const uint64_t bits = scalar_encode(type, x[0]);
     return scalar_decode(type, (x[0].real < x[1].real) == (x[0].real > 0) ? bits + 1 : bits - 1);
 }
+
+/* The operands are the two halves of the counter, and the key. */
+static scalar philox_half(const scalar *x, size_t half)
+{
+    uint32_t words[6];
+    for (size_t at = 0; at < 6; at++)
+        words[at] = (uint32_t)(x[at / 2].natural >> (32 * (at % 2)));
+    uint32_t *key = words + 4;
+    for (int done = 0; done < PHILOX_ROUNDS; done++) {
+        const uint64_t products[2] = {(uint64_t)words[0] * philox_multipliers[0],
+                                      (uint64_t)words[2] * philox_multipliers[1]};
+        for (size_t pair = 0; pair < 2; pair++) {
+            words[2 * pair] =
+                (uint32_t)(products[1 - pair] >> 32) ^ words[2 * pair + 1] ^ key[pair];
+            words[2 * pair + 1] = (uint32_t)products[1 - pair];
+            key[pair] += philox_key_steps[pair];
+        }
+    }
+    return natural((uint64_t)words[2 * half + 1] << 32 | words[2 * half]);
+}
+
+ON_BITS(philox_low, philox_half(x, 0).natural)
+ON_BITS(philox_high, philox_half(x, 1).natural)
 
 scalar operation_evaluate(operation which, wf_dtype type, const scalar *operands)
 {

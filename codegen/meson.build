@@ -9,6 +9,7 @@ library_sources += files(
   'emit_llvm.c',
   'expand.c',
   'expand_cast.c',
+  'expand_random.c',
   'host.c',
   'ir.c',
   'llvm_math.c',

@@ -29,6 +29,7 @@ typedef enum type_rule {
     RULE_LOGICAL,  /* everything becomes bool */
     RULE_BITS,     /* floats are an error */
     RULE_SHIFT,    /* RULE_BITS and RULE_WIDEN */
+    RULE_WORDS,    /* each integer becomes uint64, and floats are an error */
     RULE_SELECT    /* the first operand becomes bool, and takes no part in promotion */
 } type_rule;
 

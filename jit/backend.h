@@ -3,6 +3,7 @@
 #define WEFT_JIT_BACKEND_H
 
 #include "jit/device.h"
+#include "jit/product.h"
 
 #include <weft/device.h>
 
@@ -66,6 +67,9 @@ typedef struct backend {
     /* A device with a clock of its own sets `nanoseconds`, if that is not NULL. */
     wf_status (*launch)(connection *link, void *code, const kernel *description,
                         const launch *request, int64_t *nanoseconds);
+    /* Loads the library for float32 or float64. It has succeeded before each `multiply`. */
+    wf_status (*prepare_product)(connection *link, wf_dtype dtype);
+    wf_status (*multiply)(connection *link, const product_call *job);
 } backend;
 
 /* What a GPU back end starts from, before it asks its device. */

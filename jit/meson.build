@@ -4,18 +4,22 @@ library_sources += files(
   'disk_cache.c',
   'dump.c',
   'host.c',
+  'product.c',
   'profile.c',
   'program.c',
   'registry.c',
   'cpu/backend.c',
+  'cpu/blas.c',
   'cpu/compiler.c',
   'cpu/linker.c',
   'cpu/llvm_api.c',
   'cpu/machine.c',
   'cpu/workers.c',
   'cuda/backend.c',
+  'cuda/cublas.c',
   'cuda/nvrtc.c',
   'opencl/backend.c',
+  'opencl/clblast.c',
   'opencl/platform.c',
 )
 library_sources += vcs_tag(
@@ -23,4 +27,3 @@ library_sources += vcs_tag(
   input: 'build_id.c.in',
   output: 'build_id.c',
 )
-library_sources += files('product.c')

@@ -14,6 +14,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/OrcEE.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "jit/cpu/llvm_api.h"
@@ -31,6 +32,24 @@
 #include <CL/cl.h>
 
 #include "jit/opencl/opencl_api.h"
+#endif
+
+#if __has_include(<cblas.h>)
+#include <cblas.h>
+
+#include "jit/cpu/blas_api.h"
+#endif
+
+#if __has_include(<cublas_v2.h>)
+#include <cublas_v2.h>
+
+#include "jit/cuda/cublas_api.h"
+#endif
+
+#if __has_include(<clblast_c.h>)
+#include <clblast_c.h>
+
+#include "jit/opencl/clblast_api.h"
 #endif
 
 static void llvm_is_declared_as_in_its_headers(void **state)
@@ -72,10 +91,46 @@ static void opencl_is_declared_as_in_its_headers(void **state)
 #endif
 }
 
+static void blas_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef BLAS_FUNCTIONS
+    BLAS_FUNCTIONS(CHECK_FUNCTION)
+    BLAS_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
+static void cublas_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef CUBLAS_FUNCTIONS
+    CUBLAS_FUNCTIONS(CHECK_FUNCTION)
+    CUBLAS_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
+static void clblast_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef CLBLAST_FUNCTIONS
+    CLBLAST_FUNCTIONS(CHECK_FUNCTION)
+    CLBLAST_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(llvm_is_declared_as_in_its_headers),
                                        cmocka_unit_test(cuda_is_declared_as_in_its_headers),
-                                       cmocka_unit_test(opencl_is_declared_as_in_its_headers)};
+                                       cmocka_unit_test(opencl_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(blas_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(cublas_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(clblast_is_declared_as_in_its_headers)};
     return RUN_SUITE(tests);
 }

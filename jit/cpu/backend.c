@@ -1,4 +1,5 @@
 #include "codegen/emit.h"
+#include "jit/cpu/blas.h"
 #include "jit/cpu/compiler.h"
 #include "jit/cpu/linker.h"
 #include "jit/cpu/machine.h"
@@ -75,6 +76,8 @@ const backend cpu_backend = {.name = "cpu",
                              .load = cpu_load,
                              .unload = cpu_unload,
                              .launch = cpu_launch,
+                             .prepare_product = blas_prepare,
+                             .multiply = blas_multiply,
                              HOST_BACKEND_MEMBERS};
 
 typedef struct assembly_request {

@@ -3,6 +3,7 @@
 #include "jit/backend.h"
 
 #include "codegen/emit.h"
+#include "jit/cuda/cublas.h"
 #include "jit/cuda/cuda_api.h"
 #include "jit/cuda/nvrtc.h"
 
@@ -14,6 +15,7 @@ enum { STACK_PARAMETERS = 256, PER_THREAD_STREAM = 2 };
 typedef struct cuda_state {
     CUcontext context;
     architecture goal;
+    cublas_session products;
 } cuda_state;
 
 typedef struct cuda_kernel {
@@ -124,6 +126,7 @@ static wf_status cuda_open(connection *link)
     cuda_state *state = link->state = calloc(1, sizeof *state);
     if (!state)
         return error_out_of_memory();
+    pthread_mutex_init(&state->products.lock, NULL);
     CUdevice gpu = 0;
     int major = 0, minor = 0;
     link->capabilities = backend_typical_gpu(LANGUAGE_CUDA);
@@ -142,6 +145,11 @@ static wf_status cuda_open(connection *link)
 
 static void cuda_close(connection *link)
 {
+    cuda_state *state = link->state;
+    if (state && state->products.handle && enter(link) == WF_OK) {
+        cublas_end(&state->products);
+        leave(WF_OK);
+    }
     if (!link->adopted && link->queue && enter(link) == WF_OK) {
         driver.cuStreamDestroy_v2(link->queue);
         leave(WF_OK);
@@ -305,6 +313,21 @@ static wf_status cuda_launch(connection *link, void *code, const kernel *descrip
                              : enqueue(link, code, description, request));
 }
 
+static wf_status cuda_prepare_product(connection *link, wf_dtype dtype)
+{
+    (void)dtype;
+    cuda_state *state = link->state;
+    TRY(enter(link));
+    return leave(cublas_prepare(&state->products, driver_version, link->queue));
+}
+
+static wf_status cuda_multiply(connection *link, const product_call *job)
+{
+    cuda_state *state = link->state;
+    TRY(enter(link));
+    return leave(cublas_multiply(&state->products, job));
+}
+
 const backend cuda_backend = {.name = "cuda",
                               .id = WF_BACKEND_CUDA,
                               .discover = cuda_discover,
@@ -319,4 +342,6 @@ const backend cuda_backend = {.name = "cuda",
                               .compile = cuda_compile,
                               .load = cuda_load,
                               .unload = cuda_unload,
-                              .launch = cuda_launch};
+                              .launch = cuda_launch,
+                              .prepare_product = cuda_prepare_product,
+                              .multiply = cuda_multiply};

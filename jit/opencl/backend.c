@@ -1,5 +1,6 @@
 /* One in-order command queue. OpenCL itself keeps a released object until its commands finish. */
 #include "codegen/emit.h"
+#include "jit/opencl/clblast.h"
 #include "jit/opencl/platform.h"
 
 #include <pthread.h>
@@ -241,10 +242,16 @@ static void read_time(cl_event event, int64_t *nanoseconds)
         *nanoseconds = (int64_t)(end - start);
 }
 
+static wf_status start_work(connection *link)
+{
+    const opencl_state *state = link->state;
+    return state->waits ? opencl_sync(link)
+                        : opencl_check(opencl.clFlush(link->queue), "start work");
+}
+
 static wf_status opencl_launch(connection *link, void *code, const kernel *description,
                                const launch *request, int64_t *nanoseconds)
 {
-    const opencl_state *state = link->state;
     opencl_code *built = code;
     cl_event event = NULL;
     pthread_mutex_lock(&built->lock);
@@ -252,13 +259,18 @@ static wf_status opencl_launch(connection *link, void *code, const kernel *descr
         enqueue(link, built->entry, description, request, nanoseconds ? &event : NULL);
     pthread_mutex_unlock(&built->lock);
     TRY(status);
-    status = state->waits || nanoseconds ? opencl_sync(link)
-                                         : opencl_check(opencl.clFlush(link->queue), "start work");
+    status = nanoseconds ? opencl_sync(link) : start_work(link);
     if (nanoseconds) {
         read_time(event, nanoseconds);
         opencl.clReleaseEvent(event);
     }
     return status;
+}
+
+static wf_status opencl_multiply(connection *link, const product_call *job)
+{
+    TRY(clblast_enqueue(link, job));
+    return start_work(link);
 }
 
 const backend opencl_backend = {.name = "opencl",
@@ -276,4 +288,6 @@ const backend opencl_backend = {.name = "opencl",
                                 .compile = opencl_compile,
                                 .load = opencl_load,
                                 .unload = opencl_unload,
-                                .launch = opencl_launch};
+                                .launch = opencl_launch,
+                                .prepare_product = clblast_prepare,
+                                .multiply = opencl_multiply};

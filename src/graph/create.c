@@ -32,8 +32,7 @@ wf_array create_positions_along(wf_context *context, int64_t rank, int axis, int
     return create_positions(context, shape);
 }
 
-/* Checks the context, and puts `fallback` in place of WF_NO_DTYPE; float64 is the default float. */
-static wf_status settle_dtype(const char *caller, const wf_context *context, wf_dtype fallback,
+wf_status create_settle_dtype(const char *caller, const wf_context *context, wf_dtype fallback,
                               wf_dtype *dtype)
 {
     TRY(context_check(context));
@@ -48,7 +47,7 @@ static wf_array fill(const char *caller, wf_context *context, wf_dtype dtype, wf
     if (dtype == WF_NO_DTYPE && !operand_is_weak(value))
         dtype = value->dtype;
     node *element = NULL;
-    wf_status status = settle_dtype(caller, context, value->dtype, &dtype);
+    wf_status status = create_settle_dtype(caller, context, value->dtype, &dtype);
     if (status == WF_OK && value->array && value->array->context != context)
         status = error_set(WF_ERROR_HANDLE, "%s: the value belongs to another context", caller);
     if (status == WF_OK)
@@ -113,7 +112,7 @@ wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array
     int64_t count = 0;
     status = owner ? error_set(WF_ERROR_ARGUMENT,
                                "arange: start, stop and step must be numbers, not arrays")
-                   : settle_dtype("arange", context, whole ? WF_I64 : WF_F64, &dtype);
+                   : create_settle_dtype("arange", context, whole ? WF_I64 : WF_F64, &dtype);
     if (status == WF_OK)
         status = count_steps(start, stop, step, whole, &count);
     if (status != WF_OK)
@@ -132,7 +131,7 @@ wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array
 wf_array wf_linspace(wf_context *context, wf_dtype dtype, double start, double stop, int64_t count,
                      bool endpoint)
 {
-    wf_status status = settle_dtype("linspace", context, WF_F64, &dtype);
+    wf_status status = create_settle_dtype("linspace", context, WF_F64, &dtype);
     if (status == WF_OK && count < 0)
         status =
             error_set(WF_ERROR_ARGUMENT, "linspace: the count, %" PRId64 ", is negative", count);
@@ -156,7 +155,7 @@ wf_array wf_eye(wf_context *context, wf_dtype dtype, int64_t rows, int64_t colum
                 int64_t diagonal)
 {
     int64_t size;
-    wf_status status = settle_dtype("eye", context, WF_F64, &dtype);
+    wf_status status = create_settle_dtype("eye", context, WF_F64, &dtype);
     if (status == WF_OK)
         status = shape_size(2, (const int64_t[]){rows, columns}, &size);
     if (status != WF_OK)

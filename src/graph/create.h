@@ -9,4 +9,8 @@ wf_array create_positions(wf_context *context, wf_shape shape);
 /* The same along one axis of an array of rank `rank`; the other extents are 1. */
 wf_array create_positions_along(wf_context *context, int64_t rank, int axis, int64_t extent);
 
+/* Checks the context, and puts `fallback` in place of WF_NO_DTYPE; float64 is the default float. */
+wf_status create_settle_dtype(const char *caller, const wf_context *context, wf_dtype fallback,
+                              wf_dtype *dtype);
+
 #endif

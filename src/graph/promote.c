@@ -83,10 +83,28 @@ static wf_dtype promote_to_float(const wf_context *context, wf_dtype promoted, s
     return settle_float(context, from_bool ? float_for(promoted) : found, count, operands);
 }
 
+wf_dtype promote_for_total(wf_dtype dtype)
+{
+    return dtype_is_float(dtype) ? dtype : dtype_is_unsigned(dtype) ? WF_U64 : WF_I64;
+}
+
+static wf_status promote_to_words(const operation_row *row, const operand *operands,
+                                  wf_dtype *working)
+{
+    *working = WF_U64;
+    for (int at = 0; at < row->arity; at++)
+        if (dtype_is_float(operands[at].dtype))
+            return error_set(WF_ERROR_TYPE, "%s: needs integers, not %s", row->name,
+                             wf_dtype_name(operands[at].dtype));
+    return WF_OK;
+}
+
 wf_status promote_for_operation(const wf_context *context, operation which, const operand *operands,
                                 wf_dtype *working)
 {
     const operation_row *row = &operation_table[which];
+    if (row->rule == RULE_WORDS)
+        return promote_to_words(row, operands, working);
     const size_t skipped = row->rule == RULE_SELECT, count = (size_t)row->arity - skipped;
     const wf_dtype promoted = promote_operands(context, count, operands + skipped);
     const bool is_float = dtype_is_float(promoted);

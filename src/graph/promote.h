@@ -14,6 +14,9 @@ wf_dtype promote_operands(const wf_context *context, size_t count, const operand
 wf_status promote_for_operation(const wf_context *context, operation which, const operand *operands,
                                 wf_dtype *working);
 
+/* The type of a sum or product of elements of `dtype`. */
+wf_dtype promote_for_total(wf_dtype dtype);
+
 wf_status dtype_check(const char *caller, wf_dtype dtype);
 
 #endif

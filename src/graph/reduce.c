@@ -93,9 +93,7 @@ static wf_array accumulate(operation which, wf_array array, const wf_axes *axes,
     const wf_status status = begin(reduction_name(which), array, axes, &job);
     if (status != WF_OK)
         return array_error(status);
-    const wf_dtype dtype = dtype_is_float(job.dtype)      ? job.dtype
-                           : dtype_is_unsigned(job.dtype) ? WF_U64
-                                                          : WF_I64;
+    const wf_dtype dtype = promote_for_total(job.dtype);
     return finish(&job, combine(&job, which, array, at_least_float32(dtype)), dtype, keepdims);
 }
 

@@ -1,0 +1,227 @@
+/* Building products: a multiplication and a sum, or a NODE_PRODUCT where a library is faster. */
+#include "jit/product.h"
+
+#include "src/graph/array.h"
+#include "src/graph/promote.h"
+#include "src/graph/scope.h"
+#include "src/graph/shape.h"
+
+#include <weft/weft.h>
+
+/* Below either, fusing with the neighbours gains more than a library's blocking does. */
+enum { LIBRARY_LEAST_EXTENT = 16, LIBRARY_LEAST_MULTIPLICATIONS = 1 << 18 };
+
+/* Two operands. Their temporaries belong to `scope`. */
+typedef struct factors {
+    const char *caller;
+    wf_scope scope;
+    wf_context *context;
+    wf_dtype dtype;
+    wf_array arrays[2];
+    wf_shape shapes[2]; /* as they were given */
+} factors;
+
+static wf_status begin(const char *caller, wf_array x, wf_array y, factors *job)
+{
+    *job = (factors){.caller = caller, .scope = wf_scope_begin(), .arrays = {x, y}};
+    operand pair[2];
+    TRY(operands_acquire(caller, 2, job->arrays, pair, &job->context));
+    job->dtype = promote_operands(job->context, 2, pair);
+    for (int side = 0; side < 2; side++)
+        if (pair[side].array)
+            job->shapes[side] = node_shape(pair[side].array);
+    operands_release(2, pair);
+    if (job->shapes[0].rank == 0 || job->shapes[1].rank == 0)
+        return error_set(WF_ERROR_SHAPE, "%s: an operand has no axes; * multiplies by a scalar",
+                         caller);
+    return WF_OK;
+}
+
+static wf_status refuse_shapes(const factors *job, const char *reason)
+{
+    return error_set(WF_ERROR_SHAPE, "%s: shapes %s and %s do not fit: %s", job->caller,
+                     SHAPE_TEXT(job->shapes[0].rank, job->shapes[0].extents),
+                     SHAPE_TEXT(job->shapes[1].rank, job->shapes[1].extents), reason);
+}
+
+static wf_array sum_of_products(wf_dtype dtype, wf_array x, wf_array y, int axis, node_role role)
+{
+    const wf_dtype working = dtype_is_half(dtype) ? WF_F32 : dtype;
+    const wf_array sums =
+        wf_sum(wf_mul(wf_astype(x, working), wf_astype(y, working)), WF_AXES(axis), true);
+    node *fresh;
+    if (role != ROLE_ORDINARY && operand_node("matmul", sums, &fresh) == WF_OK) {
+        fresh->role = (uint8_t)role;
+        node_release(fresh);
+    }
+    return wf_astype(wf_squeeze(sums, WF_AXES(axis)), dtype);
+}
+
+static bool swaps_last_axes(const node *view, const node *source)
+{
+    bool swaps = view->rank == source->rank;
+    for (int axis = 0; swaps && axis < source->rank; axis++) {
+        const view_axis along = view_axis_at(node_attributes(view), axis);
+        const int wanted = axis < source->rank - 2 ? axis : 2 * source->rank - 3 - axis;
+        swaps = along.axis == wanted && along.step == 1 && along.offset == 0 &&
+                view->extents[wanted] == source->extents[axis];
+    }
+    return swaps;
+}
+
+/* Replaces a transposing view by its source, which a library reads where it lies. */
+static bool take_transposed(wf_array *matrices)
+{
+    node *view, *source = NULL;
+    if (operand_node("matmul", *matrices, &view) != WF_OK)
+        return false;
+    pthread_mutex_lock(&view->context->lock);
+    if (!view->data && view->kind == NODE_VIEW && view->role == ROLE_ORDINARY &&
+        view->operands[0] && swaps_last_axes(view, view->operands[0]))
+        source = node_retain(view->operands[0]);
+    pthread_mutex_unlock(&view->context->lock);
+    node_release(view);
+    if (source)
+        *matrices = scope_adopt_node(WF_OK, source);
+    return source != NULL;
+}
+
+static int64_t count_matrices(const wf_shape *shape)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < shape->rank - 2; axis++)
+        count *= shape->extents[axis];
+    return count;
+}
+
+/* Rank 3: a single matrix, or one for each of the result's. */
+static wf_array as_batch(wf_array matrices, wf_shape result)
+{
+    const wf_shape own = wf_shape_of(matrices);
+    if (own.rank < 2)
+        return matrices;
+    const int64_t rows = result.extents[result.rank - 2] = own.extents[own.rank - 2];
+    const int64_t columns = result.extents[result.rank - 1] = own.extents[own.rank - 1];
+    return wf_reshape(count_matrices(&own) == 1 ? matrices : wf_broadcast_to(matrices, result),
+                      WF_SHAPE(-1, rows, columns));
+}
+
+static wf_array multiply_by_library(const factors *job, const wf_shape *result)
+{
+    int64_t transposed[2];
+    wf_array batches[2];
+    for (int side = 0; side < 2; side++) {
+        batches[side] = job->arrays[side];
+        transposed[side] = take_transposed(&batches[side]);
+        batches[side] = as_batch(wf_astype(batches[side], job->dtype), *result);
+    }
+    operand pair[2];
+    wf_context *context;
+    const wf_status status = operands_acquire_to_build(job->caller, 2, batches, pair, &context);
+    if (status != WF_OK)
+        return array_error(status);
+    const int64_t extents[] = {count_matrices(result), result->extents[result->rank - 2],
+                               result->extents[result->rank - 1]};
+    const node_fields fields = {.kind = NODE_PRODUCT,
+                                .dtype = job->dtype,
+                                .rank = 3,
+                                .extents = extents,
+                                .operands = {pair[0].array, pair[1].array},
+                                .attribute_count = 2,
+                                .attributes = transposed};
+    const wf_array product = scope_create_node(context, &fields);
+    operands_release(2, pair);
+    return wf_reshape(product, *result);
+}
+
+static bool suits_library(wf_dtype dtype, const wf_shape *result, int64_t depth)
+{
+    const int64_t extents[] = {result->extents[result->rank - 2], result->extents[result->rank - 1],
+                               depth};
+    const int64_t batches = count_matrices(result);
+    double multiplications = (double)batches;
+    for (int at = 0; at < 3; at++) {
+        if (extents[at] < LIBRARY_LEAST_EXTENT || extents[at] > PRODUCT_MOST_EXTENT)
+            return false;
+        multiplications *= (double)extents[at];
+    }
+    return (dtype == WF_F32 || dtype == WF_F64) && batches <= PRODUCT_MOST_EXTENT &&
+           multiplications >= LIBRARY_LEAST_MULTIPLICATIONS;
+}
+
+/* For operands of rank 2 or more. */
+static wf_status multiply_matrices(const factors *job, wf_array *product)
+{
+    wf_shape result = wf_shape_of(job->arrays[0]), right = wf_shape_of(job->arrays[1]);
+    const int64_t depth = result.extents[result.rank - 1];
+    if (right.extents[right.rank - 2] != depth)
+        return refuse_shapes(job, "the first's rows and the second's columns differ in length");
+    result.extents[result.rank - 1] = right.extents[right.rank - 2] = 1;
+    if (!shape_broadcast(&result, (int)right.rank, right.extents))
+        return refuse_shapes(job, "the batches do not broadcast");
+    int64_t size;
+    TRY(shape_size(result.rank, result.extents, &size));
+    const bool is_large = suits_library(job->dtype, &result, depth);
+    if (is_large && product_check(job->context->device, job->dtype) == WF_OK)
+        *product = multiply_by_library(job, &result);
+    else
+        *product = sum_of_products(job->dtype, wf_expand_dims(job->arrays[0], WF_AXES(-1)),
+                                   wf_expand_dims(job->arrays[1], WF_AXES(-3)), -2,
+                                   is_large ? ROLE_STAND_IN : ROLE_ORDINARY);
+    return WF_OK;
+}
+
+static wf_status multiply(factors *job, wf_array *product)
+{
+    wf_axes added = {0};
+    for (int side = 0; side < 2; side++) {
+        if (job->shapes[side].rank == 1) {
+            added.axes[added.count++] = side - 2;
+            job->arrays[side] = wf_expand_dims(job->arrays[side], WF_AXES(side - 2));
+            TRY(wf_check(job->arrays[side]));
+        }
+    }
+    TRY(multiply_matrices(job, product));
+    *product = wf_squeeze(*product, added);
+    return WF_OK;
+}
+
+wf_array wf_matmul(wf_array x, wf_array y)
+{
+    factors job;
+    wf_status status = begin("matmul", x, y, &job);
+    if (status == WF_OK)
+        status = multiply(&job, &x);
+    return wf_scope_return(job.scope, status == WF_OK ? x : array_error(status));
+}
+
+static wf_status move_axis_last(factors *job, int side, int axis)
+{
+    wf_axes order = {.count = job->shapes[side].rank};
+    TRY(axis_resolve(job->caller, axis, order.count, &axis));
+    for (int at = 0; at < order.count; at++)
+        order.axes[at] = at == order.count - 1 ? axis : at + (at >= axis);
+    job->arrays[side] = wf_permute_dims(job->arrays[side], order);
+    return wf_check(job->arrays[side]);
+}
+
+wf_array wf_vecdot(wf_array x, wf_array y, int axis)
+{
+    factors job;
+    wf_status status = begin("vecdot", x, y, &job);
+    for (int side = 0; side < 2 && status == WF_OK; side++)
+        status = move_axis_last(&job, side, axis);
+    if (status == WF_OK && wf_extent(job.arrays[0], -1) != wf_extent(job.arrays[1], -1))
+        status = refuse_shapes(&job, "the vectors differ in length");
+    return wf_scope_return(
+        job.scope, status == WF_OK
+                       ? sum_of_products(job.dtype, job.arrays[0], job.arrays[1], -1, ROLE_ORDINARY)
+                       : array_error(status));
+}
+
+wf_array wf_outer(wf_array x, wf_array y)
+{
+    const wf_scope scope = wf_scope_begin();
+    const wf_array column = wf_reshape(x, WF_SHAPE(-1, 1));
+    return wf_scope_return(scope, wf_mul(column, wf_reshape(y, WF_SHAPE(-1))));
+}

@@ -1,0 +1,112 @@
+/* Reductions that skip NaN: each puts a harmless value in its place. */
+#include "codegen/dtype.h"
+#include "src/graph/array.h"
+
+#include <math.h>
+#include <weft/weft.h>
+
+typedef wf_array reducer(wf_array, wf_axes, bool);
+
+static wf_array literal(double value)
+{
+    return array_literal(wf_real(value));
+}
+
+static wf_array reduce_replacing(reducer *reduce, double harmless, wf_array array, wf_axes axes,
+                                 bool keepdims)
+{
+    if (!dtype_is_float(wf_dtype_of(array)))
+        return reduce(array, axes, keepdims);
+    const wf_scope scope = wf_scope_begin();
+    const wf_array numbers = wf_where(wf_isnan(array), literal(harmless), array);
+    return wf_scope_return(scope, reduce(numbers, axes, keepdims));
+}
+
+wf_array wf_nansum(wf_array array, wf_axes axes, bool keepdims)
+{
+    return reduce_replacing(wf_sum, 0, array, axes, keepdims);
+}
+
+wf_array wf_nanprod(wf_array array, wf_axes axes, bool keepdims)
+{
+    return reduce_replacing(wf_prod, 1, array, axes, keepdims);
+}
+
+static wf_array find_extreme(reducer *reduce, double harmless, wf_array if_none, wf_array array,
+                             wf_axes axes, bool keepdims)
+{
+    const wf_scope scope = wf_scope_begin();
+    wf_array found = reduce_replacing(reduce, harmless, array, axes, keepdims);
+    if (wf_check(found) == WF_OK && dtype_is_float(wf_dtype_of(array)))
+        found = wf_where(wf_all(wf_isnan(array), axes, keepdims), array_literal(if_none), found);
+    return wf_scope_return(scope, found);
+}
+
+wf_array wf_nanmin(wf_array array, wf_axes axes, bool keepdims)
+{
+    return find_extreme(wf_min, INFINITY, wf_real(NAN), array, axes, keepdims);
+}
+
+wf_array wf_nanmax(wf_array array, wf_axes axes, bool keepdims)
+{
+    return find_extreme(wf_max, -INFINITY, wf_real(NAN), array, axes, keepdims);
+}
+
+wf_array wf_nanargmin(wf_array array, wf_axes axes, bool keepdims)
+{
+    return find_extreme(wf_argmin, INFINITY, wf_int(-1), array, axes, keepdims);
+}
+
+wf_array wf_nanargmax(wf_array array, wf_axes axes, bool keepdims)
+{
+    return find_extreme(wf_argmax, -INFINITY, wf_int(-1), array, axes, keepdims);
+}
+
+static wf_array widened(wf_array array)
+{
+    return dtype_is_half(wf_dtype_of(array)) ? wf_astype(array, WF_F32) : array;
+}
+
+static wf_array count_numbers(wf_array values, wf_axes axes, bool keepdims)
+{
+    const wf_array count = wf_count_nonzero(wf_logical_not(wf_isnan(values)), axes, keepdims);
+    return wf_astype(count, wf_dtype_of(values));
+}
+
+wf_array wf_nanmean(wf_array array, wf_axes axes, bool keepdims)
+{
+    const wf_dtype dtype = wf_dtype_of(array);
+    if (!dtype_is_float(dtype))
+        return wf_mean(array, axes, keepdims);
+    const wf_scope scope = wf_scope_begin();
+    const wf_array values = widened(array), total = wf_nansum(values, axes, keepdims);
+    return wf_scope_return(scope,
+                           wf_astype(wf_div(total, count_numbers(values, axes, keepdims)), dtype));
+}
+
+static wf_array find_spread(bool as_deviation, wf_array array, wf_axes axes, bool keepdims,
+                            double correction)
+{
+    const wf_dtype dtype = wf_dtype_of(array);
+    if (!dtype_is_float(dtype))
+        return (as_deviation ? wf_std : wf_var)(array, axes, keepdims, correction);
+    const wf_scope scope = wf_scope_begin();
+    const wf_array values = widened(array);
+    /* Only the array's own NaN is skipped, not one that an infinity makes here. */
+    const wf_array gaps =
+        wf_where(wf_isnan(values), literal(0), wf_sub(values, wf_nanmean(values, axes, true)));
+    const wf_array freedom = wf_sub(count_numbers(values, axes, keepdims), wf_real(correction));
+    const wf_array divisor = wf_where(wf_greater(freedom, literal(0)), freedom, literal(NAN));
+    const wf_array variance = wf_div(wf_sum(wf_square(gaps), axes, keepdims), divisor);
+    return wf_scope_return(scope, wf_astype(as_deviation ? wf_sqrt(variance) : variance, dtype));
+}
+
+wf_array wf_nanvar(wf_array array, wf_axes axes, bool keepdims, double correction)
+{
+    return find_spread(false, array, axes, keepdims, correction);
+}
+
+wf_array wf_nanstd(wf_array array, wf_axes axes, bool keepdims, double correction)
+{
+    return find_spread(true, array, axes, keepdims, correction);
+}
