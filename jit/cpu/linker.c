@@ -44,11 +44,22 @@ static void offer_symbols(const char *library)
         llvm.LLVMOrcJITDylibAddGenerator(llvm.LLVMOrcLLJITGetMainJITDylib(session), generator);
 }
 
+/* LLVM 17's default layer looks for LLVM's own symbols in the process, where they are not. */
+static LLVMOrcObjectLayerRef create_layer(void *state, LLVMOrcExecutionSessionRef execution,
+                                          const char *triple)
+{
+    (void)state;
+    (void)triple;
+    return llvm.LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(execution);
+}
+
 static wf_status start_session(void)
 {
     if (session)
         return WF_OK;
-    TRY(llvm_check(llvm.LLVMOrcCreateLLJIT(&session, NULL), "start its linker"));
+    LLVMOrcLLJITBuilderRef builder = llvm.LLVMOrcCreateLLJITBuilder();
+    llvm.LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create_layer, NULL);
+    TRY(llvm_check(llvm.LLVMOrcCreateLLJIT(&session, builder), "start its linker"));
     llvm.LLVMOrcExecutionSessionSetErrorReporter(llvm.LLVMOrcLLJITGetExecutionSession(session),
                                                  report, NULL);
     /* By name, so that a program's own `exp` is never picked. The C library comes with libm, and

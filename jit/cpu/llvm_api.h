@@ -23,12 +23,15 @@ typedef struct LLVMOrcOpaqueExecutionSession *LLVMOrcExecutionSessionRef;
 typedef struct LLVMOrcOpaqueJITDylib *LLVMOrcJITDylibRef;
 typedef struct LLVMOrcOpaqueLLJIT *LLVMOrcLLJITRef;
 typedef struct LLVMOrcOpaqueLLJITBuilder *LLVMOrcLLJITBuilderRef;
+typedef struct LLVMOrcOpaqueObjectLayer *LLVMOrcObjectLayerRef;
 typedef struct LLVMOrcOpaqueResourceTracker *LLVMOrcResourceTrackerRef;
 typedef struct LLVMOrcOpaqueSymbolStringPool *LLVMOrcSymbolStringPoolRef;
 typedef struct LLVMOrcOpaqueSymbolStringPoolEntry *LLVMOrcSymbolStringPoolEntryRef;
 typedef struct LLVMTarget *LLVMTargetRef;
 typedef void (*LLVMDiagnosticHandler)(LLVMDiagnosticInfoRef, void *);
 typedef void (*LLVMOrcErrorReporterFunction)(void *, LLVMErrorRef);
+typedef LLVMOrcObjectLayerRef (*LLVMOrcLLJITBuilderObjectLinkingLayerCreatorFunction)(
+    void *, LLVMOrcExecutionSessionRef, const char *);
 typedef int (*LLVMOrcSymbolPredicate)(void *, LLVMOrcSymbolStringPoolEntryRef);
 #endif
 
@@ -77,6 +80,11 @@ typedef int (*LLVMOrcSymbolPredicate)(void *, LLVMOrcSymbolStringPoolEntryRef);
     X(void, LLVMDisposePassBuilderOptions, (LLVMPassBuilderOptionsRef))                            \
     X(LLVMErrorRef, LLVMRunPasses,                                                                 \
       (LLVMModuleRef, const char *, LLVMTargetMachineRef, LLVMPassBuilderOptionsRef))              \
+    X(LLVMOrcLLJITBuilderRef, LLVMOrcCreateLLJITBuilder, (void))                                   \
+    X(void, LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator,                                       \
+      (LLVMOrcLLJITBuilderRef, LLVMOrcLLJITBuilderObjectLinkingLayerCreatorFunction, void *))      \
+    X(LLVMOrcObjectLayerRef, LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager,        \
+      (LLVMOrcExecutionSessionRef))                                                                \
     X(LLVMErrorRef, LLVMOrcCreateLLJIT, (LLVMOrcLLJITRef *, LLVMOrcLLJITBuilderRef))               \
     X(LLVMOrcExecutionSessionRef, LLVMOrcLLJITGetExecutionSession, (LLVMOrcLLJITRef))              \
     X(LLVMOrcJITDylibRef, LLVMOrcLLJITGetMainJITDylib, (LLVMOrcLLJITRef))                          \

@@ -9,6 +9,7 @@
 typedef struct opencl_state {
     cl_device_id id;
     cl_context context;
+    cl_ulong memory_bytes;
     bool holds_queue;
     /* A CPU driver compiles and runs on threads in this process, and crashes if the process exits
      * under them. So on a CPU, a launch waits. */
@@ -56,6 +57,9 @@ static wf_status opencl_open(connection *link)
     TRY(link->adopted ? adopt_queue(link, state) : create_queue(link, state));
     state->holds_queue = true;
     state->waits = platform_is_cpu(state->id);
+    TRY(opencl_check(opencl.clGetDeviceInfo(state->id, CL_DEVICE_GLOBAL_MEM_SIZE,
+                                            sizeof state->memory_bytes, &state->memory_bytes, NULL),
+                     "ask for its memory"));
     return platform_describe(state->id, &link->capabilities, &link->identity);
 }
 
@@ -75,6 +79,10 @@ static wf_status opencl_sync(connection *link)
 static wf_status opencl_allocate(connection *link, size_t bytes, void **memory)
 {
     const opencl_state *state = link->state;
+    /* Some drivers accept any size, and fail only when the buffer is first used. */
+    if (bytes > (size_t)state->memory_bytes)
+        return error_set(WF_ERROR_MEMORY, "the OpenCL device has only %zu bytes",
+                         (size_t)state->memory_bytes);
     cl_int result = CL_SUCCESS;
     *memory = opencl.clCreateBuffer(state->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
     return opencl_check(result, "allocate");

@@ -21,7 +21,9 @@ struct wf_context {
     atomic_int lost_nodes;     /* how many live nodes have lost their data */
 
     atomic_int variable_handles;
-    atomic_uint cut_signature;     /* of the node where a growing graph was last cut */
+    atomic_int
+        failed_cut_depth;      /* the next try waits for twice this, so failures cost linear time */
+    atomic_uint cut_signature; /* of the node where a growing graph was last cut */
     _Atomic int64_t reclaim_bytes; /* past this much live memory, look for what laziness pins */
 };
 

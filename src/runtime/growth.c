@@ -14,11 +14,15 @@ void growth_cut(node *deep)
     const int depth = atomic_load(&deep->depth);
     const bool modest = deep->size <= SMALL_ELEMENTS || deep->size <= deep->footprint;
     const bool familiar = deep->signature == atomic_load(&deep->context->cut_signature);
-    if (depth < (!modest ? 8 : familiar ? 1 : 2) * GROWTH_DEPTH)
+    if (depth < (!modest    ? 8
+                 : familiar ? 1
+                            : 2) *
+                    GROWTH_DEPTH ||
+        depth / 2 < atomic_load(&deep->context->failed_cut_depth))
         return;
     atomic_store(&deep->context->cut_signature, deep->signature);
-    if (evaluate_once(1, &(trace_root){.array = deep}) != WF_OK)
-        atomic_store(&deep->depth, 1);
+    const bool failed = evaluate_once(1, &(trace_root){.array = deep}) != WF_OK;
+    atomic_store(&deep->context->failed_cut_depth, failed ? depth : 0);
 }
 
 /* The bytes that evaluating the root would set free. */
