@@ -71,6 +71,16 @@ outcome session_open(session *current, const char *device)
     return current->context ? SUCCEEDED : report_failure("%s", wf_last_error());
 }
 
+/* Lets a formula take gradients against its float arrays without marking each as a variable. */
+static void make_variables(session *current)
+{
+    for (size_t at = 0; at < current->given->input_count; at++) {
+        const wf_array variable = wf_variable(current->inputs[at]);
+        if (wf_check(variable) == WF_OK)
+            current->inputs[at] = variable;
+    }
+}
+
 outcome session_load(session *current, bool shapes_only)
 {
     const options *given = current->given;
@@ -84,6 +94,8 @@ outcome session_load(session *current, bool shapes_only)
                                        .shape_only = shapes_only};
         REQUIRE(input_load(&request, &current->inputs[at], &current->borrowed[at]));
     }
+    if (strstr(current->formula, "grad"))
+        make_variables(current);
     return SUCCEEDED;
 }
 

@@ -58,6 +58,7 @@ static wf_array fill_outside(view *made, wf_array value)
         node_release(made->source);
         return wf_broadcast_to(filler, made->shape);
     }
+    made->role = ROLE_GUARDED;
     wf_array result = view_finish(made, wf_check(filler));
     for (int axis = 0; axis < inner.rank; axis++) {
         const int64_t first = -made->axes[axis].offset, extent = made->shape.extents[axis];
@@ -140,6 +141,7 @@ static wf_array choose_piece(const joint *whole, wf_array so_far, wf_array piece
     view made;
     const wf_status status = view_begin(whole->caller, wf_astype(piece, whole->dtype), &made);
     made.shape = whole->shape;
+    made.role = ROLE_GUARDED;
     made.axes[whole->axis] = (view_axis){whole->axis, 1, -start, VIEW_CLAMP};
     const wf_array stretched = view_finish(&made, status);
     if (start == 0)

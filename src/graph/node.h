@@ -29,6 +29,7 @@ typedef enum node_role {
     ROLE_ORDINARY,
     ROLE_VARIABLE,
     ROLE_CONSTANT,
+    ROLE_GUARDED, /* a view whose clamped elements are never selected */
     ROLE_STAND_IN /* the sum of a matrix product that a library would do, if one were installed */
 } node_role;
 

@@ -2,6 +2,7 @@
 #include "src/graph/scope.h"
 
 #include "src/graph/array.h"
+#include "src/graph/history.h"
 #include "src/graph/operand.h"
 #include "support/stack.h"
 
@@ -207,11 +208,20 @@ wf_array array_temporary(wf_array array)
 wf_array wf_scope_return(wf_scope scope, wf_array array)
 {
     node *shared = node_to_share(&array);
+    /* A variable must not lose its history in the moment between its two handles. */
+    const bool is_variable = shared && shared->role == ROLE_VARIABLE;
+    if (is_variable)
+        history_handle_began(shared);
     const wf_status status = wf_scope_end(scope);
-    if (status == WF_OK || tag_kind_of(array) == TAG_ERROR)
-        return shared ? scope_adopt_node(WF_OK, shared) : array;
-    node_release(shared);
-    return array_error(status);
+    if (status != WF_OK && tag_kind_of(array) != TAG_ERROR)
+        array = array_error(status);
+    else if (shared)
+        array = scope_adopt_node(WF_OK, is_variable ? node_retain(shared) : shared);
+    if (is_variable)
+        history_handle_ended(shared);
+    if (is_variable || status != WF_OK)
+        node_release(shared);
+    return array;
 }
 
 static wf_array own_handle(wf_array array, bool keeps)

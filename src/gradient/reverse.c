@@ -1,0 +1,227 @@
+/* The reverse pass. A trace lists the graph operands first, so one sweep forward finds what depends
+ * on the variables, and one sweep back has each cotangent complete before it passes it on. */
+#include "src/gradient/rule.h"
+#include "src/graph/array.h"
+#include "src/graph/history.h"
+#include "src/graph/operand.h"
+#include "src/graph/scope.h"
+#include "src/graph/shape.h"
+#include "src/graph/trace.h"
+
+#include <stdlib.h>
+#include <weft/weft.h>
+
+typedef struct adjoint {
+    wf_array cotangent; /* held; "no array" stands for zero */
+    bool is_wanted, depends;
+} adjoint;
+
+typedef struct sweep {
+    const char *caller;
+    size_t count;
+    node **variables;
+    node *output;
+    trace graph; /* the output comes last */
+    adjoint *adjoints;
+} sweep;
+
+static wf_status acquire_variable(sweep *pass, size_t at, wf_array given)
+{
+    operand found;
+    TRY(operand_acquire(pass->caller, given, &found));
+    pass->variables[at] = found.array;
+    if (!found.array || found.array->role != ROLE_VARIABLE)
+        return error_set(WF_ERROR_ARGUMENT,
+                         "%s: item %zu is not a variable; make one with wf_variable(x), or "
+                         "x = variable(x) in a formula, and build the result from that",
+                         pass->caller, at);
+    return WF_OK;
+}
+
+static wf_status acquire(sweep *pass, wf_array y, const wf_array *variables)
+{
+    TRY(wf_check(y));
+    pass->variables = calloc(pass->count, sizeof(node *));
+    if (!pass->variables)
+        return error_out_of_memory();
+    for (size_t at = 0; at < pass->count; at++)
+        TRY(acquire_variable(pass, at, variables[at]));
+    TRY(operand_node(pass->caller, y, &pass->output));
+    if (!dtype_is_float(pass->output->dtype))
+        return error_set(WF_ERROR_TYPE, "%s: only floats have gradients, and the result is %s",
+                         pass->caller, wf_dtype_name(pass->output->dtype));
+    for (size_t at = 0; at < pass->count; at++)
+        if (pass->variables[at]->context != pass->output->context)
+            return error_set(WF_ERROR_HANDLE, "%s: variable %zu belongs to another context",
+                             pass->caller, at);
+    return WF_OK;
+}
+
+/* NULL for a variable that the output is not built on. */
+static adjoint *adjoint_of(const sweep *pass, const node *variable)
+{
+    for (size_t at = 0; at < pass->graph.items.count; at++)
+        if (pass->graph.items.items[at].array == variable)
+            return &pass->adjoints[at];
+    return NULL;
+}
+
+static void mark_dependants(sweep *pass)
+{
+    for (size_t at = 0; at < pass->count; at++) {
+        adjoint *wanted = adjoint_of(pass, pass->variables[at]);
+        if (wanted)
+            wanted->is_wanted = wanted->depends = true;
+    }
+    for (size_t at = 0; at < pass->graph.items.count; at++) {
+        if (!history_passes_through(pass->graph.items.items[at].array))
+            continue;
+        const record each = trace_record(&pass->graph, at, NULL);
+        for (int which = 0; which < each.operand_count; which++)
+            pass->adjoints[at].depends |= pass->adjoints[each.operands[which]].depends;
+    }
+}
+
+static wf_status accumulate(adjoint *into, wf_array part)
+{
+    if (tag_kind_of(part) == TAG_NONE)
+        return WF_OK;
+    const wf_array before = into->cotangent;
+    into->cotangent = wf_hold(tag_kind_of(before) == TAG_NONE ? part : wf_add(before, part));
+    wf_release(before);
+    return wf_check(into->cotangent);
+}
+
+static wf_status share_handle(const sweep *pass, size_t position, wf_array *handle)
+{
+    *handle = scope_adopt_node(WF_OK, node_retain(pass->graph.items.items[position].array));
+    return wf_check(*handle);
+}
+
+static wf_status pull_back(sweep *pass, size_t position)
+{
+    const record each = trace_record(&pass->graph, position, NULL);
+    pullback through = {.array = pass->graph.items.items[position].array,
+                        .cotangent = pass->adjoints[position].cotangent};
+    TRY(share_handle(pass, position, &through.result));
+    for (int which = 0; which < each.operand_count; which++)
+        TRY(share_handle(pass, (size_t)each.operands[which], &through.operands[which]));
+    for (int which = 0; which < each.operand_count; which++) {
+        adjoint *beneath = &pass->adjoints[each.operands[which]];
+        if (beneath->depends)
+            TRY(accumulate(beneath, rule_apply(&through, which)));
+    }
+    return WF_OK;
+}
+
+static wf_status sweep_back(sweep *pass, wf_array seed)
+{
+    TRY(accumulate(&pass->adjoints[pass->graph.items.count - 1], seed));
+    for (size_t at = pass->graph.items.count; at-- > 0;) {
+        adjoint *each = &pass->adjoints[at];
+        if (!each->depends || tag_kind_of(each->cotangent) == TAG_NONE)
+            continue;
+        const wf_scope scope = wf_scope_begin();
+        const wf_status status = pull_back(pass, at);
+        wf_scope_end(scope);
+        TRY(status);
+        if (!each->is_wanted) {
+            wf_release(each->cotangent);
+            each->cotangent = (wf_array){0};
+        }
+    }
+    return WF_OK;
+}
+
+static wf_status hand_over(const sweep *pass, wf_array *gradients)
+{
+    for (size_t at = 0; at < pass->count; at++) {
+        const node *variable = pass->variables[at];
+        const adjoint *found = adjoint_of(pass, variable);
+        gradients[at] = found && tag_kind_of(found->cotangent) != TAG_NONE
+                            ? array_temporary(found->cotangent)
+                            : wf_zeros(variable->context, variable->dtype, node_shape(variable));
+        TRY(wf_check(gradients[at]));
+    }
+    return WF_OK;
+}
+
+static wf_status run(sweep *pass, wf_array cotangent, wf_array *gradients)
+{
+    const node *y = pass->output;
+    pass->adjoints = calloc(pass->graph.items.count, sizeof *pass->adjoints);
+    if (!pass->adjoints)
+        return error_out_of_memory();
+    mark_dependants(pass);
+    const wf_array seed = wf_full(y->context, y->dtype, node_shape(y), cotangent);
+    wf_status status = sweep_back(pass, seed);
+    wf_release(seed);
+    if (status == WF_OK)
+        status = hand_over(pass, gradients);
+    for (size_t at = 0; at < pass->graph.items.count; at++)
+        wf_release(pass->adjoints[at].cotangent);
+    free(pass->adjoints);
+    return status;
+}
+
+static wf_status check_cotangent(const sweep *pass, const wf_array *cotangent)
+{
+    const node *y = pass->output;
+    if (!cotangent && y->size != 1)
+        return error_set(WF_ERROR_SHAPE,
+                         "grad: the result has shape %s, not one element; sum it, or give a "
+                         "cotangent",
+                         SHAPE_TEXT(y->rank, y->extents));
+    if (!cotangent)
+        return WF_OK;
+    TRY(wf_check(*cotangent));
+    const wf_shape given = wf_shape_of(*cotangent), wanted = node_shape(y);
+    wf_shape both = wanted;
+    if (!shape_broadcast(&both, (int)given.rank, given.extents) || !shape_equal(&both, &wanted))
+        return error_set(WF_ERROR_SHAPE,
+                         "vjp: a cotangent of shape %s does not fit a result of shape %s",
+                         SHAPE_TEXT(given.rank, given.extents), SHAPE_TEXT(y->rank, y->extents));
+    return WF_OK;
+}
+
+/* `cotangent` is NULL for a plain gradient. */
+static wf_status differentiate(wf_array *gradients, wf_array y, const wf_array *cotangent,
+                               size_t count, const wf_array *variables)
+{
+    sweep pass = {.caller = cotangent ? "vjp" : "grad", .count = count};
+    wf_status status =
+        count > 0 && variables && gradients
+            ? acquire(&pass, y, variables)
+            : error_set(WF_ERROR_ARGUMENT,
+                        "%s: needs at least one variable, and room for its gradient", pass.caller);
+    if (status == WF_OK)
+        status = check_cotangent(&pass, cotangent);
+    if (status == WF_OK) {
+        status = trace_capture(&pass.graph, TRACE_TO_DIFFERENTIATE, 1,
+                               &(trace_root){.array = pass.output});
+        if (status == WF_OK)
+            status = run(&pass, cotangent ? *cotangent : array_literal(wf_int(1)), gradients);
+        trace_release(&pass.graph);
+    }
+    const wf_array failure = status == WF_OK ? (wf_array){0} : array_error(status);
+    for (size_t at = 0; at < count; at++) {
+        if (status != WF_OK && gradients)
+            gradients[at] = failure;
+        if (pass.variables)
+            node_release(pass.variables[at]);
+    }
+    free(pass.variables);
+    node_release(pass.output);
+    return status;
+}
+
+wf_status wf_grad(wf_array *gradients, wf_array y, size_t count, const wf_array *variables)
+{
+    return differentiate(gradients, y, NULL, count, variables);
+}
+
+wf_status wf_vjp(wf_array *gradients, wf_array y, wf_array cotangent, size_t count,
+                 const wf_array *variables)
+{
+    return differentiate(gradients, y, &cotangent, count, variables);
+}

@@ -1,0 +1,70 @@
+#include "src/gradient/rule.h"
+
+#include "src/graph/tag.h"
+
+#include <weft/weft.h>
+
+wf_array rule_formula(const pullback *through, const char *formula, wf_array extra)
+{
+    static const char *const names[] = {"g", "r", "x", "y", "z", "extra"};
+    const wf_array *operands = through->operands;
+    const wf_array values[] = {through->cotangent, through->result, operands[0],
+                               operands[1],        operands[2],     extra};
+    return wf_expr(NULL, formula, sizeof values / sizeof *values, names, values);
+}
+
+static wf_array apply_by_kind(const pullback *through, int which)
+{
+    /* With no default, a new kind does not compile until it has a rule. */
+    switch ((node_kind)through->array->kind) {
+    case NODE_MAP:
+        return rule_map(through, which);
+    case NODE_VIEW:
+        return rule_view(through);
+    case NODE_RESHAPE:
+        return wf_reshape(through->cotangent, wf_shape_of(through->operands[0]));
+    case NODE_STRIDED:
+        return rule_any_view(through);
+    case NODE_REDUCE:
+        return rule_reduce(through);
+    case NODE_UPDATE:
+        return rule_update(through, which);
+    case NODE_PRODUCT:
+        return rule_product(through, which);
+    case NODE_GATHER:
+        return rule_gather(through);
+    case NODE_SCATTER:
+        return rule_scatter(through, which);
+    case NODE_BUFFER:
+    case NODE_SCALAR:
+    case NODE_CONSTANT:
+    case NODE_INDEX:
+        break;
+    }
+    return (wf_array){0};
+}
+
+/* Sums over the axes along which `shape` broadcasts to the array's. */
+static wf_array sum_to_shape(wf_array array, wf_shape shape)
+{
+    const wf_shape from = wf_shape_of(array);
+    wf_axes summed = {0}, leading = {0};
+    for (int64_t axis = 0; axis < from.rank; axis++) {
+        const int64_t own = axis - (from.rank - shape.rank);
+        if (from.extents[axis] != (own < 0 ? 1 : shape.extents[own]))
+            summed.axes[summed.count++] = axis;
+        if (own < 0)
+            leading.axes[leading.count++] = axis;
+    }
+    if (summed.count > 0)
+        array = wf_sum(array, summed, true);
+    return leading.count > 0 ? wf_squeeze(array, leading) : array;
+}
+
+wf_array rule_apply(const pullback *through, int which)
+{
+    const wf_array part = apply_by_kind(through, which);
+    if (tag_kind_of(part) != TAG_HANDLE)
+        return part;
+    return sum_to_shape(part, wf_shape_of(through->operands[which]));
+}
