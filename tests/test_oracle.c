@@ -201,6 +201,31 @@ static void reductions_match_numpy(void **state)
     check_group(*state, "reduction", 19);
 }
 
+static void indexing_by_arrays_and_masks_matches_numpy(void **state)
+{
+    check_group(*state, "indexing", 9);
+}
+
+static void assignments_match_numpy(void **state)
+{
+    check_group(*state, "update", 5);
+}
+
+static void scans_match_numpy(void **state)
+{
+    check_group(*state, "scan", 7);
+}
+
+static void products_match_numpy(void **state)
+{
+    check_group(*state, "product", 7);
+}
+
+static void reductions_skip_nan_as_numpy_does(void **state)
+{
+    check_group(*state, "nan", 13);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +236,11 @@ int main(void)
         DEVICE_TEST(views_match_numpy),
         DEVICE_TEST(new_arrays_match_numpy),
         DEVICE_TEST(reductions_match_numpy),
+        DEVICE_TEST(indexing_by_arrays_and_masks_matches_numpy),
+        DEVICE_TEST(assignments_match_numpy),
+        DEVICE_TEST(scans_match_numpy),
+        DEVICE_TEST(products_match_numpy),
+        DEVICE_TEST(reductions_skip_nan_as_numpy_does),
     };
     return RUN_SUITE(tests);
 }

@@ -56,6 +56,12 @@ wf_array call_array_or(call *current, int parameter, wf_array fallback)
                                                           : fallback;
 }
 
+wf_array call_flattened_without_axis(call *current, int parameter, int axis)
+{
+    const wf_array x = call_array(current, parameter);
+    return value_is_given(&current->arguments[axis]) ? x : wf_reshape(x, WF_SHAPE(-1));
+}
+
 static int64_t item_integer(call *current, int parameter, const value *item)
 {
     int64_t integer = 0;

@@ -33,6 +33,9 @@ double call_real(call *current, int parameter, double fallback);
 bool call_truth(call *current, int parameter, bool fallback);
 wf_dtype call_dtype(call *current, int parameter, wf_dtype fallback);
 
+/* The array, flattened if the parameter `axis` is absent or None. */
+wf_array call_flattened_without_axis(call *current, int parameter, int axis);
+
 /* One integer, or a tuple or list of them. No axes given means all of them. */
 wf_shape call_shape(call *current, int parameter);
 wf_axes call_axes(call *current, int parameter);

@@ -51,6 +51,7 @@ static const operator_row binary_operators[] = {
     {"+", "add", 6},
     {"-", "subtract", 6},
     {"*", "multiply", 7},
+    {"@", "matmul", 7},
     {"/", "divide", 7},
     {"//", "floor_divide", 7},
     {"%", "remainder", 7},
@@ -72,7 +73,7 @@ static const struct {
     {"!", "write ~(a)"},
     {"if", "write where(condition, a, b)"},
     {"?", "write where(condition, a, b)"},
-    {"=", "only a name can be assigned to, and == compares"},
+    {"=", "only a name or name[...] can be assigned to, and == compares"},
 };
 
 static int32_t position_of(const parser *state, const token *where)
@@ -360,15 +361,23 @@ static wf_status parse_index_item(parser *state)
     return WF_OK;
 }
 
-static wf_status parse_subscript(parser *state)
+static wf_status parse_index_items(parser *state, int32_t *count)
 {
     const token *opening = state->next++;
-    int32_t count = 0;
+    *count = 0;
     do {
         TRY(parse_index_item(state));
         TRY(finish_item(state, opening));
-        count++;
+        ++*count;
     } while (!accept(state, "]"));
+    return WF_OK;
+}
+
+static wf_status parse_subscript(parser *state)
+{
+    const token *opening = state->next;
+    int32_t count;
+    TRY(parse_index_items(state, &count));
     emit(state, opening, (instruction){.code = OPCODE_INDEX, .count = count}, -count);
     return WF_OK;
 }
@@ -549,27 +558,63 @@ static void emit_targets(parser *state, targets names, opcode code)
         emit_variable(state, names.first + 2 * at, code);
 }
 
-/* The operator of an augmented assignment, such as `x += 1`, that starts here; or NULL. */
-static const operator_row *find_augmented(const token *name)
+/* The operator of an augmented assignment, such as `+=`; or NULL. */
+static const operator_row *find_augmented(const token *sign)
 {
-    if (name->kind != TOKEN_NAME || name[1].kind != TOKEN_SYMBOL)
+    if (sign->kind != TOKEN_SYMBOL)
         return NULL;
-    const span symbol = {name[1].text.start, name[1].text.length - 1};
+    const span symbol = {sign->text.start, sign->text.length - 1};
     const operator_row *row = symbol.start[symbol.length] == '=' ? find_binary(symbol) : NULL;
     return row && row->precedence != COMPARISON ? row : NULL;
+}
+
+/* The `=` or `+=` of a statement that changes a variable or a part of it; NULL for any other. */
+static const token *find_change(const token *name)
+{
+    if (name->kind != TOKEN_NAME)
+        return NULL;
+    const token *at = name + 1;
+    if (!is_symbol(at, "["))
+        return find_augmented(at) ? at : NULL;
+    int32_t depth = 0;
+    do {
+        depth += is_symbol(at, "[") - is_symbol(at, "]");
+        at++;
+    } while (depth > 0 && !ends_statement(at));
+    return is_symbol(at, "=") || find_augmented(at) ? at : NULL;
+}
+
+/* Leaves the variable's new value on the stack. `x[i] += y` is `x[i] = x[i] + y`, so its target is
+ * parsed twice. */
+static wf_status parse_change(parser *state, const token *sign)
+{
+    const token *name = state->next;
+    const operator_row *augmented = find_augmented(sign);
+    int32_t count = 0;
+    if (sign != name + 1) {
+        emit_variable(state, state->next++, OPCODE_LOAD);
+        TRY(parse_index_items(state, &count));
+    }
+    if (augmented) {
+        state->next = name;
+        TRY(parse_power(state));
+    }
+    state->next = sign + 1;
+    TRY(augmented ? parse_expression(state) : parse_expressions(state));
+    if (augmented)
+        emit_operator(state, sign, augmented->function, 2);
+    if (count > 0)
+        emit(state, name + 1, (instruction){.code = OPCODE_UPDATE, .count = count}, -count - 1);
+    return WF_OK;
 }
 
 /* An expression leaves its value on the stack, and `assigned` empty. */
 static wf_status parse_statement(parser *state, targets *assigned)
 {
-    const token *first = state->next;
-    const operator_row *augmented = find_augmented(first);
-    if (augmented) {
+    const token *first = state->next, *sign = find_change(first);
+    if (sign) {
         *assigned = (targets){.first = first, .count = 1};
-        emit_variable(state, first, OPCODE_LOAD);
-        state->next += 2;
-        TRY(parse_expression(state));
-        emit_operator(state, first + 1, augmented->function, 2);
+        TRY(parse_change(state, sign));
     } else {
         *assigned = parse_targets(state);
         TRY(parse_expressions(state));

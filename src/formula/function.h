@@ -28,8 +28,9 @@ typedef struct function {
     wf_array (*reduction)(wf_array, wf_axes, bool);
 } function;
 
-extern const function functions_create[], functions_elementwise[], functions_query[],
-    functions_reduce[], functions_view[];
+extern const function functions_create[], functions_index[], functions_product[],
+    functions_random[], functions_scan[], functions_elementwise[], functions_gradient[],
+    functions_query[], functions_reduce[], functions_view[];
 
 /* NULL if there is none. */
 const function *function_find(span name);

@@ -56,6 +56,16 @@ static value call_std(call *current)
     return call_spread(current, wf_std);
 }
 
+static value call_nanvar(call *current)
+{
+    return call_spread(current, wf_nanvar);
+}
+
+static value call_nanstd(call *current)
+{
+    return call_spread(current, wf_nanstd);
+}
+
 #define PLAIN .parameters = {"x|a", "axis", "keepdims"}, 1, 2
 #define TYPED .parameters = {"x|a", "axis", "dtype", "keepdims"}, 1, 3
 #define SPREAD .parameters = {"x|a", "axis", "dtype", "keepdims", "correction|ddof"}, 1, 3
@@ -73,5 +83,14 @@ const function functions_reduce[] = {
     {"any", call_plain, PLAIN, .reduction = wf_any},
     {"all", call_plain, PLAIN, .reduction = wf_all},
     {"count_nonzero", call_plain, PLAIN, .reduction = wf_count_nonzero},
+    {"nansum", call_typed, TYPED, .reduction = wf_nansum},
+    {"nanprod", call_typed, TYPED, .reduction = wf_nanprod},
+    {"nanmean", call_typed, TYPED, .reduction = wf_nanmean},
+    {"nanvar", call_nanvar, SPREAD},
+    {"nanstd", call_nanstd, SPREAD},
+    {"nanmin", call_plain, PLAIN, .reduction = wf_nanmin},
+    {"nanmax", call_plain, PLAIN, .reduction = wf_nanmax},
+    {"nanargmin", call_plain, PLAIN, .reduction = wf_nanargmin},
+    {"nanargmax", call_plain, PLAIN, .reduction = wf_nanargmax},
     {.names = NULL},
 };

@@ -3,12 +3,13 @@
 #include "src/formula/call.h"
 #include "src/formula/constants.h"
 #include "src/formula/program.h"
+#include "src/formula/subscript.h"
 #include "src/graph/array.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
 
-enum { SMALL_FRAME = 256, MOST_INDEX_ITEMS = 2 * WF_MAX_RANK + 1 };
+enum { SMALL_FRAME = 256 };
 
 typedef struct machine {
     const program *compiled;
@@ -196,24 +197,57 @@ static wf_status index_tuple(machine *state, value tuple, int32_t count, const w
                           state->top++);
 }
 
-static wf_status run_index(machine *state, int32_t count)
+static wf_status to_subscript(const machine *state, const value *items, int32_t count,
+                              bool takes_arrays, subscript *chosen)
 {
-    state->top -= count + 1;
-    const value target = *state->top, *items = state->top + 1;
     if (count == 1 && items->kind == VALUE_TUPLE) {
         count = items->count;
         items = items->items;
     }
-    if (count > MOST_INDEX_ITEMS)
+    if (count > SUBSCRIPT_MOST_ITEMS)
         return error_set(WF_ERROR_LIMIT, "%d indices are more than any array can take", count);
-    wf_index indices[MOST_INDEX_ITEMS];
-    for (int32_t at = 0; at < count; at++)
-        TRY(to_index(&items[at], &indices[at]));
+    chosen->count = count;
+    for (int32_t at = 0; at < count; at++) {
+        const value *item = &items[at];
+        wf_array *array = &chosen->arrays[at];
+        *array = (wf_array){0, 0};
+        if (!takes_arrays ||
+            !(value_is_sequence(item) || (item->kind == VALUE_ARRAY && !wf_is_weak(item->array)))) {
+            TRY(to_index(item, &chosen->items[at]));
+            continue;
+        }
+        TRY(to_array(state, item, array));
+        /* An empty list has no type of its own. */
+        if (value_is_sequence(item) && wf_size(*array) == 0)
+            *array = wf_astype(*array, WF_I64);
+    }
+    return WF_OK;
+}
+
+static wf_status run_index(machine *state, int32_t count)
+{
+    state->top -= count + 1;
+    const value target = *state->top;
+    subscript chosen;
+    TRY(to_subscript(state, state->top + 1, count, target.kind != VALUE_TUPLE, &chosen));
     if (target.kind == VALUE_TUPLE)
-        return index_tuple(state, target, count, indices);
+        return index_tuple(state, target, chosen.count, chosen.items);
     wf_array array;
     TRY(to_array(state, &target, &array));
-    return push_array(state, count == 0 ? array : wf_slice(array, (size_t)count, indices));
+    return push_array(state, subscript_get(array, &chosen));
+}
+
+static wf_status run_update(machine *state, int32_t count)
+{
+    state->top -= count + 2;
+    if (state->top->kind == VALUE_TUPLE)
+        return error_set(WF_ERROR_TYPE, "a tuple's items cannot be assigned to");
+    subscript chosen;
+    wf_array array, assigned;
+    TRY(to_subscript(state, state->top + 1, count, true, &chosen));
+    TRY(to_array(state, state->top, &array));
+    TRY(to_array(state, state->top + count + 1, &assigned));
+    return push_array(state, subscript_set(array, &chosen, assigned));
 }
 
 /* A sequence gives its items, and an array its rows. */
@@ -262,6 +296,8 @@ static wf_status run_instruction(machine *state, const instruction *step)
         return run_unpack(state, step->count);
     case OPCODE_INDEX:
         return run_index(state, step->count);
+    case OPCODE_UPDATE:
+        return run_update(state, step->count);
     case OPCODE_OPERATOR:
         return run_operator(state, step);
     case OPCODE_CALL:

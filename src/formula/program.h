@@ -14,6 +14,7 @@ typedef enum opcode {
     OPCODE_SEQUENCE, /* packs `count` values into one, whose value_kind is `operand` */
     OPCODE_UNPACK,   /* spreads a tuple into `count` values, the first on top */
     OPCODE_INDEX,    /* subscripts a value with the `count` values above it */
+    OPCODE_UPDATE,   /* the same, setting what they select to one more value above those */
     OPCODE_OPERATOR, /* applies `callee` to `count` operands */
     OPCODE_CALL      /* the same; each 4 bits of `operand` say which parameter a value is for */
 } opcode;

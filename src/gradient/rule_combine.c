@@ -46,7 +46,10 @@ wf_array rule_reduce(const pullback *through)
 
 static wf_array transposed_if(bool condition, wf_array matrices)
 {
-    return condition ? wf_permute_dims(matrices, WF_AXES(0, 2, 1)) : matrices;
+    wf_axes order = {.count = wf_rank(matrices)};
+    for (int64_t axis = 0; axis < order.count; axis++)
+        order.axes[axis] = axis < order.count - 2 ? axis : 2 * order.count - 3 - axis;
+    return condition ? wf_permute_dims(matrices, order) : matrices;
 }
 
 /* For an operand that is stored transposed, the whole product is transposed by swapping its

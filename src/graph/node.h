@@ -17,8 +17,8 @@ typedef enum node_kind {
     NODE_STRIDED, /* of a rank-1 operand: an offset, then a stride for each axis */
     NODE_REDUCE,  /* keeps its rank. For each axis a window: how many elements become one */
     NODE_UPDATE,  /* operand 0, with operand 1 written where the view_axis attributes point */
-    NODE_PRODUCT, /* by the vendor's library, of two rank-3 operands, each a batch of matrices or a
-                     single one. Attributes 0 and 1 say whether each holds the transposes. */
+    NODE_PRODUCT, /* by the vendor's library, of two operands that each hold one matrix, or one for
+                     each of the result's. Attributes 0 and 1 say whether each is transposed. */
     NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
     NODE_SCATTER  /* operand 0, with operand 1 combined by `operation` into the positions in operand
                      2, along the axis in attribute 0 */

@@ -94,16 +94,16 @@ static int64_t count_matrices(const wf_shape *shape)
     return count;
 }
 
-/* Rank 3: a single matrix, or one for each of the result's. */
+/* A single matrix, or one for each of the result's. */
 static wf_array as_batch(wf_array matrices, wf_shape result)
 {
     const wf_shape own = wf_shape_of(matrices);
-    if (own.rank < 2)
+    if (own.rank < 2 || count_matrices(&own) == 1 ||
+        count_matrices(&own) == count_matrices(&result))
         return matrices;
-    const int64_t rows = result.extents[result.rank - 2] = own.extents[own.rank - 2];
-    const int64_t columns = result.extents[result.rank - 1] = own.extents[own.rank - 1];
-    return wf_reshape(count_matrices(&own) == 1 ? matrices : wf_broadcast_to(matrices, result),
-                      WF_SHAPE(-1, rows, columns));
+    for (int back = 1; back <= 2; back++)
+        result.extents[result.rank - back] = own.extents[own.rank - back];
+    return wf_broadcast_to(matrices, result);
 }
 
 static wf_array multiply_by_library(const factors *job, const wf_shape *result)
@@ -120,18 +120,16 @@ static wf_array multiply_by_library(const factors *job, const wf_shape *result)
     const wf_status status = operands_acquire_to_build(job->caller, 2, batches, pair, &context);
     if (status != WF_OK)
         return array_error(status);
-    const int64_t extents[] = {count_matrices(result), result->extents[result->rank - 2],
-                               result->extents[result->rank - 1]};
     const node_fields fields = {.kind = NODE_PRODUCT,
                                 .dtype = job->dtype,
-                                .rank = 3,
-                                .extents = extents,
+                                .rank = (int)result->rank,
+                                .extents = result->extents,
                                 .operands = {pair[0].array, pair[1].array},
                                 .attribute_count = 2,
                                 .attributes = transposed};
     const wf_array product = scope_create_node(context, &fields);
     operands_release(2, pair);
-    return wf_reshape(product, *result);
+    return product;
 }
 
 static bool suits_library(wf_dtype dtype, const wf_shape *result, int64_t depth)

@@ -157,19 +157,30 @@ static int64_t bytes_moved(const planner *state, const group *owner, const plan_
     return (int64_t)fmin(total, 0x1p62);
 }
 
+static int64_t extent_from_end(const entry *matrices, int back)
+{
+    return matrices->extents[matrices->node.rank - back];
+}
+
+static int64_t count_matrices(const entry *matrices)
+{
+    return matrices->size / (extent_from_end(matrices, 1) * extent_from_end(matrices, 2));
+}
+
 static void keep_product(const planner *state, const group *owner, plan_step *step)
 {
     const entry *result = &state->entries.items[owner->stores.items[0].entry];
     const entry *left = &state->entries.items[result->operands[0]];
     const entry *right = &state->entries.items[result->operands[1]];
-    step->product = (matrix_product){.dtype = result->node.dtype,
-                                     .batches = result->extents[0],
-                                     .rows = result->extents[1],
-                                     .columns = result->extents[2],
-                                     .depth = left->extents[result->attributes[0] ? 1 : 2],
-                                     .transposed = {result->attributes[0], result->attributes[1]},
-                                     .shared = {left->extents[0] == 1, right->extents[0] == 1},
-                                     .fast_math = state->device.features & TARGET_FAST_MATH};
+    step->product =
+        (matrix_product){.dtype = result->node.dtype,
+                         .batches = count_matrices(result),
+                         .rows = extent_from_end(result, 2),
+                         .columns = extent_from_end(result, 1),
+                         .depth = extent_from_end(left, result->attributes[0] ? 2 : 1),
+                         .transposed = {result->attributes[0], result->attributes[1]},
+                         .shared = {count_matrices(left) == 1, count_matrices(right) == 1},
+                         .fast_math = state->device.features & TARGET_FAST_MATH};
     const int64_t operands[] = {result->operands[0], result->operands[1]};
     step->bindings = arena_keep(state->scratch, operands, sizeof operands);
 }

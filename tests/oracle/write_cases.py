@@ -109,6 +109,8 @@ def function_case(group, name, *operands):
 def elementwise():
     table = (ROOT / "codegen/operations.def").read_text()
     rows = re.findall(r"^OPERATION\(\w+, (\w+), \w+, (\d)", table, re.MULTILINE)
+    # NumPy's Philox is the 4x64 one; tests/test_random.c holds these to the published vectors.
+    rows = [row for row in rows if not row[0].startswith("philox")]
     for dtype in DTYPES:
         for name, arity in sorted([*rows, ("clip", "3")], key=lambda row: row[1]):
             letters = "x" if arity == "1" else "pqr"[: int(arity)]
@@ -265,6 +267,70 @@ def reductions():
         )
 
 
+INDEXING = """
+v[[6, 0, -1, 0]]; v[[]]; v[array([[1, 2], [3, 4]], uint8)]; t[:, [2, 0]]; t[..., [1]]; v[[1.5]]
+t[[0, 1], [2, 0]]; t[[[0], [1]], :, [3, -1, 0]]; t[1, :, [0, 2]]; t[:, 1, [0, 2]]; t[None, [1], ::2]
+t[[1], ..., [2]]; t[[0, 1], [0, 1, 2]]; t[[0], [0], [0], [0]]; t[:, [0], None, [1]]; v[argmax(v)]
+v[v > 3]; t[t % 2 == 0]; t[t[..., 0] > 5]; t[:, t[0] > 9]; t[[True, False], 1]; v[v > 9]
+v[v[1:] > 3]; t[:, v > 3]; e[e > 0]; t[nonzero(t > 14)]; nonzero(t > 12)[1]; nonzero(k)
+flatnonzero(holes); flatnonzero(e); flatnonzero(arange(700) % 97 == 5)
+take(t, [23, 0, -2]); take(t, [[0], [2]], axis=1); take(v, 2); take(t, [0], axis=3)
+take_along_axis(t, argmax(t, axis=1, keepdims=True), axis=1); take_along_axis(t, v, None)
+take_along_axis(t, t % 4, -1); take_along_axis(t, v, 0)
+bincount(t.ravel()); bincount(v % 3, v * 0.5); bincount(v, minlength=10); bincount(v > 2)
+bincount(v[:0], minlength=2); bincount(v - 2); bincount(t); bincount(v, v[1:]); bincount(v * 0.5)
+"""
+
+UPDATES = """
+v[2] = 9; v[1:-1] = v[:-2] + v[2:]; v[::-2] = [4, 3, 2, 1]; t[:, 1:, ::2] += 100; t[...] = v[:4]
+t[0] = t[1]; t[1, :, 2] *= v[:3]; v[3:3] = 1; v[1:] = v; v[7] = 0; v[0] = 70000; v[:2] = 5, 6
+v[[0, 5, 0]] = [7, 8, 9]; v[[1, 1, -1]] += 10; t[:, [2, 0]] = -1; t[[0, 1], [2, 0]] = v[:4]
+t[[1, 0], 1:, [3, 0]] = [[20, 21], [22, 23]]; t[1, :, [0, 2]] = v[:3]; v[[0, 1]] = v[:3]
+v[v > 4] = 0; v[v > 4] = v[:3]; v[v > 4] -= 5; t[t[..., 0] > 5] = v[:4]; t[:, t[0] > 9] = 0
+v[v > 9] = v[:0]; v[v > 4] = v[:2]; e[e > 0] = 1
+"""
+
+SCANS = """
+cumsum(t); cumsum(t, 1); cumprod(t, axis=-1); cumulative_sum(v, include_initial=True); cumsum(k)
+cumulative_prod(t, axis=0, include_initial=True); cumulative_sum(t); cumsum(t, 3); cumsum(v > 2)
+cumsum(e, 0); cumsum(e, 1); cumulative_sum(e, axis=0, include_initial=True); cumsum(t, dtype=int8)
+cumsum(arange(4099) % 7)[::97]; cumsum((arange(1800) % 5).reshape(2, 300, 3), 1)[:, ::41]
+cumulative_sum(ones(256, uint8), include_initial=True)[::16]; cumprod(arange(40) % 3 * 0.5 + 1)[:24]
+cumsum(holes, 1); nancumsum(holes, 1); nancumprod(holes[:2]); cumsum(ones(20, float16))
+diff(t); diff(t, 2, 1); diff(v, 0); diff(v, 7); diff(v, -1); diff(t > 8, axis=0); diff(k)
+diff(v, prepend=0); diff(t, axis=1, append=t[:, :1]); diff(uint8(v[::-1]))
+"""
+
+PRODUCTS = """
+t @ t.mT; t[0].T @ t[1]; v @ v; t @ v[:4]; v[:3] @ t; t[:, None] @ t.mT; t @ t; v @ k; v @ v[1:]
+t @ ones((3, 4, 2)); t[..., :1] @ t; e.T @ e; e @ e.T; (t > 12) @ (t > 12).mT; -v @ v * 2
+int8(t * 7) @ int8(t * 7).mT; float16(t) @ float16(t).mT; float32(t) @ v[:4]; matmul(uint8(t), t.mT)
+dot(v, v); dot(t, t[0].T); dot(t, t.mT); dot(v[:3], t); dot(k, v); outer(v, t[0]); outer(e, v)
+vecdot(t, v[:4]); vecdot(t, t, axis=0); vecdot(t, v[:3], axis=0); vecdot(t, v[:1])
+"""
+
+
+def assign(statement):
+    variables = {name: array.copy() for name, array in arrays.items()}
+    exec(statement, vars(np) | variables)
+    return variables[statement.partition("[")[0]]
+
+
+def algorithms():
+    notation("indexing", INDEXING)
+    for statement in re.split(r"\s*[;\n]\s*", UPDATES.strip()):
+        case("update", statement, partial(assign, statement))
+    notation("scan", SCANS)
+    notation("product", PRODUCTS)
+    define("gaps", np.array([[1, NAN, 4, 4], [NAN, NAN, NAN, NAN], [-2, 0.5, NAN, INF]]))
+    for name in "sum prod mean var std min max argmin argmax".split():
+        for operands in ("holes, 1", "gaps, 0", "float16(holes[:2])", "t, -1", "e, 1", "e, 0"):
+            notation("nan", f"nan{name}({operands})", 8)
+        if not name.startswith("arg"):
+            notation("nan", f"nan{name}(gaps, axis=1, keepdims=True)", 8)
+    notation("nan", "nanvar(gaps, 0, ddof=1); nanstd(holes[:2], axis=1, ddof=3)", 8)
+
+
 def main():
     define_operands()
     define("t", (np.arange(24, dtype=np.int32) * 5 % 17 + 1).reshape(2, 3, 4))
@@ -278,6 +344,7 @@ def main():
     notation("view", VIEWS)
     notation("creation", CREATION)
     reductions()
+    algorithms()
     heading = f"# Written by tests/oracle/write_cases.py with NumPy {np.__version__}."
     ordered = sorted(lines, key=lambda line: not line.startswith("array\t"))
     (ROOT / "tests/data/oracle.txt").write_text("\n".join([heading, *ordered, ""]))

@@ -291,12 +291,13 @@ static wf_array summable(wf_array x)
 static wf_array reduce_with(int64_t choice, wf_array x, wf_axes axes, bool keepdims)
 {
     static wf_array (*const exact[])(wf_array, wf_axes, bool) = {
-        wf_min, wf_max, wf_argmin, wf_argmax, wf_any, wf_all, wf_count_nonzero};
+        wf_min, wf_max,           wf_argmin, wf_argmax,   wf_any,
+        wf_all, wf_count_nonzero, wf_nanmin, wf_nanargmax};
     if (choice < (int64_t)COUNT_OF(exact))
         return without_negative_zero(exact[choice](x, axes, keepdims));
-    if (choice == 7)
+    if (choice == COUNT_OF(exact))
         return wf_prod(dtype_is_float(wf_dtype_of(x)) ? wf_sign(x) : x, axes, keepdims);
-    if (choice == 8)
+    if (choice == COUNT_OF(exact) + 1)
         return wf_mean(summable(wf_astype(x, WF_F32)), axes, keepdims);
     return wf_sum(summable(x), axes, keepdims);
 }
@@ -304,7 +305,7 @@ static wf_array reduce_with(int64_t choice, wf_array x, wf_axes axes, bool keepd
 static triplet reduced(random_graph *graph, triplet x)
 {
     const wf_axes axes = any_axes(graph, wf_rank(x.on[REFERENCE]));
-    const int64_t choice = below(graph, 12), use = below(graph, 3);
+    const int64_t choice = below(graph, 14), use = below(graph, 3);
     triplet made;
     BUILD(made, reduce_with(choice, ON(x), axes, use > 0));
     if (use == 2)
@@ -357,6 +358,60 @@ static triplet indexed(random_graph *graph, triplet x)
     return x;
 }
 
+static triplet scanned(random_graph *graph, triplet x)
+{
+    const int axis = (int)below(graph, wf_rank(x.on[REFERENCE]));
+    const int64_t choice = below(graph, 4), order = between(graph, 1, 3);
+    const bool include_initial = below(graph, 2);
+    const bool is_float = dtype_is_float(wf_dtype_of(x.on[REFERENCE]));
+    BUILD(x, choice == 0 ? wf_diff(ON(x), axis, order)
+             : choice == 1
+                 ? wf_cumulative_prod(is_float ? wf_sign(ON(x)) : ON(x), axis, include_initial)
+                 : wf_cumulative_sum(summable(ON(x)), axis, include_initial));
+    return x;
+}
+
+static triplet multiplied(random_graph *graph, triplet x)
+{
+    if (wf_rank(x.on[REFERENCE]) == 0)
+        return x;
+    const int64_t depth = wf_extent(x.on[REFERENCE], -1), columns = between(graph, 0, 5);
+    const wf_shape shape = columns == 0 ? WF_SHAPE(depth) : WF_SHAPE(depth, columns);
+    const triplet y = partner_for(graph, shape);
+    const wf_dtype dtype = wf_dtype_of(x.on[REFERENCE]);
+    BUILD(x, wf_matmul(summable(ON(x)), summable(wf_full(graph->contexts[copy], dtype, shape,
+                                                         wf_astype(ON(y), dtype)))));
+    return x;
+}
+
+static triplet masked(random_graph *graph, triplet x)
+{
+    const wf_shape shape = wf_shape_of(x.on[REFERENCE]);
+    const triplet other = partner_for(graph, shape);
+    const int64_t choice = below(graph, 4);
+    triplet mask;
+    BUILD(mask, wf_greater(ON(x), ON(other)));
+    BUILD(x, choice == 0   ? wf_nonzero(ON(mask))
+             : choice == 1 ? wf_take_mask(ON(x), ON(mask))
+             : choice == 2
+                 ? wf_set_mask(ON(x), ON(mask), wf_flip(wf_take_mask(ON(x), ON(mask)), WF_ALL_AXES))
+                 : wf_bincount(wf_reshape(wf_astype(ON(x), WF_U8), WF_SHAPE(-1)), (wf_array){0, 0},
+                               3));
+    return x;
+}
+
+static triplet with_noise(random_graph *graph, triplet x)
+{
+    const wf_shape shape = wf_shape_of(x.on[REFERENCE]);
+    const uint64_t seed = graph->random;
+    const bool whole = below(graph, 2);
+    BUILD(x,
+          wf_add(ON(x), whole ? wf_random_integers(graph->contexts[copy], WF_I8, shape, wf_int(-5),
+                                                   wf_int(9), seed, 1)
+                              : wf_random_uniform(graph->contexts[copy], WF_F32, shape, seed, 2)));
+    return x;
+}
+
 static triplet converted(random_graph *graph, triplet x)
 {
     const wf_dtype dtype = any_dtype(graph);
@@ -367,9 +422,10 @@ static triplet converted(random_graph *graph, triplet x)
 void random_graph_build(random_graph *graph, uint64_t seed, int steps)
 {
     static triplet (*const makers[])(random_graph *, triplet) = {
-        elementwise, elementwise, elementwise, elementwise, elementwise, elementwise, sliced,
-        reshaped,    permuted,    rearranged,  rearranged,  joined,      reduced,     reduced,
-        reduced,     converted,   updated,     indexed,     indexed};
+        elementwise, elementwise, elementwise, elementwise, elementwise, elementwise,
+        sliced,      reshaped,    permuted,    rearranged,  rearranged,  joined,
+        reduced,     reduced,     reduced,     converted,   updated,     indexed,
+        indexed,     scanned,     multiplied,  masked,      with_noise};
     graph->random = seed * 0x9E3779B97F4A7C15U + 1;
     const wf_dtype dtype = any_dtype(graph);
     graph->values[0] = source(graph, dtype, any_shape(graph));

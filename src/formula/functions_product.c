@@ -1,0 +1,30 @@
+/* Products of matrices and vectors. */
+#include "src/formula/call.h"
+
+#include <weft/weft.h>
+
+static value call_vecdot(call *current)
+{
+    const wf_array x = call_array(current, 0), y = call_array(current, 1);
+    return value_of(wf_vecdot(x, y, call_axis(current, 2, -1)));
+}
+
+/* Unlike matmul, it pairs every row of `x` with every matrix of `y`. */
+static wf_array dot(wf_array x, wf_array y)
+{
+    if (wf_rank(x) <= 0 || wf_rank(y) <= 0)
+        return wf_mul(x, y);
+    if (wf_rank(x) == 1 || wf_rank(y) <= 2)
+        return wf_matmul(x, y);
+    for (int added = 1; added < wf_rank(y); added++)
+        x = wf_expand_dims(x, WF_AXES(-2));
+    return wf_squeeze(wf_matmul(x, y), WF_AXES(-2));
+}
+
+const function functions_product[] = {
+    {"matmul", .binary = wf_matmul, .parameters = {"x1", "x2"}, 2, 2},
+    {"dot", .binary = dot, .parameters = {"a", "b"}, 2, 2},
+    {"outer", .binary = wf_outer, .parameters = {"x1|a", "x2|b"}, 2, 2},
+    {"vecdot", call_vecdot, .parameters = {"x1", "x2", "axis"}, 2, 2},
+    {.names = NULL},
+};
