@@ -10,14 +10,19 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 #   devices       it runs once on each; without the key it runs once, on the interpreter
 #   sources       more C files
 #   dependencies  more libraries
+#   programs      the executables that it runs
 suites = {
   'cuda_source': {'sources': files('support/random_graph.c')},
   'formula': {},
+  'gradient': {'devices': every_device},
+  'indexing': {'devices': every_device},
   'npy': {'devices': every_device},
   'lifetime': {'devices': every_device},
   'oracle': {'devices': every_device},
   'pitfalls': {'devices': every_device},
   'planner': {},
+  'product': {'devices': every_device, 'sources': files('device/child.c')},
+  'random': {'devices': every_device},
   'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
   'workloads': {'devices': every_device, 'sources': workloads_source},
 }
@@ -25,8 +30,11 @@ subdir('device')
 
 command_path = ''
 if libzip.found()
-  suites += {'command': {'devices': ['interp', 'cpu']}}
+  suites += {'command': {'devices': ['interp', 'cpu'], 'programs': weft_command}}
   command_path = weft_command.full_path()
+endif
+if get_option('examples')
+  suites += {'examples': {'devices': every_device, 'programs': example_programs}}
 endif
 
 # The static library, so that a suite may include internal headers.
@@ -34,7 +42,7 @@ harness = declare_dependency(
   link_with: [
     static_library(
       'harness',
-      files('support/assertions.c', 'support/harness.c'),
+      files('support/assertions.c', 'support/harness.c', 'support/process.c'),
       include_directories: internal_includes,
       dependencies: cmocka,
     ),
@@ -58,10 +66,11 @@ foreach name, suite : suites
       env: {
         'WEFT_DEVICE': device,
         'WEFT_COMMAND': command_path,
+        'WEFT_EXAMPLES': meson.project_build_root() / 'examples',
         'WEFT_CACHE_DIR': meson.current_build_dir() / 'kernel-cache',
         'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
       },
-      depends: name == 'command' ? weft_command : [],
+      depends: suite.get('programs', []),
       workdir: meson.current_source_dir(),
       timeout: 300,
     )

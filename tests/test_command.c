@@ -1,71 +1,33 @@
 /* Runs the weft command, which WEFT_COMMAND names, as a user would. */
 #include "tests/support/harness.h"
+#include "tests/support/process.h"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_ROOM = 1 << 16 };
+#define WEFT(...) process_run((const char *[]){getenv("WEFT_COMMAND"), __VA_ARGS__, NULL})
 
-static char out[OUTPUT_ROOM], errors[OUTPUT_ROOM];
-
-static void read_text(const char *path, char text[OUTPUT_ROOM])
-{
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    text[fread(text, 1, OUTPUT_ROOM - 1, file)] = '\0';
-    fclose(file);
-}
-
-/* Gives the exit status, and fills `out` and `errors`. */
-#define WEFT(...) run_command((const char *[]){getenv("WEFT_COMMAND"), __VA_ARGS__, NULL})
-
-static int run_command(const char **words)
-{
-    const char *out_path = harness_scratch_path("out"),
-               *errors_path = harness_scratch_path("errors");
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out_path,
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors_path,
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child;
-    int status;
-    assert_int_equal(
-        posix_spawn(&child, words[0] ? words[0] : "weft", &actions, NULL, (char **)words, environ),
-        0);
-    posix_spawn_file_actions_destroy(&actions);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    read_text(out_path, out);
-    read_text(errors_path, errors);
-    assert_true(WIFEXITED(status));
-    return WEXITSTATUS(status);
-}
-
-#define assert_prints(status, expected)     \
-    do {                                    \
-        const int exited = (status);        \
-        assert_string_equal(errors, "");    \
-        assert_int_equal(exited, 0);        \
-        assert_string_equal(out, expected); \
+#define assert_prints(status, expected)                \
+    do {                                               \
+        const int exited = (status);                   \
+        assert_string_equal(process_errors, "");       \
+        assert_int_equal(exited, 0);                   \
+        assert_string_equal(process_output, expected); \
     } while (0)
 
-#define assert_exits(status, expected, message) \
-    do {                                        \
-        assert_int_equal(status, expected);     \
-        assert_contains(errors, message);       \
+#define assert_exits(status, expected, message)   \
+    do {                                          \
+        assert_int_equal(status, expected);       \
+        assert_contains(process_errors, message); \
     } while (0)
 
 static void prints_as_numpy_does(void **state)
 {
     (void)state;
-    static char records[OUTPUT_ROOM];
-    read_text("data/printed.txt", records);
+    static char records[PROCESS_TEXT_ROOM];
+    process_read_text("data/printed.txt", records);
     int count = 0;
     for (char *rest = records, *end; (end = strstr(rest, "----\n")); rest = end + 5, count++) {
         *end = '\0';
@@ -98,9 +60,9 @@ static void a_formula_may_begin_with_a_minus_sign(void **state)
 static void random_data_is_seeded_by_name(void **state)
 {
     (void)state;
-    static char first[OUTPUT_ROOM];
+    static char first[PROCESS_TEXT_ROOM];
     assert_int_equal(WEFT("run", "a", "a=f32[2, 3]"), 0);
-    memcpy(first, out, sizeof first);
+    memcpy(first, process_output, sizeof first);
     assert_prints(WEFT("run", "a", "b=u8[4]", "a=float32[2,3]"), first);
     assert_prints(WEFT("run",
                        "all(a != b), all((h >= 0) & (h < 1)), abs(mean(h) - 0.5) < 0.05, max(i)",
@@ -119,11 +81,20 @@ static void saves_each_result_of_a_formula_file(void **state)
     assert_exits(
         WEFT("run", "-f", formula, "a=data/npy/rank_1.npy", "-o", low, "-o", twice, "--stats"), 0,
         "kernels: ");
-    assert_string_equal(out, "");
+    assert_string_equal(process_output, "");
     if (harness_device_is("cpu"))
-        assert_string_equal(errors, "kernels: 1\n");
+        assert_string_equal(process_errors, "kernels: 1\n");
     assert_values(wf_load_npy(*state, low), WF_U8, WF_SHAPE(3), 1, 3, 5);
     assert_values(wf_load_npy(*state, twice), WF_U8, WF_SHAPE(3), 0, 2, 4);
+}
+
+static void takes_gradients_against_its_inputs(void **state)
+{
+    (void)state;
+    assert_prints(WEFT("run", "all(grad(sum(x * x * k), x) == 4 * x)", "x=f32[5]", "k=2"),
+                  "True\n");
+    assert_prints(WEFT("run", "k = variable(k); grad(k * k, k)", "k=2.5"), "5.0\n");
+    assert_exits(WEFT("run", "grad(k * k, k)", "k=2.5"), 1, "not a variable");
 }
 
 static void shows_each_format(void **state)
@@ -136,7 +107,7 @@ static void shows_each_format(void **state)
                                              {"dot", "digraph"}};
     for (size_t at = 0; at < COUNT_OF(formats); at++) {
         assert_int_equal(WEFT("show", "exp(a) + 1", "a=f32[4096,4096]", "--as", formats[at][0]), 0);
-        assert_contains(out, formats[at][1]);
+        assert_contains(process_output, formats[at][1]);
     }
 }
 
@@ -144,12 +115,12 @@ static void benchmarks_and_profiles(void **state)
 {
     (void)state;
     assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--json"), 0);
-    assert_contains(out, "\"bytes\": 800, \"fused\": {\"ms\": ");
-    assert_contains(out, "\"unfused\": {");
+    assert_contains(process_output, "\"bytes\": 800, \"fused\": {\"ms\": ");
+    assert_contains(process_output, "\"unfused\": {");
     if (harness_device_is("cpu"))
-        assert_contains(strstr(out, "\"unfused\""), "\"kernels\": 2");
+        assert_contains(strstr(process_output, "\"unfused\""), "\"kernels\": 2");
     assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--threads", "1"), 0);
-    assert_contains(out, "\nspeedup ");
+    assert_contains(process_output, "\nspeedup ");
     assert_exits(WEFT("run", "exp(a)", "a=f32[3]", "--profile"), 0,
                  harness_device_is("cpu") ? "exp(" : "GB/s");
 }
@@ -158,15 +129,15 @@ static void lists_devices_and_clears_the_cache(void **state)
 {
     (void)state;
     assert_int_equal(WEFT("devices"), 0);
-    assert_contains(out, "interp:0");
-    assert_contains(out, "\ncuda");
-    assert_contains(out, "\ndefault: ");
+    assert_contains(process_output, "interp:0");
+    assert_contains(process_output, "\ncuda");
+    assert_contains(process_output, "\ndefault: ");
     assert_int_equal(setenv("WEFT_CACHE_DIR", harness_scratch_path("cache"), 1), 0);
     assert_prints(WEFT("run", "a + 1", "a=[1]"), "[2]\n");
     assert_int_equal(WEFT("cache"), 0);
-    assert_contains(out, harness_device_is("cpu") ? "kernels: 1\n" : "kernels: 0\n");
+    assert_contains(process_output, harness_device_is("cpu") ? "kernels: 1\n" : "kernels: 0\n");
     assert_int_equal(WEFT("cache", "clear"), 0);
-    assert_contains(out, "kernels: 0\n");
+    assert_contains(process_output, "kernels: 0\n");
 }
 
 static void misuse_exits_with_2(void **state)
@@ -184,7 +155,7 @@ static void misuse_exits_with_2(void **state)
     assert_exits(WEFT("run", "1, 2", "-o", harness_scratch_path("one.npy")), 2, "has 2 results");
     assert_exits(WEFT("show", "1", "--as", "metal"), 2, "not 'metal'");
     assert_int_equal(WEFT("run", "--help"), 0);
-    assert_contains(out, "usage: weft run");
+    assert_contains(process_output, "usage: weft run");
 }
 
 static void failure_exits_with_1(void **state)
@@ -210,6 +181,7 @@ int main(void)
         cmocka_unit_test(a_formula_may_begin_with_a_minus_sign),
         cmocka_unit_test(random_data_is_seeded_by_name),
         DEVICE_TEST(saves_each_result_of_a_formula_file),
+        cmocka_unit_test(takes_gradients_against_its_inputs),
         cmocka_unit_test(shows_each_format),
         cmocka_unit_test(benchmarks_and_profiles),
         cmocka_unit_test(lists_devices_and_clears_the_cache),

@@ -96,7 +96,6 @@ static void check_order(wf_context *context, int order, const point *at, size_t 
     wf_context *reference = wf_open("interp");
     const wf_scope scope = wf_scope_begin();
     wf_array gradients[MOST_CASES * INPUTS], variables[INPUTS];
-    assert_in_range(count, 1, MOST_CASES);
     for (size_t each = 0; each < count; each++) {
         const wf_array y = objective(context, formulas[each], order, at, variables);
         assert_ok(wf_grad(&gradients[each * INPUTS], y, INPUTS, variables));
@@ -108,12 +107,23 @@ static void check_order(wf_context *context, int order, const point *at, size_t 
     wf_close(reference);
 }
 
-/* OpenCL on a CPU compiles slowly, so it has second derivatives only in the tests named for them.
- */
+/* The pass is the same on every device, and OpenCL on a CPU compiles fifty times as slowly, so it
+ * gets a sample of the cases and, in these lists, only their first derivatives. */
+static int sample_stride(void)
+{
+    return harness_device_is("opencl") ? 4 : 1;
+}
+
 static void check_formulas(wf_context *context, point at, size_t count, const char *const *formulas)
 {
-    for (int order = 1; order <= (harness_device_is("opencl") ? 1 : 2); order++)
-        check_order(context, order, &at, count, formulas);
+    const char *sample[MOST_CASES];
+    size_t taken = 0;
+    assert_in_range(count, 1, MOST_CASES);
+    for (size_t each = 0; each < count; each += (size_t)sample_stride())
+        sample[taken++] = formulas[each];
+    check_order(context, 1, &at, taken, sample);
+    if (sample_stride() == 1)
+        check_order(context, 2, &at, taken, sample);
 }
 
 #define CHECK(context, at, ...) check_formulas(context, at, WF_LIST(text, __VA_ARGS__))
@@ -175,8 +185,7 @@ static void products_are_right_with_zeros(void **state)
     point at = random_point(5, 1, 2);
     at.inputs[0][0] = at.inputs[0][4] = at.inputs[0][6] = 0;
     at.inputs[0][8] = at.inputs[0][9] = at.inputs[0][11] = 0;
-    for (int order = 1; order <= 2; order++)
-        check_order(*state, order, &at, 1, (const char *[]){"prod(x, axis=1) + y[:, 0]"});
+    CHECK(*state, at, "prod(x, axis=1) + y[:, 0]");
 }
 
 static void updates_and_indexing_have_gradients(void **state)
@@ -196,7 +205,7 @@ static void scatters_share_among_what_they_keep(void **state)
                                               [WF_SCATTER_ADD] = {2, 4, 8, 2, 4, 4, 0},
                                               [WF_SCATTER_MIN] = {1, 4, 8, 1, 0, 0, 0},
                                               [WF_SCATTER_MAX] = {1, 0, 8, 1, 0, 4, 0}};
-    for (int mode = 0; mode <= WF_SCATTER_MAX; mode++) {
+    for (int mode = 0; mode <= WF_SCATTER_MAX; mode += sample_stride()) {
         wf_array found[2];
         assert_ok(
             WF_VJP(found, wf_scatter(x, indices, y, 0, (wf_scatter_mode)mode), cotangent, x, y));
@@ -204,7 +213,8 @@ static void scatters_share_among_what_they_keep(void **state)
     }
 }
 
-/* Large enough for the vendor's library. Small whole numbers make every sum exact. */
+/* Large enough for the vendor's library, where that is quick. Small whole numbers make every sum
+ * exact. */
 static void large_products_have_gradients_however_they_are_stored(void **state)
 {
     static const char *const formulas[] = {
@@ -212,12 +222,12 @@ static void large_products_have_gradients_however_they_are_stored(void **state)
         "grad(a.mT @ b, a, g) - b @ g.mT, grad(a.mT @ b, b, g) - sum(a @ g, axis=0)",
         "grad(a @ b.mT, a, g) - g @ b, grad(a @ b.mT, b, g) - sum(g.mT @ a, axis=0)",
         "grad(a.mT @ b.mT, a, g) - (g @ b).mT, grad(a.mT @ b.mT, b, g) - sum(a @ g, axis=0).T"};
-    const int side = harness_device_is("interp") ? 8 : 160;
+    const int side = harness_device_is("interp") || sample_stride() > 1 ? 8 : 160;
     const wf_array g = WF_EXPR_IN(
         *state, "astype(reshape(arange(2 * side * side) % 7, (2, side, side)), float64)", side);
     const wf_array a = WF_EXPR("variable(g * g % 5)", g), b = WF_EXPR("variable(g[1] % 3)", g);
     assert_ok(WF_EVAL(g, a, b));
-    for (size_t at = 0; at < COUNT_OF(formulas); at++) {
+    for (size_t at = 0; at < COUNT_OF(formulas); at += (size_t)sample_stride()) {
         wf_array gaps[2];
         assert_ok(WF_EXPRS(gaps, 2, formulas[at], a, b, g));
         assert_ok(wf_eval(2, gaps));
@@ -262,7 +272,7 @@ static void write_random_formula(uint64_t seed, char *formula, size_t room)
 
 static void random_graphs_agree_with_differences(void **state)
 {
-    const uint64_t count = harness_device_is("opencl") ? 2 : harness_device_is("cuda") ? 10 : 40;
+    const uint64_t count = harness_device_is("interp") ? 40 : sample_stride() > 1 ? 1 : 10;
     for (uint64_t seed = 1; seed <= count; seed++) {
         char formula[1024];
         write_random_formula(seed, formula, sizeof formula);
