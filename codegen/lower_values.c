@@ -59,7 +59,7 @@ static void analyse_value(lowering *state, int32_t value)
     }
     const bool varies = found.loops & state->vector_loops;
     if (varies && each->type == TYPE_INDEX) {
-        found.slope = (int8_t)slope_of(state, each);
+        found.slope = slope_of(state, each);
         found.seamed |= each->kind != VALUE_LOOP && each->kind != VALUE_OPERATION;
     } else {
         found.late = varies && (found.late || each->kind != VALUE_LOAD);

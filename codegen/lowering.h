@@ -13,7 +13,7 @@ typedef struct value_facts {
     bool late;      /* differs by lane, and is not simply an index or a load at one */
     /* Of an index: what it adds from lane to lane, -1, 0 or 1, or SLOPE_ANY; and whether that
      * holds only between the seams of a roll, pad or reshape. */
-    int8_t slope;
+    int slope;
     bool seamed;
 } value_facts;
 

@@ -18,9 +18,11 @@ static long double exact_value(const operand *number)
 static long double power_by_squaring(long double base, uint64_t exponent)
 {
     long double result = 1;
-    for (; exponent; exponent >>= 1, base *= base)
+    for (; exponent; exponent >>= 1) {
         if (exponent & 1)
             result *= base;
+        base *= base;
+    }
     return result;
 }
 

@@ -135,7 +135,7 @@ static wf_status node_from_buffer(wf_context *context, buffer *data, wf_dtype dt
     TRY(check_layout("wrap", context, dtype, shape, &bytes));
     if (bytes == 0)
         return node_over(context, NULL, dtype, shape, made);
-    const wf_shape flat = WF_SHAPE((int64_t)data->bytes / dtype_bytes(dtype));
+    const wf_shape flat = WF_SHAPE((int64_t)(data->bytes / wf_dtype_size(dtype)));
     int64_t layout[WF_MAX_RANK + 1] = {offset};
     bool row_major;
     TRY(check_strides(shape, strides, flat.extents[0], layout, &row_major));

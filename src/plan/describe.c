@@ -171,7 +171,7 @@ static bool is_aligned(const describer *out, const entry *array, form_id address
         if (home->lanes == 1)
             continue;
         const int32_t loop = home->loops[home->loop_count - 1];
-        const int32_t per_boundary = 16 / dtype_bytes(array->node.dtype);
+        const int32_t per_boundary = 16 / (int32_t)wf_dtype_size(array->node.dtype);
         if (index_slope(&owner->pool, address, loop) == SLOPE_UNIT)
             return !(array->flags & RECORD_UNALIGNED) &&
                    is_multiple(out, address, loop,
@@ -337,10 +337,12 @@ static const kernel *pack(const describer *out, kernel *header, const kernel_loo
     header->parameter_count = out->parameters.count;
     header->bytes = (uint32_t)(sizeof *header + value_bytes + loop_bytes + parameter_bytes);
     char *block = ARENA_NEW(out->state->scratch, char, header->bytes);
-    char *next = mempcpy(block, header, sizeof *header);
-    next = mempcpy(next, out->values.items, value_bytes);
-    next = mempcpy(next, loops, loop_bytes);
-    memcpy(next, out->parameters.items, parameter_bytes);
+    const void *parts[] = {header, out->values.items, loops, out->parameters.items};
+    const size_t sizes[] = {sizeof *header, value_bytes, loop_bytes, parameter_bytes};
+    char *next = block;
+    for (int part = 0; part < 4; part++)
+        if (parts[part])
+            next = mempcpy(next, parts[part], sizes[part]);
     return (const kernel *)block;
 }
 

@@ -7,6 +7,8 @@
 enum {
     TASK_WORK = 1 << 16,
     HORIZONTAL_COST = 12, /* of combining an accumulator's lanes */
+    LONG_CHAIN_COST = 15,
+    LANE_BY_LANE_COST = 200,
     MOST_LANES = 64,
     CROSSWISE_TILE = 128
 };
@@ -83,22 +85,36 @@ static double choose_loops(const loop_view *view, int32_t nest, int32_t lanes, i
     return best;
 }
 
-/* Several registers at once hide an accumulator's latency, while they last. */
+/* Several registers at once hide the latency of an accumulator, or of a maths function's long
+ * chain of steps. */
 static int32_t widen(const loop_view *view, int32_t nest, int32_t lanes)
 {
-    int accumulators = 0;
-    for (int32_t at = 0; at < view->chores.count; at++)
-        accumulators += view->chores.items[at].accumulates &&
-                        loops_nest_within(view->owner, view->chores.items[at].nest, nest);
+    int accumulators = 0, chores = 0;
+    bool has_long_chain = false, has_slow_lanes = false;
+    const group_nest *home = &view->owner->nests.items[nest];
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (!loops_nest_within(view->owner, each->nest, nest))
+            continue;
+        chores++;
+        accumulators += each->accumulates;
+        has_long_chain |= each->cost >= LONG_CHAIN_COST;
+        has_slow_lanes |= each->cost >= LANE_BY_LANE_COST ||
+                          (each->address != NO_FORM &&
+                           index_slope(&view->owner->pool, each->address,
+                                       home->loops[home->loop_count - 1]) == SLOPE_SCATTERED);
+    }
+    if (view->owner->iterations < LARGE_ITERATIONS || chores > 128 ||
+        (accumulators == 0 && !has_long_chain))
+        return lanes;
+    int32_t registers =
+        has_slow_lanes || accumulators > 3 || chores > 64 || (accumulators > 1 && chores > 16) ? 2
+                                                                                               : 4;
     const int64_t extent = loops_innermost(view->owner, nest)->extent;
-    const double cost_per_step = view->owner->work / view->owner->iterations;
-    int32_t registers = accumulators == 0 || accumulators > 6 || cost_per_step > 24 ? 1
-                        : accumulators > 3                                          ? 2
-                                                                                    : 4;
     while (registers > 1 &&
            (registers * lanes > MOST_LANES || extent < (int64_t)4 * registers * lanes))
         registers /= 2;
-    return view->owner->iterations < LARGE_ITERATIONS ? lanes : registers * lanes;
+    return registers * lanes;
 }
 
 static int64_t tile_of(double wanted, int64_t extent, int64_t multiple)
