@@ -169,8 +169,7 @@ static void broadcasts_and_views_are_undone(void **state)
           "pad(x, ((2, 1), (1, 3)), mode='edge')", "pad(x, ((4, 5), (1, 2)), mode='wrap')",
           "concat([x, y[:1], z], axis=0)", "stack([x, y], axis=-1)",
           "concat([x, y, z, x, y, z, x, y, z], axis=1)", "sum(x[:0]) + y",
-          "x[None, None, None, None, None, None, None, None, None, None, None, None, None, "
-          "None][..., ::2]");
+          "reshape(x, (3, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4))[..., ::2]");
 }
 
 static void reductions_and_products_have_gradients(void **state)
