@@ -1,4 +1,5 @@
-/* Large matrix products, and when their library is loaded. The oracle has the small ones. */
+/* Large matrix products, and when their library is loaded. The oracle has the small ones.
+ * CLBlast's kernels take a minute to compile, so it takes part only with WEFT_TEST_EXHAUSTIVE. */
 #include "jit/product.h"
 #include "src/graph/context.h"
 #include "tests/device/child.h"
@@ -182,6 +183,8 @@ static void a_kernel_stands_in_for_a_missing_library_and_the_plan_says_so(void *
 int main(int count, char **arguments)
 {
     const scenario scenarios[] = {SCENARIO(thin_then_large), SCENARIO(without_library)};
+    if (!getenv("WEFT_TEST_EXHAUSTIVE"))
+        setenv("WEFT_CLBLAST_LIBRARY", "absent.so", 1);
     if (count > 1)
         return child_main(arguments[1], scenarios, COUNT_OF(scenarios));
     const struct CMUnitTest tests[] = {

@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { DRAWS = 100000 };
@@ -13,10 +14,11 @@ static double real_of(wf_array array)
     return value;
 }
 
-/* To within five standard errors, for terms of this deviation. */
-#define assert_mean(terms, expected, deviation)                                  \
-    assert_true(fabs(real_of(wf_mean(terms, WF_ALL_AXES, false)) - (expected)) < \
-                5 * (deviation) / sqrt(DRAWS))
+/* The mean of DRAWS terms of this deviation is within five standard errors. */
+static void assert_mean(long double total, double expected, double deviation)
+{
+    assert_true(fabsl(total / DRAWS - expected) < 5 * deviation / sqrt(DRAWS));
+}
 
 /* The three philox4x32 10 lines of Random123's kat_vectors, two words to a value. */
 static void philox_gives_the_published_vectors(void **state)
@@ -60,14 +62,23 @@ static void the_bits_depend_on_no_device_shape_or_thread_count(void **state)
 static void normal_numbers_have_the_moments_and_tails_of_the_distribution(void **state)
 {
     for (wf_dtype dtype = WF_F32; dtype <= WF_F64; dtype++) {
-        const wf_array z = wf_random_normal(*state, dtype, WF_SHAPE(DRAWS), 3, 0);
-        const wf_array other = wf_random_normal(*state, dtype, WF_SHAPE(DRAWS), 3, 1);
-        assert_ok(WF_EVAL(z, other));
-        assert_mean(z, 0, 1);
-        assert_mean(wf_square(z), 1, sqrt(2));
-        assert_mean(wf_pow(z, wf_int(4)), 3, sqrt(96));
-        assert_mean(wf_greater(z, wf_int(2)), erfc(sqrt(2)) / 2, 0.15);
-        assert_mean(wf_mul(z, other), 0, 1);
+        long double *z = read_values(wf_random_normal(*state, dtype, WF_SHAPE(DRAWS), 3, 0));
+        long double *other = read_values(wf_random_normal(*state, dtype, WF_SHAPE(DRAWS), 3, 1));
+        long double sum = 0, squares = 0, fourths = 0, above_two = 0, products = 0;
+        for (size_t at = 0; at < DRAWS; at++) {
+            sum += z[at];
+            squares += z[at] * z[at];
+            fourths += z[at] * z[at] * z[at] * z[at];
+            above_two += z[at] > 2;
+            products += z[at] * other[at];
+        }
+        free(z);
+        free(other);
+        assert_mean(sum, 0, 1);
+        assert_mean(squares, 1, sqrt(2));
+        assert_mean(fourths, 3, sqrt(96));
+        assert_mean(above_two, erfc(sqrt(2)) / 2, 0.15);
+        assert_mean(products, 0, 1);
     }
 }
 
@@ -103,12 +114,16 @@ static void an_integer_is_the_range_times_the_block_as_a_fraction(void **state)
 
 static void integers_cover_their_range_evenly(void **state)
 {
-    const wf_array rolls =
-        wf_random_integers(*state, WF_NO_DTYPE, WF_SHAPE(DRAWS), wf_int(-2), wf_int(4), 11, 0);
-    const wf_array counts = WF_EXPR("bincount(rolls + 2)", rolls);
-    assert_layout(counts, WF_I64, WF_SHAPE(6));
-    assert_true(real_of(WF_EXPR("max(abs(counts - $2 / 6))", counts, DRAWS)) <
-                5 * sqrt(DRAWS * 5.0 / 36));
+    long double counts[6] = {0};
+    long double *rolls = read_values(
+        wf_random_integers(*state, WF_NO_DTYPE, WF_SHAPE(DRAWS), wf_int(-2), wf_int(4), 11, 0));
+    for (size_t at = 0; at < DRAWS; at++) {
+        assert_true(rolls[at] >= -2 && rolls[at] < 4);
+        counts[(int)rolls[at] + 2]++;
+    }
+    free(rolls);
+    for (size_t at = 0; at < COUNT_OF(counts); at++)
+        assert_mean(counts[at], 1.0 / 6, sqrt(5) / 6);
 }
 
 static void a_new_seed_gives_new_numbers_with_no_compiling(void **state)
@@ -116,10 +131,10 @@ static void a_new_seed_gives_new_numbers_with_no_compiling(void **state)
     double previous = 0;
     int64_t built = 0;
     for (int seed = 0; seed < 4; seed++) {
-        const double total = real_of(WF_EXPR_IN(
-            *state, "sum(standard_normal($2, float32, seed=seed, stream=seed // 2))", seed, DRAWS));
-        assert_true(total != previous);
-        previous = total;
+        const double last = real_of(WF_EXPR_IN(
+            *state, "standard_normal($2, float32, seed=seed, stream=seed // 2)[-1]", seed, DRAWS));
+        assert_true(last != previous);
+        previous = last;
         const int64_t now =
             wf_count(*state, WF_COUNT_COMPILES) + wf_count(*state, WF_COUNT_DISK_HITS);
         assert_true(seed == 0 || now == built);
@@ -132,7 +147,7 @@ static void ten_million_numbers_are_summed_without_being_stored(void **state)
     if (harness_device_is("interp"))
         skip();
     const wf_array z = wf_random_normal(*state, WF_F32, WF_SHAPE(10000000), 1, 0);
-    assert_mean(z, 0, 0.1);
+    assert_true(fabs(real_of(wf_sum(z, WF_ALL_AXES, false))) < 5 * sqrt(1e7));
     assert_true(wf_count(*state, WF_COUNT_PEAK_BYTES) < 100000);
 }
 
