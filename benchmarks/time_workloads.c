@@ -2,11 +2,11 @@
  *
  * Prints the first call, which compiles, and the median call with warm caches. A call builds the
  * graph and evaluates it. Each sample is a batch of calls with one wait at its end. */
+#include "measure.h"
 #include "workloads.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { SAMPLES = 9, BATCH_MILLISECONDS = 20, MOST_SCALE = 1 << 20 };
 
@@ -16,25 +16,10 @@ typedef struct trial {
     wf_array inputs[WORKLOAD_MOST_INPUTS];
 } trial;
 
-static void require(wf_status status)
-{
-    if (status != WF_OK) {
-        fprintf(stderr, "%s\n", wf_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
 static double milliseconds_per_call(const trial *current, int calls)
 {
     const size_t result_count = workload_result_count(current->chosen);
-    const double start = now();
+    const double start = seconds_now();
     for (int call = 0; call < calls; call++) {
         wf_array results[WORKLOAD_MOST_RESULTS];
         const wf_scope scope = wf_scope_begin();
@@ -43,13 +28,7 @@ static double milliseconds_per_call(const trial *current, int calls)
         require(wf_scope_end(scope));
     }
     require(wf_sync(current->context));
-    return (now() - start) / calls;
-}
-
-static int compare_times(const void *first, const void *second)
-{
-    const double difference = *(const double *)first - *(const double *)second;
-    return (difference > 0) - (difference < 0);
+    return 1e3 * (seconds_now() - start) / calls;
 }
 
 static void time_workload(const workload *chosen, const char *device, int64_t scale)
@@ -62,8 +41,7 @@ static void time_workload(const workload *chosen, const char *device, int64_t sc
     double samples[SAMPLES];
     for (int at = 0; at < SAMPLES; at++)
         samples[at] = milliseconds_per_call(&current, calls);
-    qsort(samples, SAMPLES, sizeof *samples, compare_times);
-    printf("%-16s %10.4f %8lld %10.1f\n", chosen->name, samples[SAMPLES / 2], kernels, first);
+    printf("%-16s %10.4f %8lld %10.1f\n", chosen->name, median(samples, SAMPLES), kernels, first);
     fflush(stdout);
     wf_close(current.context);
 }
