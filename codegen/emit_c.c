@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-enum { MOST_NESTED = 6 }; /* operations in one expression */
+enum {
+    MOST_NESTED = 6, /* operations in one expression */
+    MOST_UNROLLED = 8
+};
 
 static const ir_instruction *at(const c_printer *printer, ir_value value)
 {
@@ -136,6 +139,10 @@ static void print_control(c_printer *printer, ir_value value)
                    *step = use(printer, each->operands[2]);
         const phrase more = phrase_infix(printer->scratch, phrase_atom(name), "<",
                                          c_use(printer, each->operands[1], "lane"));
+        if (at(printer, each->operands[1])->opcode == IR_CONSTANT &&
+            at(printer, each->operands[1])->detail / at(printer, each->operands[2])->detail <=
+                MOST_UNROLLED)
+            add_line(printer, "#pragma unroll");
         LINE(printer, "for (%s %s = %s; %s; %s%s) {", c_type(printer, TYPE_INDEX), name, begin,
              more.words, name,
              strcmp(step, "1") == 0 ? "++" : arena_print(printer->scratch, " += %s", step));

@@ -76,6 +76,8 @@ static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
         return phrase_infix(scratch, x[0], "%", x[1]);
     case VALUE_CLAMP:
         return phrase_call(scratch, "clip", 3, (const phrase[]){x[0], phrase_atom("0"), x[1]});
+    case VALUE_RECALL:
+        return phrase_atom(arena_print(scratch, "%s at %s", x[1].words, x[0].words));
     case VALUE_REDUCE:
         return reduction_phrase(scratch, description, value, x[0]);
     default: {
@@ -101,6 +103,8 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
         phrase x[3] = {phrase_atom(""), phrase_atom(""), phrase_atom("")};
         for (int which = 0; which < 3 && value->operands[which] != NO_VALUE; which++)
             x[which] = phrases[value->operands[which]];
+        if (value->kind == VALUE_RECALL)
+            x[1] = phrases[value->detail];
         phrases[at] = phrase_of(scratch, description, indexed, value, x);
         const bool is_shared = uses[at] > 1 && value->type != TYPE_INDEX &&
                                (value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE);
@@ -108,7 +112,8 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
             if (value->flags & VALUE_COMBINED)
                 x[1] = operation_phrase(scratch, value, (phrase[]){phrases[at], x[1], x[2]});
             text_print(out, "%s%s = %s\n", prefix, phrases[at].words, x[1].words);
-        } else if (is_shared || strlen(phrases[at].words) > LONGEST_UNNAMED) {
+        } else if (is_shared || (value->flags & VALUE_HELD) ||
+                   strlen(phrases[at].words) > LONGEST_UNNAMED) {
             const char *name = arena_print(scratch, "v%d", named++);
             text_print(out, "%s%s = %s\n", prefix, name, phrases[at].words);
             phrases[at] = phrase_atom(name);

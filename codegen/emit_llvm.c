@@ -217,6 +217,17 @@ static const char *shuffle_text(llvm_printer *printer, const ir_instruction *eac
                                      reverses ? lanes - 1 : (int)each->detail, reverses ? -1 : 1));
 }
 
+static const char *zip_text(llvm_printer *printer, const ir_instruction *each)
+{
+    const char *order = "";
+    for (int lane = 0; lane < each->lanes; lane++)
+        order = arena_print(printer->scratch, "%s%si32 %d", order, lane > 0 ? ", " : "",
+                            (int)each->detail + lane / 2 + lane % 2 * each->lanes);
+    const char *first = llvm_typed(printer, each->operands[0], each->lanes);
+    return arena_print(printer->scratch, "shufflevector %s, %s, <%d x i32> <%s>", first,
+                       llvm_typed(printer, each->operands[1], each->lanes), each->lanes, order);
+}
+
 static const char *value_text(llvm_printer *printer, const ir_instruction *each)
 {
     const char *type = llvm_type(printer, each->type, each->lanes);
@@ -234,6 +245,8 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     case IR_EXTRACT:
     case IR_REVERSE:
         return shuffle_text(printer, each);
+    case IR_ZIP:
+        return zip_text(printer, each);
     case IR_LOAD:
         return llvm_access(printer, each);
     case IR_GET:
@@ -342,6 +355,13 @@ static bool print_entry(llvm_printer *printer)
         if (each->opcode == IR_VARIABLE)
             text_print(printer->out, "  %%%s = alloca %s\n", printer->names[value],
                        llvm_type(printer, each->type, each->lanes));
+    }
+    for (int32_t number = 0; number < printer->function->arrays.count; number++) {
+        const ir_array array = printer->function->arrays.items[number];
+        text_print(
+            printer->out, "  %%%s = alloca [%d x %s], align 64\n",
+            name_parameter(printer->scratch, description, description->parameter_count + number),
+            array.length, llvm_type(printer, array.type, 1));
     }
     if (stages)
         text_append(printer->out, "  %staging = alloca [64 x i16], align 64\n");

@@ -27,6 +27,7 @@ typedef enum ir_opcode {
     IR_TO_FLOAT16,
     IR_EXTRACT, /* `lanes` lanes, from lane `detail` on */
     IR_REVERSE,
+    IR_ZIP, /* alternate lanes of the two operands, from lane `detail` of each on */
     /* Dropped if they are not used. */
     IR_LOAD, /* from parameter `detail`. Operands: the position, and how many lanes are live if
                 not all. One position for several lanes is the first of a contiguous run. */
@@ -56,10 +57,17 @@ typedef struct ir_instruction {
     int32_t uses;     /* set by ir_finish; 0 for an instruction that is dropped */
 } ir_instruction;
 
+/* An array on the stack. Loads and stores number these on from the last parameter. */
+typedef struct ir_array {
+    int type;
+    int32_t length;
+} ir_array;
+
 typedef struct ir {
     arena *scratch;
     const kernel *description;
     LIST(ir_instruction) code;
+    LIST(ir_array) arrays;
     LIST(ir_value) visible; /* the pure values in scope, and NO_VALUE where a block begins */
 } ir;
 

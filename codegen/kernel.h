@@ -11,7 +11,7 @@
 
 #include <weft/types.h>
 
-enum { KERNEL_MAX_LOOPS = 64, KERNEL_MAX_NESTS = 16, NO_VALUE = -1 };
+enum { KERNEL_MAX_LOOPS = 64, KERNEL_MAX_NESTS = 16, KERNEL_HELD_ELEMENTS = 4096, NO_VALUE = -1 };
 
 /* Beside the wf_dtype values: the type of loop variables and addresses. It is signed, never
  * overflows, and is `index_bits` wide. */
@@ -46,8 +46,10 @@ typedef enum value_kind {
     VALUE_WRAP,      /* index: VALUE_MODULO, where the quotient is known to be 0 or 1 */
     VALUE_CLAMP,     /* index: operand 0 held between 0 and operand 1, inclusive */
     VALUE_LOAD,      /* element operand 0 of parameter `detail` */
+    VALUE_RECALL,    /* CPU: what the VALUE_HELD value number `detail` was at step operand 0 of its
+                        loop */
     VALUE_REDUCE,    /* reduction `operation` of operand 0 over nest `detail`; for argmin and
-                        argmax, operand 1 is each element's position */
+                              argmax, operand 1 is each element's position */
     VALUE_STORE      /* operand 1 to element operand 0 of parameter `detail` */
 } value_kind;
 
@@ -55,7 +57,11 @@ typedef enum value_flag {
     VALUE_ALIGNED = 1 << 0,  /* GPU load or store: whole vectors lie on their natural boundary */
     VALUE_STREAMED = 1 << 1, /* CPU store: the output is too large to be worth caching */
     VALUE_COMBINED =
-        1 << 2 /* store: by `operation`, with what is there; lanes and threads may meet */
+        1 << 2, /* store: by `operation`, with what is there; lanes and threads may meet */
+    VALUE_STAGED = 1 << 3, /* CPU load: contiguous along the last loop but one, so each tile is
+                              first transposed onto the stack */
+    VALUE_HELD = 1 << 4    /* CPU: kept on the stack for the rest of the row, which is at most
+                              KERNEL_HELD_ELEMENTS long */
 } value_flag;
 
 typedef struct kernel_value {
@@ -76,7 +82,8 @@ typedef struct kernel_nest {
     uint8_t lanes;   /* above 1, the innermost loop is vectorised; nests inside it are not */
     uint8_t even;    /* that loop's extent is a multiple of `lanes` */
     uint8_t blocked; /* long enough that float sums need a second level of accumulators */
-    uint8_t unused[2];
+    uint8_t spread; /* GPU, nest 0: a thread's lanes lie evenly across the tile, not side by side */
+    uint8_t unused;
 } kernel_nest;
 
 typedef struct kernel {

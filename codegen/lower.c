@@ -3,15 +3,8 @@
 #include "codegen/lower.h"
 
 #include "codegen/lowering.h"
-#include "codegen/names.h"
-
-#include <string.h>
 
 enum { BLOCK_STEPS = 64 };
-
-typedef struct range {
-    ir_value begin, end;
-} range;
 
 /* A sweep in progress. */
 typedef struct run {
@@ -30,26 +23,25 @@ static bool on_gpu(const lowering *state)
     return target_is_gpu(&state->description->device);
 }
 
-/* Returns the position to go back to. */
-static position enter(lowering *state)
-{
-    const position outside = state->here;
-    const int32_t count = state->description->value_count;
-    state->here.values = memcpy(ARENA_NEW(state->code->scratch, ir_value, count), outside.values,
-                                (size_t)count * sizeof(ir_value));
-    return outside;
-}
-
-static void bind(lowering *state, int32_t loop, ir_value variable)
-{
-    state->here.open |= UINT64_C(1) << loop;
-    state->here.variables[loop] =
-        ir_name(state->code, name_loop(state->code->scratch, loop), variable);
-}
-
 static ir_value extent_of(lowering *state, int32_t loop)
 {
     return values_compute_one(state, kernel_loops(state->description)[loop].extent);
+}
+
+static int32_t spacing_of(const run *current)
+{
+    const kernel *description = current->state->description;
+    if (!current->nest->spread)
+        return 1;
+    return (int32_t)description->values[kernel_loops(description)[current->last_loop].tile].detail /
+           current->nest->lanes;
+}
+
+static ir_value divide_up(ir *code, ir_value dividend, ir_value divisor)
+{
+    const ir_value padded =
+        ir_binary(code, OP_ADD, dividend, ir_with_number(code, OP_SUBTRACT, divisor, 1));
+    return ir_binary(code, OP_DIVIDE, padded, divisor);
 }
 
 static void compute_operands(const run *current)
@@ -71,9 +63,10 @@ static void run_body(const run *current, ir_value live)
 {
     lowering *state = current->state;
     const sweep *job = current->job;
-    const position outside = enter(state);
+    const position outside = values_enter(state);
     if (current->nest->lanes > 1) {
         state->here.lanes = current->nest->lanes;
+        state->here.spacing = spacing_of(current);
         state->here.live = live;
     }
     compute_operands(current);
@@ -111,12 +104,13 @@ static void run_thread_body(const run *current)
         run_body(current, NO_VALUE);
         return;
     }
-    const ir_value left = ir_name(code, "left",
-                                  ir_binary(code, OP_SUBTRACT, extent_of(state, current->last_loop),
-                                            state->here.variables[current->last_loop]));
+    const ir_value rest = ir_binary(code, OP_SUBTRACT, extent_of(state, current->last_loop),
+                                    state->here.variables[current->last_loop]);
+    const ir_value left =
+        ir_name(code, "left", divide_up(code, rest, ir_index(code, spacing_of(current))));
     /* A team must reach its exchanges together, so it cannot branch around them. */
     const bool has_exchanges = current->job->nest == 0 && state->description->team > 1;
-    if (has_exchanges || !has_aligned_access(state->description)) {
+    if (has_exchanges || !(current->nest->spread || has_aligned_access(state->description))) {
         run_body(current, left);
         return;
     }
@@ -125,13 +119,6 @@ static void run_thread_body(const run *current)
     ir_else(code);
     run_body(current, left);
     ir_end(code);
-}
-
-static ir_value divide_up(ir *code, ir_value dividend, ir_value divisor)
-{
-    const ir_value padded =
-        ir_binary(code, OP_ADD, dividend, ir_with_number(code, OP_SUBTRACT, divisor, 1));
-    return ir_binary(code, OP_DIVIDE, padded, divisor);
 }
 
 /* How far one step of a task, thread or flat count takes a loop. */
@@ -178,16 +165,20 @@ static void run_steps(const run *current, range span, ir_value step)
         has_tail ? ir_name(code, "tail",
                            ir_with_number(code, OP_BITWISE_AND, span.end, -current->nest->lanes))
                  : span.end;
-    const position outside = enter(state);
+    const bool is_held = current->sharers > 1 && ir_at(code, span.begin)->opcode == IR_CONSTANT;
+    const position outside = values_enter(state);
     const ir_value counter =
-        ir_loop(code, current->flat ? "step" : NULL, span.begin, whole_end, step);
+        ir_loop(code, current->flat || is_held ? "step" : NULL, span.begin, whole_end, step);
     ir_value starts[KERNEL_MAX_LOOPS];
-    starts[current->last_loop] = counter;
+    starts[current->last_loop] =
+        is_held ? ir_binary(code, OP_ADD, counter,
+                            ir_with_number(code, OP_MULTIPLY, state->member, current->nest->lanes))
+                : counter;
     if (current->flat)
         locate(current, counter, starts);
     for (int32_t loop = current->flat ? current->nest->first_loop : current->last_loop;
          loop <= current->last_loop; loop++)
-        bind(state, loop, starts[loop]);
+        values_bind(state, loop, starts[loop]);
     if (on_gpu(state))
         run_thread_body(current);
     else
@@ -195,7 +186,7 @@ static void run_steps(const run *current, range span, ir_value step)
     ir_end(code);
     if (has_tail) {
         ir_if(code, ir_binary(code, OP_LESS, whole_end, span.end));
-        bind(state, current->last_loop, whole_end);
+        values_bind(state, current->last_loop, whole_end);
         run_body(current, ir_name(code, "left", ir_binary(code, OP_SUBTRACT, span.end, whole_end)));
         ir_end(code);
     }
@@ -209,7 +200,8 @@ static void run_innermost(const run *current, range span)
     ir *code = state->code;
     const int32_t unit = current->flat ? 1 : current->nest->lanes;
     const ir_value step = ir_index(code, (int64_t)unit * current->sharers);
-    if (current->sharers > 1)
+    /* A loop whose bounds are both constants can be unrolled. */
+    if (current->sharers > 1 && ir_at(code, span.end)->opcode != IR_CONSTANT)
         span.begin = ir_with_number(code, OP_MULTIPLY, state->member, unit);
     if (!reduce_is_blocked(current->job)) {
         run_steps(current, span, step);
@@ -232,9 +224,10 @@ static void run_loops(const run *current, int32_t loop)
         run_innermost(current, current->ranges[loop]);
         return;
     }
-    const position outside = enter(state);
+    const position outside = values_enter(state);
     const range span = current->ranges[loop];
-    bind(state, loop, ir_loop(state->code, NULL, span.begin, span.end, ir_index(state->code, 1)));
+    values_bind(state, loop,
+                ir_loop(state->code, NULL, span.begin, span.end, ir_index(state->code, 1)));
     run_loops(current, loop + 1);
     ir_end(state->code);
     state->here = outside;
@@ -287,12 +280,17 @@ static void run_tasks(run *current)
     const kernel_loop *loops = kernel_loops(state->description);
     int32_t first_tiled = 0;
     for (; loops[first_tiled].tile == NO_VALUE; first_tiled++)
-        bind(state, first_tiled, starts[first_tiled]);
+        values_bind(state, first_tiled, starts[first_tiled]);
     for (int32_t loop = first_tiled; loop <= current->last_loop; loop++) {
         range *span = &current->ranges[loop];
         const ir_value past = ir_binary(code, OP_ADD, starts[loop], unit_of(current, loop));
         span->begin = ir_name(code, "tile_begin", starts[loop]);
         span->end = ir_name(code, "tile_end", expand_pair(code, OP_MINIMUM, past, span->end));
+    }
+    if (current->last_loop > 0) {
+        state->tile[0] = current->ranges[current->last_loop - 1];
+        state->tile[1] = current->ranges[current->last_loop];
+        stack_stage_tile(state);
     }
     run_loops(current, first_tiled);
     ir_end(code);
@@ -332,8 +330,8 @@ static void run_threads(run *current)
         within[loop] = ir_index(code, 0);
         if (loops[loop].tile != NO_VALUE) {
             const ir_value threads = ir_with_number(code, OP_DIVIDE, unit_of(current, loop), lanes);
-            within[loop] =
-                ir_with_number(code, OP_MULTIPLY, take_digit(code, &number, threads), lanes);
+            within[loop] = ir_with_number(code, OP_MULTIPLY, take_digit(code, &number, threads),
+                                          current->nest->spread ? 1 : lanes);
         }
     }
     locate(current, number, starts);
@@ -346,7 +344,7 @@ static void run_threads(run *current)
             if (in_teams)
                 at = ir_select(code, ir_name(code, "active", inside), at, ir_index(code, 0));
         }
-        bind(state, loop, at);
+        values_bind(state, loop, at);
     }
     if (!in_teams)
         ir_simple(code, IR_RETURN_UNLESS, WF_BOOL, active, NO_VALUE);
@@ -364,6 +362,7 @@ ir *lower_kernel(arena *scratch, const kernel *description)
     *code = (ir){.scratch = scratch, .description = description};
     lowering state = {.code = code,
                       .description = description,
+                      .stack_arrays = ARENA_NEW(scratch, ir_value, description->value_count),
                       .here = {.values = ARENA_NEW(scratch, ir_value, description->value_count),
                                .lanes = 1,
                                .live = NO_VALUE}};

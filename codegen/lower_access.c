@@ -2,8 +2,8 @@
 #include "codegen/lowering.h"
 #include "codegen/names.h"
 
-static ir_value add_access(lowering *state, const kernel_value *access, int lanes, ir_value address,
-                           ir_value live, ir_value stored)
+ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_value address,
+                    ir_value live, ir_value stored)
 {
     arena *scratch = state->code->scratch;
     const char *buffer = name_parameter(scratch, state->description, (int32_t)access->detail);
@@ -104,15 +104,15 @@ static ir_value load_run(lowering *state, const kernel_value *load, int slope)
     const ir_value first = state->here.values[load->operands[0]];
     const int lanes = slope == 0 ? 1 : state->here.lanes;
     if (slope >= 0)
-        return add_access(state, load, lanes, first, NO_VALUE, NO_VALUE);
+        return access_add(state, load, lanes, first, NO_VALUE, NO_VALUE);
     const ir_value lowest = ir_with_number(state->code, OP_SUBTRACT, first, lanes - 1);
-    const ir_value backwards = add_access(state, load, lanes, lowest, NO_VALUE, NO_VALUE);
+    const ir_value backwards = access_add(state, load, lanes, lowest, NO_VALUE, NO_VALUE);
     return ir_simple(state->code, IR_REVERSE, ir_type(state->code, backwards), backwards, NO_VALUE);
 }
 
 static ir_value gather(lowering *state, const kernel_value *load)
 {
-    return add_access(state, load, state->here.lanes, values_all_lanes(state, load->operands[0]),
+    return access_add(state, load, state->here.lanes, values_all_lanes(state, load->operands[0]),
                       NO_VALUE, NO_VALUE);
 }
 
@@ -145,10 +145,12 @@ static ir_value load_between_seams(lowering *state, const kernel_value *load)
 static ir_value load_stored(lowering *state, const kernel_value *load)
 {
     const int32_t address = load->operands[0];
+    if (load->flags & VALUE_STAGED)
+        return stack_load_staged(state, load);
     if (!lowering_varies(state, address))
         return load_run(state, load, 0);
     if (is_contiguous(state, load))
-        return add_access(state, load, state->here.lanes, state->here.values[address],
+        return access_add(state, load, state->here.lanes, state->here.values[address],
                           state->here.live, NO_VALUE);
     if (target_is_gpu(&state->description->device) || state->here.live != NO_VALUE ||
         state->facts[address].slope == SLOPE_ANY)
@@ -165,8 +167,8 @@ ir_value access_load(lowering *state, const kernel_value *load)
 static void combine_run(lowering *state, const kernel_value *store, int lanes, ir_value address,
                         ir_value live, ir_value value)
 {
-    const ir_value old = add_access(state, store, lanes, address, live, NO_VALUE);
-    add_access(state, store, lanes, address, live,
+    const ir_value old = access_add(state, store, lanes, address, live, NO_VALUE);
+    access_add(state, store, lanes, address, live,
                expand_pair(state->code, store->operation, old, value));
 }
 
@@ -182,7 +184,7 @@ static void store_combined(lowering *state, const kernel_value *store)
     const ir_value addresses = values_all_lanes(state, store->operands[0]);
     if (target_is_gpu(&state->description->device)) {
         ir_instruction *atomic =
-            ir_at(code, add_access(state, store, state->here.lanes, addresses, live, value));
+            ir_at(code, access_add(state, store, state->here.lanes, addresses, live, value));
         atomic->opcode = IR_ATOMIC;
         atomic->operation = store->operation;
         return;
@@ -208,5 +210,5 @@ void access_store(lowering *state, const kernel_value *store)
     const ir_value address = is_contiguous(state, store)
                                  ? state->here.values[store->operands[0]]
                                  : values_all_lanes(state, store->operands[0]);
-    add_access(state, store, state->here.lanes, address, state->here.live, stored);
+    access_add(state, store, state->here.lanes, address, state->here.live, stored);
 }

@@ -1,5 +1,8 @@
 /* Computing a description's values, each in the outermost loop that it can be. */
 #include "codegen/lowering.h"
+#include "codegen/names.h"
+
+#include <string.h>
 
 static const kernel_value *value_at(const lowering *state, int32_t value)
 {
@@ -83,6 +86,22 @@ void values_analyse(lowering *state)
             analyse_value(state, value);
 }
 
+position values_enter(lowering *state)
+{
+    const position outside = state->here;
+    const int32_t count = state->description->value_count;
+    state->here.values = memcpy(ARENA_NEW(state->code->scratch, ir_value, count), outside.values,
+                                (size_t)count * sizeof(ir_value));
+    return outside;
+}
+
+void values_bind(lowering *state, int32_t loop, ir_value variable)
+{
+    state->here.open |= UINT64_C(1) << loop;
+    state->here.variables[loop] =
+        ir_name(state->code, name_loop(state->code->scratch, loop), variable);
+}
+
 static ir_value apply(lowering *state, const kernel_value *value, const ir_value *x)
 {
     ir *code = state->code;
@@ -136,8 +155,9 @@ static ir_value spread(lowering *state, int32_t value, ir_value *known)
         return known[value] - 1;
     ir_value result;
     if (facts->slope == 1 && !facts->seamed) {
-        result =
-            ir_binary(state->code, OP_ADD, state->here.values[value], live_lane_numbers(state));
+        result = ir_binary(state->code, OP_ADD, state->here.values[value],
+                           ir_with_number(state->code, OP_MULTIPLY, live_lane_numbers(state),
+                                          state->here.spacing));
     } else {
         ir_value operands[3] = {NO_VALUE, NO_VALUE, NO_VALUE};
         for (int which = 0; which < 3 && each->operands[which] != NO_VALUE; which++)
@@ -174,6 +194,8 @@ static ir_value compute_value(lowering *state, const kernel_value *each)
         return parameter_value(state, each);
     case VALUE_LOOP:
         return state->here.variables[each->detail];
+    case VALUE_RECALL:
+        return stack_recall(state, each);
     case VALUE_LOAD:
         return access_load(state, each);
     default: {
@@ -237,6 +259,8 @@ void values_compute(lowering *state, const int32_t *goals, int32_t count)
                     continue;
                 const ir_value computed = compute_value(state, value_at(state, value));
                 state->here.values[value] = computed;
+                if (value_at(state, value)->flags & VALUE_HELD)
+                    stack_hold(state, value);
             }
         }
     }

@@ -23,8 +23,13 @@ typedef struct position {
     ir_value variables[KERNEL_MAX_LOOPS]; /* of a vector loop, in the first lane */
     ir_value *values; /* NO_VALUE until computed; an index only in the first lane */
     int32_t lanes;    /* of the vector loop that is open; 1 if there is none */
+    int32_t spacing;  /* between the elements of neighbouring lanes */
     ir_value live;    /* how many of them are within its extent; NO_VALUE if all */
 } position;
+
+typedef struct range {
+    ir_value begin, end;
+} range;
 
 typedef struct lowering {
     ir *code;
@@ -32,7 +37,9 @@ typedef struct lowering {
     value_facts *facts;
     uint64_t vector_loops;
     position here;
-    ir_value member; /* GPU: the thread's place in its team */
+    ir_value *stack_arrays; /* for each value that has one: its number, as a load's `detail` */
+    range tile[2];          /* CPU: this task's share of the last two loops of nest 0 */
+    ir_value member;        /* GPU: the thread's place in its team */
 } lowering;
 
 /* What a nest's loops are run for: reductions, or the stores. */
@@ -55,6 +62,9 @@ static inline bool lowering_varies(const lowering *state, int32_t value)
 
 /* lower_values.c */
 void values_analyse(lowering *state);
+/* Begins a block, and returns the position to go back to after it. */
+position values_enter(lowering *state);
+void values_bind(lowering *state, int32_t loop, ir_value variable);
 /* Computes all that the goals need and the open loops allow. */
 void values_compute(lowering *state, const int32_t *goals, int32_t count);
 ir_value values_compute_one(lowering *state, int32_t value);
@@ -65,6 +75,16 @@ ir_value values_lane_numbers(lowering *state);
 /* lower_access.c */
 ir_value access_load(lowering *state, const kernel_value *load);
 void access_store(lowering *state, const kernel_value *store);
+
+/* One IR_LOAD, or with `stored` one IR_STORE, on the buffer that `access` names. */
+ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_value address,
+                    ir_value live, ir_value stored);
+
+/* lower_stack.c */
+void stack_stage_tile(lowering *state);
+ir_value stack_load_staged(lowering *state, const kernel_value *load);
+void stack_hold(lowering *state, int32_t value);
+ir_value stack_recall(lowering *state, const kernel_value *recall);
 
 /* lower_reduce.c */
 void reduce_together(lowering *state, sweep *reductions);

@@ -5,7 +5,7 @@
 #include "codegen/kernel.h"
 #include "support/arena.h"
 
-/* "in0", "out1", "stride2" */
+/* "in0", "out1", "stride2"; past the last parameter, "stack0" */
 const char *name_parameter(arena *scratch, const kernel *description, int32_t position);
 
 /* "i", "j", ... */

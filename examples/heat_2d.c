@@ -1,6 +1,7 @@
 /* A warm patch fades on a square plate, whose edges are held at temperatures that rise from left to
  * right. Each step updates the inside as a slice. A stencil needs its neighbours' old values, so
- * two buffers take turns. The result is saved as a grey PGM picture.
+ * the new values are computed first, and then written over the old in place. The result is saved as
+ * a grey PGM picture.
  *
  *     heat_2d [CELLS A SIDE [PICTURE]] */
 #include "example.h"

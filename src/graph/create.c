@@ -98,6 +98,12 @@ static wf_status count_steps(wf_array start, wf_array stop, wf_array step, bool 
     return steps > 0 ? wf_read_int(rounded_up, count) : WF_OK;
 }
 
+static bool is_number(wf_array number, double wanted)
+{
+    double value;
+    return wf_read_real(number, &value) == WF_OK && value == wanted;
+}
+
 wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array stop,
                    wf_array step)
 {
@@ -124,7 +130,10 @@ wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array
     const wf_array second = wf_astype(wf_astype(wf_add(start, step), dtype), working);
     const wf_scope scope = wf_scope_begin();
     const wf_array positions = wf_astype(create_positions(context, WF_SHAPE(count)), working);
-    const wf_array values = wf_add(first, wf_mul(positions, wf_sub(second, first)));
+    const wf_array gap = wf_sub(second, first);
+    const wf_array scaled = is_number(gap, 1) ? positions : wf_mul(positions, gap);
+    const wf_array values =
+        is_number(first, 0) && is_number(gap, 1) ? scaled : wf_add(first, scaled);
     return wf_scope_return(scope, wf_astype(values, dtype));
 }
 

@@ -5,7 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_LITERAL = 8, BLOCKED_STEPS = 128, STREAMED_BYTES = 8 << 20 };
+enum {
+    LARGEST_LITERAL = 8,
+    BLOCKED_STEPS = 128,
+    STREAMED_BYTES = 8 << 20,
+    MOST_HELD = 1,
+    WORTH_HOLDING = 16
+};
 
 typedef struct known_product {
     index_term term;
@@ -20,6 +26,7 @@ typedef struct describer {
     LIST(int64_t) bindings;
     LIST(known_product) products;
     int32_t *form_values, *atom_values; /* each a value plus one, or 0 */
+    int held;
     int32_t loop_numbers[KERNEL_MAX_LOOPS];
 } describer;
 
@@ -147,36 +154,12 @@ static int32_t form_value(describer *out, form_id form)
     return sum;
 }
 
-/* Whether, apart from the loop's own variable, the form is a multiple of `unit`. */
-static bool is_multiple(const describer *out, form_id form, int32_t loop, int64_t unit)
-{
-    const index_form *each = index_form_at(&out->owner->pool, form);
-    bool multiple = each->constant % unit == 0;
-    for (int32_t at = 0; at < each->term_count; at++) {
-        const index_atom *atom = &out->owner->pool.atoms.items[each->terms[at].atom];
-        if (atom->kind != ATOM_LOOP ||
-            (atom->operand != loop && !out->owner->loops.items[atom->operand].merged))
-            multiple &= each->terms[at].coefficient % unit == 0;
-    }
-    return multiple;
-}
-
-/* Whether each vector of the access is contiguous, and starts on a multiple of its own size or of
- * 16 bytes. */
 static bool is_aligned(const describer *out, const entry *array, form_id address)
 {
-    const group *owner = out->owner;
-    for (int32_t nest = 0; nest < owner->nests.count; nest++) {
-        const group_nest *home = &owner->nests.items[nest];
-        if (home->lanes == 1)
-            continue;
-        const int32_t loop = home->loops[home->loop_count - 1];
-        const int32_t per_boundary = 16 / (int32_t)wf_dtype_size(array->node.dtype);
-        if (index_slope(&owner->pool, address, loop) == SLOPE_UNIT)
-            return !(array->flags & RECORD_UNALIGNED) &&
-                   is_multiple(out, address, loop,
-                               home->lanes < per_boundary ? home->lanes : per_boundary);
-    }
+    const chore access = loops_access(array, address);
+    for (int32_t nest = 0; nest < out->owner->nests.count; nest++)
+        if (out->owner->nests.items[nest].lanes > 1 && loops_is_aligned(out->owner, nest, &access))
+            return true;
     return false;
 }
 
@@ -195,6 +178,8 @@ static int32_t describe_load(describer *out, const request *asked, const entry *
                                     form_value(out, asked->address), NO_VALUE);
     if (target_is_gpu(&out->state->device) && is_aligned(out, array, asked->address))
         out->values.items[value].flags = VALUE_ALIGNED;
+    if (out->owner->stages && loops_reads_across(out->owner, asked->address))
+        out->values.items[value].flags = VALUE_STAGED;
     return value;
 }
 
@@ -202,6 +187,12 @@ static int32_t describe_computed(describer *out, const request *asked, const rec
 {
     int32_t result = request_value(out, asked->operands[0]);
     if (described->kind != NODE_MAP && asked->nest == 0) {
+        /* A sum starts from +0, even if its terms are all -0. */
+        if (described->kind == NODE_REDUCE && described->operation == OP_ADD &&
+            dtype_is_float(described->dtype))
+            result = add_operation(
+                out, OP_ADD, described->dtype,
+                add_value(out, VALUE_CONSTANT, described->dtype, 0, NO_VALUE, NO_VALUE), result);
         for (int32_t at = 1; at < asked->operand_count; at++)
             result = add_operation(out, described->operation, described->dtype, result,
                                    request_value(out, asked->operands[at]));
@@ -218,12 +209,80 @@ static int32_t describe_computed(describer *out, const request *asked, const rec
     return LIST_PUSH(out->state->scratch, out->values, value);
 }
 
+/* The one loop of a vectorised nest that runs once for each row, and is short enough to hold. */
+static const group_loop *row_loop(const group *owner, int32_t nest)
+{
+    const group_nest *home = &owner->nests.items[nest];
+    if (nest == 0 || home->parent != 0 || home->loop_count != 1 || home->lanes == 1)
+        return NULL;
+    const group_loop *only = loops_innermost(owner, nest);
+    return only->extent <= KERNEL_HELD_ELEMENTS && only->limit == NO_FORM ? only : NULL;
+}
+
+static bool is_twin(const group *owner, const request *asked, const group_loop *own,
+                    const request *other)
+{
+    if (other->entry != asked->entry || other->loops == 0)
+        return false;
+    const int32_t nest = owner->loops.items[63 - __builtin_clzll(other->loops)].nest;
+    const group_loop *theirs = nest == owner->store_nest ? NULL : row_loop(owner, nest);
+    bool same = theirs && theirs->extent == own->extent, moves = false;
+    for (int axis = 0; same && axis < WF_MAX_RANK; axis++) {
+        moves |= asked->index[axis] == own->variable;
+        same = asked->index[axis] == own->variable ? other->index[axis] == theirs->variable
+                                                   : other->index[axis] == asked->index[axis];
+    }
+    return same && moves;
+}
+
+/* A costly value that the row's stores need, and that a reduction along the row computes first. */
+static request *find_twin(const describer *out, const request *asked, const entry *each)
+{
+    const group *owner = out->owner;
+    const group_loop *own = row_loop(owner, owner->store_nest);
+    if (!own || target_is_gpu(&out->state->device) || out->held == MOST_HELD ||
+        each->node.kind != NODE_MAP || each->cost < WORTH_HOLDING ||
+        !dtype_is_float(each->node.dtype))
+        return NULL;
+    for (int32_t at = 0; at < owner->requests.count; at++)
+        if (is_twin(owner, asked, own, owner->requests.items[at]))
+            return owner->requests.items[at];
+    return NULL;
+}
+
+/* False for what is only broadcast along the row. */
+static bool depends_on_loop(const describer *out, int32_t value, int32_t loop)
+{
+    bool *depends = ARENA_NEW(out->state->scratch, bool, value + 1);
+    for (int32_t at = 0; at <= value; at++) {
+        const kernel_value *each = &out->values.items[at];
+        depends[at] = each->kind == VALUE_LOOP && each->detail == (uint64_t)out->loop_numbers[loop];
+        for (int which = 0; which < 3 && each->operands[which] != NO_VALUE; which++)
+            depends[at] |= depends[each->operands[which]] && each->kind != VALUE_REDUCE;
+    }
+    return depends[value];
+}
+
+static int32_t describe_with_twin(describer *out, const request *asked, request *twin,
+                                  const record *described)
+{
+    const int32_t held = request_value(out, twin);
+    if (!depends_on_loop(out, held, 63 - __builtin_clzll(twin->loops)))
+        return describe_computed(out, asked, described);
+    out->held++;
+    out->values.items[held].flags |= VALUE_HELD;
+    return add_value(out, VALUE_RECALL, described->dtype, (uint64_t)held,
+                     form_value(out, row_loop(out->owner, out->owner->store_nest)->variable),
+                     NO_VALUE);
+}
+
 static int32_t request_value(describer *out, request *asked)
 {
     if (asked->value != NO_VALUE)
         return asked->value;
     const entry *each = &out->state->entries.items[asked->entry];
     const int type = each->node.dtype;
+    request *twin;
     if (asked->is_load)
         asked->value = describe_load(out, asked, each);
     else if (each->node.kind == NODE_CONSTANT)
@@ -236,6 +295,8 @@ static int32_t request_value(describer *out, request *asked)
     else if (each->node.kind == NODE_INDEX)
         asked->value =
             add_operation(out, OP_CAST, type, form_value(out, asked->index[0]), NO_VALUE);
+    else if ((twin = find_twin(out, asked, each)))
+        asked->value = describe_with_twin(out, asked, twin, &each->node);
     else
         asked->value = describe_computed(out, asked, &each->node);
     return asked->value;
@@ -265,7 +326,7 @@ static void describe_store(describer *out, const group_store *store)
         entry_bytes(array) >= STREAMED_BYTES && store->reuses == NO_ENTRY &&
         out->owner->update == NO_ENTRY &&
         (out->owner->store_nest != 0 ||
-         loops_innermost(out->owner, 0)->tile * dtype_bytes(array->node.dtype) >= 1024);
+         loops_innermost(out->owner, 0)->tile * dtype_bytes(array->node.dtype) >= 512);
     if ((gpu || streams) && is_aligned(out, array, store->address))
         out->values.items[value].flags = gpu ? VALUE_ALIGNED : VALUE_STREAMED;
     if (gpu && store->reuses != NO_ENTRY)
@@ -280,7 +341,8 @@ static int32_t number_loops(describer *out, kernel *header, int32_t nest, int32_
     header->nests[nest] = (kernel_nest){.parent = (uint8_t)home->parent,
                                         .first_loop = (uint8_t)next,
                                         .loop_count = (uint8_t)home->loop_count,
-                                        .lanes = (uint8_t)home->lanes};
+                                        .lanes = (uint8_t)home->lanes,
+                                        .spread = home->spread};
     for (int32_t at = 0; at < home->loop_count; at++)
         out->loop_numbers[home->loops[at]] = next++;
     for (int32_t child = 1; child < owner->nests.count; child++)
@@ -295,10 +357,13 @@ static void classify_nest(const describer *out, int32_t nest, kernel_nest *descr
     if (described->loop_count == 0)
         return;
     const group_loop *last = loops_innermost(owner, nest);
+    const group_nest *home = &owner->nests.items[nest];
     const int32_t lanes = described->lanes;
     described->even =
-        lanes == 1 || (owner->iterations >= LARGE_ITERATIONS && last->extent % lanes == 0 &&
-                       (last->limit == NO_FORM || is_multiple(out, last->limit, NO_LOOP, lanes)));
+        lanes == 1 ||
+        (owner->iterations >= LARGE_ITERATIONS &&
+         last->extent % (home->spread ? last->tile : lanes) == 0 &&
+         (last->limit == NO_FORM || loops_is_multiple(owner, last->limit, NO_LOOP, lanes)));
     const double sharers = described->parent == 0 ? owner->team : 1;
     described->blocked = nest != 0 && nest != owner->store_nest &&
                          loops_length(owner, nest) / lanes / sharers > BLOCKED_STEPS;
@@ -306,13 +371,14 @@ static void classify_nest(const describer *out, int32_t nest, kernel_nest *descr
 
 static kernel_loop describe_loop(describer *out, const group_loop *each)
 {
-    kernel_loop described = {add_number(out, PARAMETER_EXTENT, each->extent, false), NO_VALUE};
+    kernel_loop described = {add_number(out, PARAMETER_EXTENT, each->extent, each->is_literal),
+                             NO_VALUE};
     if (each->limit != NO_FORM)
         described.extent = add_operation(out, OP_MINIMUM, TYPE_INDEX, described.extent,
                                          form_value(out, each->limit));
     if (each->tile)
-        described.tile =
-            add_number(out, PARAMETER_TILE, each->tile, target_is_gpu(&out->state->device));
+        described.tile = add_number(out, PARAMETER_TILE, each->tile,
+                                    target_is_gpu(&out->state->device) || out->owner->stages);
     return described;
 }
 

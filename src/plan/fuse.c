@@ -43,7 +43,7 @@ static bool cheaper_to_store(const planner *state, const entry *each, const dema
 {
     const double size = (double)each->size, repeated = total->elements - size;
     const double byte_cost = target_is_gpu(&state->device) ? 8 : 4;
-    if (repeated <= 0)
+    if (repeated < 1)
         return false;
     const double inline_cost = repeated * (each->cost - HIDDEN_COST) +
                                (total->groups - 1) * size * each->traffic * byte_cost;
@@ -66,7 +66,7 @@ static cut_reason reason_to_store(const planner *state, const entry *each, const
         return CUT_NONE;
     if (!state->fusion)
         return CUT_UNFUSED;
-    if ((each->flags & RECORD_KEPT) && total->elements >= (double)each->size)
+    if ((each->flags & RECORD_KEPT) && total->elements > (double)each->size - 1)
         return CUT_KEPT;
     return cheaper_to_store(state, each, total) ? CUT_REPEATED : CUT_NONE;
 }
@@ -172,8 +172,8 @@ static void fuse_entry(planner *state, int32_t position)
     }
 }
 
-/* A small update that reads what it overwrites gets its values stored first, which is cheaper than
- * copying the whole array. Says whether any did. */
+/* An update that reads what it overwrites gets its values stored first, so that it can still be
+ * made in place. Says whether any did. */
 static bool separate_overlaps(planner *state)
 {
     bool changed = false;
@@ -184,7 +184,8 @@ static bool separate_overlaps(planner *state)
         const entry *update = &state->entries.items[each->update];
         entry *values = &state->entries.items[update->operands[1]];
         if (values->forced == CUT_NONE && values->node.kind != NODE_BUFFER &&
-            values->size <= update->size / 2 &&
+            !(state->entries.items[update->operands[0]].flags &
+              (RECORD_EXTERNAL | RECORD_FOREIGN)) &&
             group_reads_clash(state, each, &each->stores.items[0], update->operands[0])) {
             values->forced = CUT_OVERLAP;
             changed = true;

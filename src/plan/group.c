@@ -15,16 +15,15 @@ static const entry *entry_of(const planner *state, int32_t position)
     return &state->entries.items[position];
 }
 
-static form_id add_loop(const planner *state, group *owner, int32_t nest, int64_t extent,
-                        form_id limit)
+static form_id add_loop(const planner *state, group *owner, int32_t nest, group_loop added)
 {
     const int32_t number = owner->loops.count;
-    const form_id variable = index_loop(&owner->pool, number, extent);
-    LIST_PUSH(state->scratch, owner->loops,
-              (group_loop){.extent = extent, .variable = variable, .limit = limit, .nest = nest});
+    added.variable = index_loop(&owner->pool, number, added.extent);
+    added.nest = nest;
+    LIST_PUSH(state->scratch, owner->loops, added);
     group_nest *home = &owner->nests.items[nest];
     home->loops[home->loop_count++] = number;
-    return variable;
+    return added.variable;
 }
 
 group *group_found(planner *state, int rank, const int64_t *extents)
@@ -39,7 +38,10 @@ group *group_found(planner *state, int rank, const int64_t *extents)
     LIST_PUSH(state->scratch, fresh->nests, (group_nest){.anchor = NO_LOOP});
     for (int axis = 0; axis < rank; axis++)
         if (extents[axis] > 1)
-            fresh->identity[axis] = add_loop(state, fresh, 0, extents[axis], NO_FORM);
+            fresh->identity[axis] = add_loop(state, fresh, 0,
+                                             (group_loop){.extent = extents[axis],
+                                                          .mean_extent = (double)extents[axis],
+                                                          .limit = NO_FORM});
     fresh->output_loops = fresh->loops.count;
     LIST_PUSH(state->scratch, state->groups, fresh);
     return fresh;
@@ -82,7 +84,7 @@ double group_trips(const group *owner, int32_t loop)
 {
     double trips = 1;
     for (; loop != NO_LOOP; loop = enclosing_loop(owner, loop))
-        trips *= (double)owner->loops.items[loop].extent;
+        trips *= owner->loops.items[loop].mean_extent;
     return trips;
 }
 
@@ -236,7 +238,7 @@ static int32_t find_nest(const planner *state, group *owner, int32_t anchor, int
     }
     const int32_t nest = LIST_PUSH(state->scratch, owner->nests, (group_nest){.anchor = anchor});
     for (int32_t at = 0; at < count; at++)
-        add_loop(state, owner, nest, loops[at].extent, loops[at].limit);
+        add_loop(state, owner, nest, loops[at]);
     return nest;
 }
 
@@ -254,6 +256,7 @@ static void answer_by_nest(planner *state, request *asked, const entry *reductio
             continue;
         loops[count++] =
             (group_loop){.extent = windows[axis],
+                         .mean_extent = (double)spans[axis] / (double)reduction->extents[axis],
                          .limit = windows[axis] == spans[axis]
                                       ? NO_FORM
                                       : index_add(pool, index_constant(pool, spans[axis]),

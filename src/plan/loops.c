@@ -92,30 +92,35 @@ static int32_t nest_of_loops(const group *owner, uint64_t loops)
     return loops ? owner->loops.items[63 - __builtin_clzll(loops)].nest : 0;
 }
 
+chore loops_access(const entry *array, form_id address)
+{
+    return (chore){.address = address,
+                   .bytes = dtype_bytes(array->node.dtype),
+                   .cost = 1,
+                   .base_is_aligned = !(array->flags & RECORD_UNALIGNED)};
+}
+
 static void list_chores(const planner *state, loop_view *view)
 {
     const group *owner = view->owner;
     for (int32_t at = 0; at < owner->requests.count; at++) {
         const request *asked = owner->requests.items[at];
-        const record *described = &state->entries.items[asked->entry].node;
-        if (!asked->is_load && described->kind != NODE_MAP && described->kind != NODE_REDUCE)
+        const entry *array = &state->entries.items[asked->entry];
+        if (!asked->is_load && array->node.kind != NODE_MAP && array->node.kind != NODE_REDUCE)
             continue;
-        const bool accumulates = asked->nest != 0;
-        const chore each = {.nest = accumulates ? asked->nest : nest_of_loops(owner, asked->loops),
-                            .loops = accumulates ? UINT64_MAX : asked->loops,
-                            .address = asked->is_load ? asked->address : NO_FORM,
-                            .bytes = dtype_bytes(described->dtype),
-                            .cost = asked->is_load ? 1 : operation_table[described->operation].cost,
-                            .accumulates = accumulates};
+        chore each = loops_access(array, asked->is_load ? asked->address : NO_FORM);
+        each.accumulates = asked->nest != 0;
+        each.nest = each.accumulates ? asked->nest : nest_of_loops(owner, asked->loops);
+        if (!asked->is_load)
+            each.cost = operation_table[array->node.operation].cost;
         LIST_PUSH(state->scratch, view->chores, each);
     }
     for (int32_t at = 0; at < owner->stores.count; at++) {
         const group_store *store = &owner->stores.items[at];
-        const chore each = {.nest = owner->store_nest,
-                            .loops = UINT64_MAX,
-                            .address = store->address,
-                            .bytes = dtype_bytes(state->entries.items[store->entry].node.dtype),
-                            .cost = 2};
+        chore each = loops_access(&state->entries.items[store->entry], store->address);
+        each.nest = owner->store_nest;
+        each.cost = 2;
+        each.is_store = true;
         LIST_PUSH(state->scratch, view->chores, each);
     }
 }
@@ -165,6 +170,29 @@ bool loops_can_vectorise(const group *owner, int32_t loop)
     return true;
 }
 
+bool loops_is_multiple(const group *owner, form_id form, int32_t loop, int64_t unit)
+{
+    const index_form *each = index_form_at(&owner->pool, form);
+    bool multiple = each->constant % unit == 0;
+    for (int32_t at = 0; at < each->term_count; at++) {
+        const index_atom *atom = &owner->pool.atoms.items[each->terms[at].atom];
+        if (atom->kind != ATOM_LOOP ||
+            (atom->operand != loop && !owner->loops.items[atom->operand].merged))
+            multiple &= each->terms[at].coefficient % unit == 0;
+    }
+    return multiple;
+}
+
+bool loops_is_aligned(const group *owner, int32_t nest, const chore *access)
+{
+    const group_nest *home = &owner->nests.items[nest];
+    const int32_t loop = home->loops[home->loop_count - 1], per_boundary = 16 / access->bytes;
+    return access->base_is_aligned && !home->spread &&
+           index_slope(&owner->pool, access->address, loop) == SLOPE_UNIT &&
+           loops_is_multiple(owner, access->address, loop,
+                             home->lanes < per_boundary ? home->lanes : per_boundary);
+}
+
 void loops_move(group *owner, int32_t loop, int32_t from_end)
 {
     group_nest *home = &owner->nests.items[owner->loops.items[loop].nest];
@@ -192,6 +220,16 @@ int32_t loops_crosswise(const loop_view *view, int32_t vector_loop)
         }
     }
     return NO_LOOP;
+}
+
+bool loops_reads_across(const group *owner, form_id address)
+{
+    const group_nest *parallel = &owner->nests.items[0];
+    const int32_t *last = &parallel->loops[parallel->loop_count - 1];
+    const index_range range = index_form_at(&owner->pool, address)->range;
+    return !range.indirect && nest_of_loops(owner, range.loops) == 0 &&
+           index_slope(&owner->pool, address, last[0]) == SLOPE_SCATTERED &&
+           index_slope(&owner->pool, address, last[-1]) == SLOPE_UNIT;
 }
 
 void schedule_group(const planner *state, group *owner)

@@ -7,11 +7,12 @@
 /* An operation, load or store. */
 typedef struct chore {
     int32_t nest;
-    uint64_t loops;  /* that it depends on */
+
     form_id address; /* NO_FORM unless it touches memory */
     int bytes;       /* of its type */
     int cost;
-    bool accumulates;
+    bool accumulates, is_store;
+    bool base_is_aligned;
 } chore;
 
 typedef struct loop_view {
@@ -32,6 +33,16 @@ bool loops_nest_within(const group *owner, int32_t nest, int32_t ancestor);
 /* False for a loop that another's extent depends on. */
 bool loops_can_vectorise(const group *owner, int32_t loop);
 
+/* A load or store, which is in no nest yet. */
+chore loops_access(const entry *array, form_id address);
+
+/* Whether, apart from the variable of `loop`, the form is a multiple of `unit`. */
+bool loops_is_multiple(const group *owner, form_id form, int32_t loop, int64_t unit);
+
+/* Whether each of the nest's vectors is contiguous in the access, and starts on a multiple of its
+ * own size or of 16 bytes. */
+bool loops_is_aligned(const group *owner, int32_t nest, const chore *access);
+
 /* Moves one of a nest's loops so that `from_end` others come after it. */
 void loops_move(group *owner, int32_t loop, int32_t from_end);
 
@@ -48,6 +59,10 @@ static inline int64_t divide_up(int64_t dividend, int64_t divisor)
 {
     return (dividend + divisor - 1) / divisor;
 }
+
+/* Whether an address is scattered along nest 0's last loop, contiguous along the one before, and
+ * depends on no data. */
+bool loops_reads_across(const group *owner, form_id address);
 
 void schedule_for_cpu(const target *device_traits, const loop_view *view);
 void schedule_for_gpu(const target *device_traits, const loop_view *view);

@@ -53,10 +53,12 @@ typedef struct entry {
 typedef struct group_loop {
     int64_t extent;
     form_id variable;
-    form_id limit; /* a last window can be shorter than the extent; or NO_FORM */
+    form_id limit;      /* a last window can be shorter than the extent; or NO_FORM */
+    double mean_extent; /* allowing for that */
     int32_t nest;
-    int64_t tile; /* 0 if it is not tiled */
-    bool merged;  /* into the loop inside it */
+    int64_t tile;    /* 0 if it is not tiled */
+    bool is_literal; /* the extent is compiled in */
+    bool merged;     /* into the loop inside it */
 } group_loop;
 
 typedef struct group_nest {
@@ -64,6 +66,7 @@ typedef struct group_nest {
     int32_t parent;
     int32_t loops[WF_MAX_RANK], loop_count; /* outermost first */
     int32_t lanes;
+    bool spread;
 } group_nest;
 
 typedef struct group_store {
@@ -94,6 +97,7 @@ struct group {
 
     /* The schedule. */
     int32_t store_nest, team, team_step;
+    bool stages; /* CPU: the tiles have fixed sizes, and loads across them go through the stack */
     int64_t tasks;
     double iterations, work;
 };

@@ -10,6 +10,9 @@ enum {
     LONG_CHAIN_COST = 15,
     LANE_BY_LANE_COST = 200,
     MOST_LANES = 64,
+    FEWEST_STAGED = 16,
+    STAGED_RUN_BYTES = 256, /* read in one piece from each line of the source */
+    STAGED_BYTES = 65536,
     CROSSWISE_TILE = 128
 };
 
@@ -122,6 +125,31 @@ static int64_t tile_of(double wanted, int64_t extent, int64_t multiple)
     return divide_up((int64_t)fmax(1, fmin(wanted, (double)extent)), multiple) * multiple;
 }
 
+/* Sizes the tiles so that all which are staged fit in STAGED_BYTES. False if none should be. */
+static bool choose_staging(const loop_view *view, int32_t crosswise)
+{
+    group *owner = view->owner;
+    group_loop *across = &owner->loops.items[crosswise], *along = loops_innermost(owner, 0);
+    int64_t bytes = 0, widest = 1;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (each->address == NO_FORM || each->is_store || !loops_reads_across(owner, each->address))
+            continue;
+        bytes += each->bytes;
+        widest = each->bytes > widest ? each->bytes : widest;
+    }
+    if (bytes == 0 || across->extent < FEWEST_STAGED || along->extent < FEWEST_STAGED ||
+        owner->iterations < LARGE_ITERATIONS)
+        return false;
+    const int64_t height = STAGED_RUN_BYTES / widest,
+                  width = STAGED_BYTES / (height * bytes) / MOST_LANES * MOST_LANES;
+    if (width == 0)
+        return false;
+    across->tile = height;
+    along->tile = width;
+    return true;
+}
+
 static void choose_tiles(const loop_view *view)
 {
     group *owner = view->owner;
@@ -145,10 +173,12 @@ static void choose_tiles(const loop_view *view)
         const double height = fmin((double)owner->loops.items[crosswise].extent, CROSSWISE_TILE);
         width = fmin(points, 32.0 * CROSSWISE_TILE / height);
         points = fmax(points, width * height);
+        owner->stages = choose_staging(view, crosswise);
     }
     group_loop *last = loops_innermost(owner, 0);
-    last->tile = tile_of(width, last->extent, parallel->lanes);
-    if (count > 1) {
+    if (!owner->stages)
+        last->tile = tile_of(width, last->extent, parallel->lanes);
+    if (count > 1 && !owner->stages) {
         group_loop *before = &owner->loops.items[parallel->loops[count - 2]];
         before->tile = tile_of(points / (double)last->tile, before->extent, 1);
     }

@@ -8,6 +8,7 @@
 enum {
     WARP = 32,
     THREADS_PER_PROCESSOR = 2048,
+    MOST_HELD_STEPS = 8,
     CROSSWISE_THREADS = 8 /* along the vector loop, in a group that reads a tile */
 };
 
@@ -79,6 +80,33 @@ static double longest_child(const group *owner)
     return longest;
 }
 
+/* If a row is passed over more than once, and is a few whole steps of the team, its length is
+ * compiled in. The device's compiler then unrolls the passes, and keeps the row in registers. */
+static void hold_rows(group *owner)
+{
+    for (int32_t nest = 1; nest < owner->nests.count && owner->store_nest != 0; nest++) {
+        const group_nest *home = &owner->nests.items[nest];
+        group_loop *row = loops_innermost(owner, nest);
+        const int64_t step = (int64_t)home->lanes * owner->team;
+        row->is_literal = home->parent == 0 && home->loop_count == 1 && home->lanes > 1 &&
+                          row->limit == NO_FORM && row->extent % step == 0 &&
+                          row->extent / step <= MOST_HELD_STEPS;
+    }
+}
+
+/* Whether most of what nest 0 reads and writes in order would miss the vectors' boundaries. */
+static bool is_mostly_unaligned(const loop_view *view, int32_t loop)
+{
+    int balance = 0;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (each->address != NO_FORM &&
+            index_slope(&view->owner->pool, each->address, loop) != SLOPE_UNIFORM)
+            balance += loops_is_aligned(view->owner, 0, each) ? -each->cost : each->cost;
+    }
+    return balance > 0;
+}
+
 static void schedule_along(const target *device_traits, const loop_view *view, const int32_t *best)
 {
     group *owner = view->owner;
@@ -93,7 +121,8 @@ static void schedule_along(const target *device_traits, const loop_view *view, c
         owner->team =
             power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, device_traits->group_size);
     else
-        owner->team = power_of_two_within(steps / 2, device_traits->group_size);
+        owner->team = power_of_two_within(steps / 4, device_traits->group_size);
+    hold_rows(owner);
 }
 
 /* Returns how many threads, or teams, the outputs take. */
@@ -111,6 +140,12 @@ static double schedule_across(const target *device_traits, const loop_view *view
         loops_move(owner, crosswise, 1);
         owner->loops.items[crosswise].tile = height;
         owner->loops.items[best].tile = (int64_t)CROSSWISE_THREADS * parallel->lanes;
+    } else if (parallel->lanes > 1 && owner->nests.count == 1 &&
+               owner->loops.items[best].extent >= (int64_t)4 * WARP * parallel->lanes &&
+               is_mostly_unaligned(view, best)) {
+        /* With no vector loads to be had, neighbouring threads take neighbouring elements. */
+        parallel->spread = true;
+        owner->loops.items[best].tile = (int64_t)WARP * parallel->lanes;
     }
 
     double points = 1;
