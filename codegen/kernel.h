@@ -11,7 +11,13 @@
 
 #include <weft/types.h>
 
-enum { KERNEL_MAX_LOOPS = 64, KERNEL_MAX_NESTS = 16, KERNEL_HELD_ELEMENTS = 4096, NO_VALUE = -1 };
+enum {
+    KERNEL_MAX_LOOPS = 64,
+    KERNEL_MAX_NESTS = 16,
+    KERNEL_HELD_ELEMENTS = 4096,
+    KERNEL_ACROSS_ELEMENTS = 2048,
+    NO_VALUE = -1
+};
 
 /* Beside the wf_dtype values: the type of loop variables and addresses. It is signed, never
  * overflows, and is `index_bits` wide. */
@@ -83,7 +89,8 @@ typedef struct kernel_nest {
     uint8_t even;    /* that loop's extent is a multiple of `lanes` */
     uint8_t blocked; /* long enough that float sums need a second level of accumulators */
     uint8_t spread; /* GPU, nest 0: a thread's lanes lie evenly across the tile, not side by side */
-    uint8_t unused;
+    uint8_t across; /* CPU: it runs outside the last loop of nest 0, with accumulators on the stack
+                       for a whole tile */
 } kernel_nest;
 
 typedef struct kernel {

@@ -88,7 +88,10 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
                            llvm_type(printer, access->type, access->lanes), pointer);
     const bool streamed =
         (access->flags & VALUE_STREAMED) && access->lanes * dtype_bytes(access->type) >= 16;
-    return arena_print(scratch, "store %s, ptr %s, %s",
+    /* Otherwise LLVM turns an accumulator's minimum into a masked store, which is slow on AMD. */
+    const bool on_stack =
+        (int32_t)access->detail >= printer->function->description->parameter_count;
+    return arena_print(scratch, "store %s%s, ptr %s, %s", on_stack ? "volatile " : "",
                        llvm_typed(printer, access->operands[2], access->lanes), pointer,
                        streamed ? "align 16, !nontemporal !{i32 1}" : "align 1");
 }

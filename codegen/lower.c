@@ -57,6 +57,22 @@ static void compute_operands(const run *current)
     values_compute(state, operands, count);
 }
 
+static void run_steps(const run *current, range span, ir_value step);
+
+/* Each step of a reduction that goes across the tile takes all of the tile's vectors. */
+static void run_across(const run *current)
+{
+    lowering *state = current->state;
+    const kernel_nest *parallel = &state->description->nests[0];
+    const run vectors = {.state = state,
+                         .job = current->job,
+                         .nest = parallel,
+                         .last_loop = parallel->loop_count - 1,
+                         .sharers = 1,
+                         .may_store = NO_VALUE};
+    run_steps(&vectors, state->tile[1], ir_index(state->code, parallel->lanes));
+}
+
 /* All of the nest's variables are bound. Every load comes before any store, which is what lets an
  * output take an input's place. */
 static void run_body(const run *current, ir_value live)
@@ -72,7 +88,9 @@ static void run_body(const run *current, ir_value live)
     compute_operands(current);
     if (current->may_store != NO_VALUE)
         ir_if(state->code, current->may_store);
-    if (job->accumulators) {
+    if (current->nest->across) {
+        run_across(current);
+    } else if (job->accumulators) {
         reduce_accumulate(state, job);
     } else if (job->nest != state->description->store_nest) {
         lower_sweep(state,
@@ -221,6 +239,8 @@ static void run_loops(const run *current, int32_t loop)
     lowering *state = current->state;
     compute_operands(current);
     if (loop == current->last_loop) {
+        if (current->job->nest == 0)
+            reduce_across_tile(state);
         run_innermost(current, current->ranges[loop]);
         return;
     }
@@ -287,9 +307,9 @@ static void run_tasks(run *current)
         span->begin = ir_name(code, "tile_begin", starts[loop]);
         span->end = ir_name(code, "tile_end", expand_pair(code, OP_MINIMUM, past, span->end));
     }
+    state->tile[1] = current->ranges[current->last_loop];
     if (current->last_loop > 0) {
         state->tile[0] = current->ranges[current->last_loop - 1];
-        state->tile[1] = current->ranges[current->last_loop];
         stack_stage_tile(state);
     }
     run_loops(current, first_tiled);

@@ -47,28 +47,75 @@ static ir_value identity_for(ir *code, operation which, int type)
                    scalar_encode((wf_dtype)type, reduction_identity(which, (wf_dtype)type)));
 }
 
-static accumulator declare(ir *code, operation which, int lanes, partial initial)
+static holder add_holder(lowering *state, bool on_stack, const char *name, int lanes,
+                         ir_value initial)
+{
+    if (!on_stack)
+        return ir_variable(state->code, name, lanes, initial);
+    const holder row = stack_add_tile_row(state, ir_type(state->code, initial));
+    stack_access_tile_row(state, row, initial);
+    return row;
+}
+
+static ir_value get(lowering *state, const accumulator *from, holder which)
+{
+    if (which == NO_VALUE)
+        return NO_VALUE;
+    return from->on_stack ? stack_access_tile_row(state, which, NO_VALUE)
+                          : ir_get(state->code, which);
+}
+
+static void set(lowering *state, const accumulator *to, holder which, ir_value value)
+{
+    if (which != NO_VALUE && to->on_stack)
+        stack_access_tile_row(state, which, value);
+    else if (which != NO_VALUE)
+        ir_set(state->code, which, value);
+}
+
+static accumulator declare(lowering *state, operation which, bool on_stack, int lanes,
+                           partial initial)
 {
     static const char *const names[OP_COUNT] = {
         [OP_ADD] = "sum",          [OP_MULTIPLY] = "product", [OP_MINIMUM] = "least",
         [OP_MAXIMUM] = "greatest", [OP_ARGMIN] = "least",     [OP_ARGMAX] = "greatest"};
-    accumulator made = {ir_variable(code, names[which], lanes, initial.value), NO_VALUE, NO_VALUE};
+    accumulator made = {add_holder(state, on_stack, names[which], lanes, initial.value), NO_VALUE,
+                        NO_VALUE, on_stack};
     if (initial.location != NO_VALUE)
-        made.location = ir_variable(code, "found_at", lanes, initial.location);
+        made.location = add_holder(state, on_stack, "found_at", lanes, initial.location);
     return made;
 }
 
-static partial read_accumulator(ir *code, const accumulator *from)
+static partial read_accumulator(lowering *state, const accumulator *from)
 {
-    const ir_value value = ir_get(code, from->running);
-    return (partial){value, from->location == NO_VALUE ? NO_VALUE : ir_get(code, from->location)};
+    const ir_value value = get(state, from, from->running);
+    return (partial){value, get(state, from, from->location)};
 }
 
-static void write_accumulator(ir *code, const accumulator *to, partial written)
+static void write_accumulator(lowering *state, const accumulator *to, partial written)
 {
-    ir_set(code, to->running, written.value);
-    if (to->location != NO_VALUE)
-        ir_set(code, to->location, written.location);
+    set(state, to, to->running, written.value);
+    set(state, to, to->location, written.location);
+}
+
+/* For accumulators on the stack, opens a loop over the tile's vectors; end_tile closes it. */
+static position begin_tile(lowering *state, const kernel_nest *nest)
+{
+    if (!nest->across)
+        return state->here;
+    const position outside = values_enter(state);
+    const kernel_nest *parallel = &state->description->nests[0];
+    values_bind(state, parallel->loop_count - 1,
+                ir_loop(state->code, NULL, state->tile[1].begin, state->tile[1].end,
+                        ir_index(state->code, parallel->lanes)));
+    return outside;
+}
+
+static void end_tile(lowering *state, const kernel_nest *nest, position outside)
+{
+    if (nest->across)
+        ir_end(state->code);
+    state->here = outside;
 }
 
 void reduce_accumulate(lowering *state, const sweep *reductions)
@@ -87,9 +134,12 @@ void reduce_accumulate(lowering *state, const sweep *reductions)
                                    identity_for(code, goal->operation, ir_type(code, next.value)));
         }
         const accumulator *into = &reductions->accumulators[at];
-        write_accumulator(code, into,
-                          combine(code, goal->operation, read_accumulator(code, into), next,
-                                  nest->loop_count == 1));
+        partial best = read_accumulator(state, into);
+        /* On the stack, a bool is a byte. */
+        best.value =
+            expand_cast(code, ir_type(code, best.value), ir_type(code, next.value), best.value);
+        write_accumulator(state, into,
+                          combine(code, goal->operation, best, next, nest->loop_count == 1));
     }
 }
 
@@ -104,14 +154,18 @@ bool reduce_is_blocked(const sweep *job)
 void reduce_end_block(lowering *state, const sweep *reductions)
 {
     ir *code = state->code;
+    const kernel_nest *nest = &state->description->nests[reductions->nest];
+    const position outside = begin_tile(state, nest);
     for (int32_t at = 0; at < reductions->goals.count; at++) {
         const accumulator *each = &reductions->accumulators[at];
         if (each->total == NO_VALUE)
             continue;
-        const ir_value so_far = ir_get(code, each->total);
-        ir_set(code, each->total, ir_binary(code, OP_ADD, so_far, ir_get(code, each->running)));
-        ir_set(code, each->running, ir_number(code, ir_type(code, so_far), 0));
+        const ir_value so_far = get(state, each, each->total);
+        set(state, each, each->total,
+            ir_binary(code, OP_ADD, so_far, get(state, each, each->running)));
+        set(state, each, each->running, ir_number(code, ir_type(code, so_far), 0));
     }
+    end_tile(state, nest, outside);
 }
 
 static partial extract_partial(ir *code, partial whole, int first, int lanes)
@@ -147,7 +201,7 @@ static void across_team(lowering *state, const sweep *reductions, partial *resul
     ir *code = state->code;
     accumulator *shared = ARENA_NEW(code->scratch, accumulator, reductions->goals.count);
     for (int32_t at = 0; at < reductions->goals.count; at++)
-        shared[at] = declare(code, goal_at(state, reductions, at)->operation,
+        shared[at] = declare(state, goal_at(state, reductions, at)->operation, false,
                              ir_at(code, results[at].value)->lanes, results[at]);
     const ir_value zero = ir_index(code, 0), one = ir_index(code, 1);
     const ir_value level =
@@ -158,16 +212,16 @@ static void across_team(lowering *state, const sweep *reductions, partial *resul
                 ir_binary(code, OP_BITWISE_LEFT_SHIFT,
                           ir_index(code, state->description->team_step), level));
     for (int32_t at = 0; at < reductions->goals.count; at++) {
-        const partial own = read_accumulator(code, &shared[at]);
+        const partial own = read_accumulator(state, &shared[at]);
         const ir_value value = exchange(code, own.value, distance);
         const partial theirs = {value, exchange(code, own.location, distance)};
         write_accumulator(
-            code, &shared[at],
+            state, &shared[at],
             combine(code, goal_at(state, reductions, at)->operation, own, theirs, false));
     }
     ir_end(code);
     for (int32_t at = 0; at < reductions->goals.count; at++)
-        results[at] = read_accumulator(code, &shared[at]);
+        results[at] = read_accumulator(state, &shared[at]);
 }
 
 static accumulator begin_reduction(lowering *state, const kernel_nest *nest, int32_t value)
@@ -180,26 +234,38 @@ static accumulator begin_reduction(lowering *state, const kernel_nest *nest, int
     partial initial = {identity_for(code, goal->operation, type), NO_VALUE};
     if (reduction_finds_position(goal->operation))
         initial.location = ir_number(code, goal->type, 0);
-    accumulator made = declare(code, goal->operation, lanes, initial);
+    accumulator made = declare(state, goal->operation, nest->across, lanes, initial);
     if (nest->blocked && goal->operation == OP_ADD && dtype_is_float(type))
-        made.total = ir_variable(code, "total", lanes, initial.value);
+        made.total = add_holder(state, nest->across, "total", lanes, initial.value);
     return made;
 }
 
-void reduce_together(lowering *state, sweep *reductions)
+static void reduce_together(lowering *state, sweep *reductions)
 {
     ir *code = state->code;
     const kernel_nest *nest = &state->description->nests[reductions->nest];
     const int32_t count = reductions->goals.count;
     reductions->accumulators = ARENA_NEW(code->scratch, accumulator, count);
+    const position outside = begin_tile(state, nest);
     for (int32_t at = 0; at < count; at++)
         reductions->accumulators[at] = begin_reduction(state, nest, reductions->goals.items[at]);
+    end_tile(state, nest, outside);
     lower_sweep(state, reductions);
+    if (nest->across) {
+        for (int32_t at = 0; at < count; at++) {
+            const accumulator *each = &reductions->accumulators[at];
+            state->stack_arrays[reductions->goals.items[at]] =
+                each->location != NO_VALUE ? each->location
+                : each->total != NO_VALUE  ? each->total
+                                           : each->running;
+        }
+        return;
+    }
 
     partial *results = ARENA_NEW(code->scratch, partial, count);
     for (int32_t at = 0; at < count; at++) {
         const accumulator *each = &reductions->accumulators[at];
-        results[at] = each->total == NO_VALUE ? read_accumulator(code, each)
+        results[at] = each->total == NO_VALUE ? read_accumulator(state, each)
                                               : (partial){ir_get(code, each->total), NO_VALUE};
         if (nest->lanes > 1)
             results[at] =
@@ -210,4 +276,36 @@ void reduce_together(lowering *state, sweep *reductions)
     for (int32_t at = 0; at < count; at++)
         state->here.values[reductions->goals.items[at]] =
             results[at].location == NO_VALUE ? results[at].value : results[at].location;
+}
+
+static void run_stage(lowering *state, const bool *due, int32_t stage, bool across)
+{
+    const kernel *description = state->description;
+    for (int32_t nest = 1; nest < description->nest_count; nest++) {
+        sweep job = {.nest = nest};
+        for (int32_t value = 0; value < description->value_count; value++) {
+            const kernel_value *each = &description->values[value];
+            if (each->kind == VALUE_REDUCE && each->detail == (uint64_t)nest &&
+                state->facts[value].stage == stage && description->nests[nest].across == across &&
+                (across || due[value]))
+                LIST_PUSH(state->code->scratch, job.goals, value);
+        }
+        if (job.goals.count > 0)
+            reduce_together(state, &job);
+    }
+}
+
+void reduce_stage(lowering *state, const bool *due, int32_t stage)
+{
+    run_stage(state, due, stage, false);
+}
+
+void reduce_across_tile(lowering *state)
+{
+    int32_t last_stage = 0;
+    for (int32_t value = 0; value < state->description->value_count; value++)
+        last_stage =
+            state->facts[value].stage > last_stage ? state->facts[value].stage : last_stage;
+    for (int32_t stage = 1; stage <= last_stage; stage++)
+        run_stage(state, NULL, stage, true);
 }

@@ -1,6 +1,6 @@
 /* What a CPU kernel keeps on its stack: tiles that it has transposed, so that it reads memory in
- * order on both sides, and a row's costly values, so that a second pass need not compute them
- * again. */
+ * order on both sides; a row's costly values, so that a second pass need not compute them again;
+ * and accumulators for a tile of columns. */
 #include "codegen/lowering.h"
 
 /* Rows are padded, so that those of a tile fall in different sets of the cache. */
@@ -116,6 +116,25 @@ ir_value stack_load_staged(lowering *state, const kernel_value *load)
 {
     return access_tile(state, load, state->here.lanes, &state->here.variables[tile_loop(state, 0)],
                        state->here.live, NO_VALUE);
+}
+
+holder stack_add_tile_row(lowering *state, int type)
+{
+    return state->description->parameter_count +
+           LIST_PUSH(state->code->scratch, state->code->arrays,
+                     (ir_array){ir_memory_type(type), KERNEL_ACROSS_ELEMENTS});
+}
+
+ir_value stack_access_tile_row(lowering *state, holder row, ir_value stored)
+{
+    ir *code = state->code;
+    const kernel_value array = {
+        .type = (uint8_t)code->arrays.items[row - state->description->parameter_count].type,
+        .detail = (uint64_t)row};
+    const ir_value at = ir_binary(code, OP_SUBTRACT, state->here.variables[tile_loop(state, 1)],
+                                  state->tile[1].begin);
+    return access_add(state, &array, state->description->nests[0].lanes, at, NO_VALUE,
+                      stored == NO_VALUE ? NO_VALUE : ir_convert(code, array.type, stored));
 }
 
 /* The array's length is a whole number of vectors, so the last needs no mask. */

@@ -194,6 +194,11 @@ static ir_value compute_value(lowering *state, const kernel_value *each)
         return parameter_value(state, each);
     case VALUE_LOOP:
         return state->here.variables[each->detail];
+    case VALUE_REDUCE: {
+        const ir_value stored = stack_access_tile_row(
+            state, state->stack_arrays[each - state->description->values], NO_VALUE);
+        return expand_cast(state->code, ir_type(state->code, stored), each->type, stored);
+    }
     case VALUE_RECALL:
         return stack_recall(state, each);
     case VALUE_LOAD:
@@ -218,28 +223,15 @@ static int32_t find_due(const lowering *state, const int32_t *goals, int32_t cou
     for (int32_t value = state->description->value_count - 1; value >= 0; value--) {
         const kernel_value *each = value_at(state, value);
         due[value] &= state->here.values[value] == NO_VALUE;
-        for (int which = 0; due[value] && which < 3 && each->operands[which] != NO_VALUE; which++)
+        for (int which = 0; due[value] && !lowering_is_across(state, each) && which < 3 &&
+                            each->operands[which] != NO_VALUE;
+             which++)
             due[each->operands[which]] = true;
         due[value] &= (state->facts[value].loops & ~state->here.open) == 0;
         if (due[value] && state->facts[value].stage > last_stage)
             last_stage = state->facts[value].stage;
     }
     return last_stage;
-}
-
-static void compute_reductions(lowering *state, const bool *due, int32_t stage)
-{
-    for (int32_t nest = 1; nest < state->description->nest_count; nest++) {
-        sweep job = {.nest = nest};
-        for (int32_t value = 0; value < state->description->value_count; value++) {
-            const kernel_value *each = value_at(state, value);
-            if (due[value] && each->kind == VALUE_REDUCE && each->detail == (uint64_t)nest &&
-                state->facts[value].stage == stage)
-                LIST_PUSH(state->code->scratch, job.goals, value);
-        }
-        if (job.goals.count > 0)
-            reduce_together(state, &job);
-    }
 }
 
 void values_compute(lowering *state, const int32_t *goals, int32_t count)
@@ -250,7 +242,7 @@ void values_compute(lowering *state, const int32_t *goals, int32_t count)
     /* A GPU thread issues all its loads before it needs the first. */
     const bool loads_first = target_is_gpu(&state->description->device);
     for (int32_t stage = 0; stage <= last_stage; stage++) {
-        compute_reductions(state, due, stage);
+        reduce_stage(state, due, stage);
         for (int pass = loads_first ? 0 : 1; pass < 2; pass++) {
             for (int32_t value = 0; value < value_count; value++) {
                 const value_facts *facts = &state->facts[value];

@@ -42,18 +42,27 @@ typedef struct lowering {
     ir_value member;        /* GPU: the thread's place in its team */
 } lowering;
 
-/* What a nest's loops are run for: reductions, or the stores. */
+/* An IR_VARIABLE; or in a sweep across a tile, the number of an array on the stack. */
+typedef ir_value holder;
+
 typedef struct accumulator {
-    ir_value running;  /* a variable */
-    ir_value location; /* argmin and argmax: a variable, where `running` was found */
-    ir_value total;    /* a blocked sum: a variable that takes `running` after each block */
+    holder running;
+    holder location; /* argmin and argmax: where `running` was found; otherwise NO_VALUE */
+    holder total;    /* a blocked sum: takes `running` after each block; otherwise NO_VALUE */
+    bool on_stack;
 } accumulator;
 
+/* What a nest's loops are run for: reductions, or the stores. */
 typedef struct sweep {
     int32_t nest;
     LIST(int32_t) goals;
     accumulator *accumulators; /* one for each goal; NULL for the stores */
 } sweep;
+
+static inline bool lowering_is_across(const lowering *state, const kernel_value *value)
+{
+    return value->kind == VALUE_REDUCE && state->description->nests[value->detail].across;
+}
 
 static inline bool lowering_varies(const lowering *state, int32_t value)
 {
@@ -83,11 +92,17 @@ ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_v
 /* lower_stack.c */
 void stack_stage_tile(lowering *state);
 ir_value stack_load_staged(lowering *state, const kernel_value *load);
+/* An array with an element for each step of the tile's last loop, and the open vector of it. */
+holder stack_add_tile_row(lowering *state, int type);
+ir_value stack_access_tile_row(lowering *state, holder row, ir_value stored);
 void stack_hold(lowering *state, int32_t value);
 ir_value stack_recall(lowering *state, const kernel_value *recall);
 
 /* lower_reduce.c */
-void reduce_together(lowering *state, sweep *reductions);
+/* Runs those of one stage that `due` picks, all that share a nest together. */
+void reduce_stage(lowering *state, const bool *due, int32_t stage);
+/* Runs the reductions that go across the tile, and leaves their results on the stack. */
+void reduce_across_tile(lowering *state);
 void reduce_accumulate(lowering *state, const sweep *reductions);
 bool reduce_is_blocked(const sweep *job);
 void reduce_end_block(lowering *state, const sweep *reductions);

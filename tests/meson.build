@@ -6,6 +6,28 @@ endif
 every_device = ['interp', 'cpu', 'opencl', 'cuda']
 compiled_devices = ['cpu', 'opencl', 'cuda']
 
+# The calls that support/faults.c takes over.
+wrapping = []
+foreach name : [
+  'aligned_alloc',
+  'buffer_create',
+  'calloc',
+  'compiler_run',
+  'free',
+  'linker_load',
+  'malloc',
+  'mmap64',
+  'product_launch',
+  'program_launch',
+  'pthread_create',
+  'realloc',
+  'realpath',
+  'strdup',
+  'strndup',
+]
+  wrapping += '-Wl,--wrap=' + name
+endforeach
+
 # The suite NAME is tests/test_NAME.c. Its keys:
 #   devices       it runs once on each; without the key it runs once, on the interpreter
 #   sources       more C files
@@ -13,17 +35,25 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 #   programs      the executables that it runs
 suites = {
   'cuda_source': {'sources': files('support/random_graph.c')},
+  'faults': {
+    'devices': ['interp', 'cpu'],
+    'sources': files('support/faults.c'),
+    'dependencies': declare_dependency(link_args: wrapping),
+  },
   'formula': {},
   'gradient': {'devices': every_device},
+  'guard_pages': {'devices': ['cpu']},
   'indexing': {'devices': every_device},
   'npy': {'devices': every_device},
   'lifetime': {'devices': every_device},
   'oracle': {'devices': every_device},
   'pitfalls': {'devices': every_device},
   'planner': {},
+  'schedules': {'devices': compiled_devices},
   'product': {'devices': every_device, 'sources': files('device/child.c')},
   'random': {'devices': every_device},
   'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
+  'threads': {'devices': ['interp', 'cpu']},
   'workloads': {'devices': every_device, 'sources': workloads_source},
 }
 subdir('device')

@@ -309,6 +309,19 @@ static void mark_aliased(describer *out, int32_t output, int32_t reused)
             out->parameters.items[at].may_alias = out->parameters.items[output].may_alias = true;
 }
 
+/* Streaming pays only for whole cache lines, so it wants long runs with few partial vectors. */
+static bool is_worth_streaming(const group *owner, const group_store *store, const entry *array)
+{
+    if (entry_bytes(array) < STREAMED_BYTES || store->reuses != NO_ENTRY ||
+        owner->update != NO_ENTRY)
+        return false;
+    const group_loop *last = loops_innermost(owner, owner->store_nest);
+    const int64_t run = last->tile && last->tile < last->extent ? last->tile : last->extent;
+    const int64_t bytes = dtype_bytes(array->node.dtype);
+    return run * bytes >= 512 && (last->extent % owner->nests.items[owner->store_nest].lanes == 0 ||
+                                  last->extent * bytes >= 16384);
+}
+
 static void describe_store(describer *out, const group_store *store)
 {
     const entry *array = &out->state->entries.items[store->entry];
@@ -322,11 +335,7 @@ static void describe_store(describer *out, const group_store *store)
         out->values.items[value].flags = VALUE_COMBINED;
         return;
     }
-    const bool streams =
-        entry_bytes(array) >= STREAMED_BYTES && store->reuses == NO_ENTRY &&
-        out->owner->update == NO_ENTRY &&
-        (out->owner->store_nest != 0 ||
-         loops_innermost(out->owner, 0)->tile * dtype_bytes(array->node.dtype) >= 512);
+    const bool streams = !gpu && is_worth_streaming(out->owner, store, array);
     if ((gpu || streams) && is_aligned(out, array, store->address))
         out->values.items[value].flags = gpu ? VALUE_ALIGNED : VALUE_STREAMED;
     if (gpu && store->reuses != NO_ENTRY)
@@ -342,7 +351,8 @@ static int32_t number_loops(describer *out, kernel *header, int32_t nest, int32_
                                         .first_loop = (uint8_t)next,
                                         .loop_count = (uint8_t)home->loop_count,
                                         .lanes = (uint8_t)home->lanes,
-                                        .spread = home->spread};
+                                        .spread = home->spread,
+                                        .across = home->across};
     for (int32_t at = 0; at < home->loop_count; at++)
         out->loop_numbers[home->loops[at]] = next++;
     for (int32_t child = 1; child < owner->nests.count; child++)

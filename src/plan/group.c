@@ -26,6 +26,36 @@ static form_id add_loop(const planner *state, group *owner, int32_t nest, group_
     return added.variable;
 }
 
+static form_id add_output_loop(const planner *state, group *owner, int64_t extent)
+{
+    return add_loop(
+        state, owner, 0,
+        (group_loop){.extent = extent, .mean_extent = (double)extent, .limit = NO_FORM});
+}
+
+/* An innermost axis too short to fill a vector shares a loop with the one before, so that the
+ * stores, and loads like them, stay contiguous. */
+static void add_output_loops(const planner *state, group *owner)
+{
+    int axes[WF_MAX_RANK], count = 0;
+    int64_t size = 1;
+    for (int axis = 0; axis < owner->rank; axis++) {
+        size *= owner->extents[axis];
+        if (owner->extents[axis] > 1)
+            axes[count++] = axis;
+    }
+    const bool shares =
+        count > 1 && owner->extents[axes[count - 1]] < LONGEST_UNROLLED && size >= LARGE_ITERATIONS;
+    for (int at = 0; at < count - (shares ? 2 : 0); at++)
+        owner->identity[axes[at]] = add_output_loop(state, owner, owner->extents[axes[at]]);
+    if (!shares)
+        return;
+    const int64_t inner = owner->extents[axes[count - 1]];
+    const form_id both = add_output_loop(state, owner, owner->extents[axes[count - 2]] * inner);
+    owner->identity[axes[count - 2]] = index_quotient(&owner->pool, both, inner);
+    owner->identity[axes[count - 1]] = index_modulo(&owner->pool, both, inner);
+}
+
 group *group_found(planner *state, int rank, const int64_t *extents)
 {
     group *fresh = ARENA_NEW(state->scratch, group, 1);
@@ -36,12 +66,7 @@ group *group_found(planner *state, int rank, const int64_t *extents)
                      .row_anchor = NO_ROW};
     index_pool_init(&fresh->pool, state->scratch);
     LIST_PUSH(state->scratch, fresh->nests, (group_nest){.anchor = NO_LOOP});
-    for (int axis = 0; axis < rank; axis++)
-        if (extents[axis] > 1)
-            fresh->identity[axis] = add_loop(state, fresh, 0,
-                                             (group_loop){.extent = extents[axis],
-                                                          .mean_extent = (double)extents[axis],
-                                                          .limit = NO_FORM});
+    add_output_loops(state, fresh);
     fresh->output_loops = fresh->loops.count;
     LIST_PUSH(state->scratch, state->groups, fresh);
     return fresh;

@@ -66,7 +66,7 @@ typedef struct group_nest {
     int32_t parent;
     int32_t loops[WF_MAX_RANK], loop_count; /* outermost first */
     int32_t lanes;
-    bool spread;
+    bool spread, across;
 } group_nest;
 
 typedef struct group_store {

@@ -120,6 +120,49 @@ static int32_t widen(const loop_view *view, int32_t nest, int32_t lanes)
     return registers * lanes;
 }
 
+/* Whether a reduction walks down the columns of something that is read only once. */
+static bool walks_columns(const loop_view *view, int32_t nest)
+{
+    const group *owner = view->owner;
+    const group_nest *parallel = &owner->nests.items[0];
+    bool found = false;
+    for (int32_t at = 0; at < view->chores.count; at++) {
+        const chore *each = &view->chores.items[at];
+        if (each->nest != nest || each->address == NO_FORM)
+            continue;
+        bool read_once = index_slope(&owner->pool, each->address,
+                                     parallel->loops[parallel->loop_count - 1]) != SLOPE_SCATTERED;
+        for (int32_t loop = 0; loop < parallel->loop_count; loop++)
+            read_once &=
+                index_slope(&owner->pool, each->address, parallel->loops[loop]) != SLOPE_UNIFORM;
+        found |= read_once;
+    }
+    return found;
+}
+
+/* Such reductions take a whole tile of columns at each step, so that memory is read in order. */
+static bool choose_across(const loop_view *view)
+{
+    group *owner = view->owner;
+    const group_nest *parallel = &owner->nests.items[0];
+    if (parallel->lanes == 1 || owner->iterations < LARGE_ITERATIONS ||
+        loops_innermost(owner, 0)->extent <= parallel->lanes)
+        return false;
+    int accumulators = 0;
+    for (int32_t at = 0; at < view->chores.count; at++)
+        accumulators +=
+            view->chores.items[at].accumulates ? (view->chores.items[at].bytes > 4 ? 8 : 4) : 0;
+    bool any = false;
+    for (int32_t nest = 1; nest < owner->nests.count; nest++)
+        any |= owner->nests.items[nest].parent == 0 && walks_columns(view, nest);
+    if (!any || owner->store_nest != 0 || 2 * accumulators * KERNEL_ACROSS_ELEMENTS > STAGED_BYTES)
+        return false;
+    /* All or none, since one that stayed inside would run again at each step of the others. */
+    for (int32_t nest = 1; nest < owner->nests.count; nest++)
+        owner->nests.items[nest].across = owner->nests.items[nest].parent == 0;
+    return true;
+}
+
 static int64_t tile_of(double wanted, int64_t extent, int64_t multiple)
 {
     return divide_up((int64_t)fmax(1, fmin(wanted, (double)extent)), multiple) * multiple;
@@ -165,8 +208,12 @@ static void choose_tiles(const loop_view *view)
         return;
     double points = TASK_WORK * loops_trips(owner, 0) / fmax(owner->work, 1);
     double width = points;
-    const int32_t crosswise =
-        parallel->lanes > 1 ? loops_crosswise(view, parallel->loops[count - 1]) : NO_LOOP;
+    const bool across = choose_across(view);
+    if (across)
+        width = KERNEL_ACROSS_ELEMENTS;
+    const int32_t crosswise = parallel->lanes > 1 && !across
+                                  ? loops_crosswise(view, parallel->loops[count - 1])
+                                  : NO_LOOP;
     if (crosswise != NO_LOOP) {
         /* Each cache line that is read across is used up while it is still in the cache. */
         loops_move(owner, crosswise, 1);

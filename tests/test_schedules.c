@@ -1,0 +1,97 @@
+/* Shapes that reach each special schedule, which random graphs seldom do, against the interpreter.
+ */
+#include "tests/support/harness.h"
+
+typedef struct scheduled_case {
+    const char *formula;
+    int64_t rows, columns;
+} scheduled_case;
+
+/* Small whole numbers, whose sums are exact in any order. */
+static wf_array evaluate_case(wf_context *context, const scheduled_case *each)
+{
+    const int64_t rows = each->rows, columns = each->columns;
+    const wf_array x = WF_EXPR_IN(
+        context, "reshape(astype(arange(rows * columns) ** 2 % 19 - 7, float32), (rows, columns))",
+        rows, columns);
+    assert_ok(WF_EVAL(x));
+    return WF_EXPR(each->formula, x);
+}
+
+static void check_cases(wf_context *context, const scheduled_case *cases, size_t count)
+{
+    wf_context *reference = wf_open("interp");
+    for (size_t at = 0; at < count; at++) {
+        const wf_scope scope = wf_scope_begin();
+        print_message("%s\n", cases[at].formula);
+        assert_same(evaluate_case(context, &cases[at]), evaluate_case(reference, &cases[at]), 0);
+        assert_ok(wf_scope_end(scope));
+    }
+    wf_close(reference);
+}
+
+static void transposed_tiles(void **state)
+{
+    static const scheduled_case cases[] = {{"x + 2 * x.T", 320, 320},
+                                           {"x.T > 0", 261, 135},
+                                           {"astype(x, int8)[::-1].T + 1", 300, 131},
+                                           {"astype(x, float64).T", 77, 1029},
+                                           {"roll(x, 5, axis=0).T * x.T", 203, 180}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void reductions_down_columns(void **state)
+{
+    static const scheduled_case cases[] = {{"sum(x, axis=0) + max(x * x, axis=0)", 100, 2101},
+                                           {"sum(x[::-1, ::-1], axis=0)", 250, 257},
+                                           {"argmin(x, axis=0)", 700, 67},
+                                           {"any(x > 10, axis=0)", 40, 1000},
+                                           {"sum(abs(x - min(x, axis=0)), axis=0)", 30, 5000},
+                                           {"sum(reshape(x, (20, 300, -1)), axis=1)", 6000, 50},
+                                           {"sum(x, axis=0)", 20000, 3}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void rows_that_are_held(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"e = fmod(x - max(x, axis=1, keepdims=True), 5); e - sum(e, axis=1, keepdims=True)", 130,
+         1024},
+        {"e = sqrt(sqrt(x ** 4)) / 2; e - sum(e, axis=1, keepdims=True)", 130, 301},
+        {"e = sqrt(sqrt(broadcast_to(x[:, :1] ** 4, x.shape))); x - sum(e, axis=1, keepdims=True) "
+         "* e",
+         130, 301},
+        {"x * sum(x, axis=1, keepdims=True)", 128, 384}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void short_innermost_axes(void **state)
+{
+    static const scheduled_case cases[] = {{"x + x[0]", 20001, 2},
+                                           {"x[:, ::-1] * x[:, :1]", 12001, 3},
+                                           {"x - max(x, axis=1, keepdims=True)", 5000, 7},
+                                           {"x.T + 1", 3, 12001},
+                                           {"x[1:, 1:] = -x[:-1, :-1]; x", 12001, 5}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void unaligned_and_streamed_stores(void **state)
+{
+    static const scheduled_case cases[] = {{"x[1:-1, 2:] - x[2:, 1:-1]", 70, 1026},
+                                           {"pad(x, 3) + 1", 40, 1018},
+                                           {"roll(x, 7) - x", 1, 65536},
+                                           {"astype(x, float64)", 1, 1048589}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        DEVICE_TEST(transposed_tiles),
+        DEVICE_TEST(reductions_down_columns),
+        DEVICE_TEST(rows_that_are_held),
+        DEVICE_TEST(short_innermost_axes),
+        DEVICE_TEST(unaligned_and_streamed_stores),
+    };
+    return RUN_SUITE(tests);
+}
