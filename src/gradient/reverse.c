@@ -19,7 +19,7 @@ typedef struct adjoint {
 typedef struct sweep {
     const char *caller;
     size_t count;
-    node **variables;
+    node **variables; /* each counts as a handle, so that its history stays */
     node *output;
     trace graph; /* the output comes last */
     adjoint *adjoints;
@@ -29,13 +29,28 @@ static wf_status acquire_variable(sweep *pass, size_t at, wf_array given)
 {
     operand found;
     TRY(operand_acquire(pass->caller, given, &found));
-    pass->variables[at] = found.array;
-    if (!found.array || found.array->role != ROLE_VARIABLE)
+    if (!found.array || found.array->role != ROLE_VARIABLE) {
+        const wf_dtype dtype = found.array ? (wf_dtype)found.array->dtype : WF_F64;
+        node_release(found.array);
+        if (!dtype_is_float(dtype))
+            return error_set(WF_ERROR_ARGUMENT,
+                             "%s: item %zu is not a variable; it is %s, and only floats can be",
+                             pass->caller, at, wf_dtype_name(dtype));
         return error_set(WF_ERROR_ARGUMENT,
                          "%s: item %zu is not a variable; make one with wf_variable(x), or "
                          "x = variable(x) in a formula, and build the result from that",
                          pass->caller, at);
-    return WF_OK;
+    }
+    pass->variables[at] = found.array;
+    history_handle_began(found.array);
+    return history_check_unbroken(pass->caller, given);
+}
+
+static void release_variable(node *variable)
+{
+    if (variable)
+        history_handle_ended(variable);
+    node_release(variable);
 }
 
 static wf_status acquire(sweep *pass, wf_array y, const wf_array *variables)
@@ -208,7 +223,7 @@ static wf_status differentiate(wf_array *gradients, wf_array y, const wf_array *
         if (status != WF_OK && gradients)
             gradients[at] = failure;
         if (pass.variables)
-            node_release(pass.variables[at]);
+            release_variable(pass.variables[at]);
     }
     free(pass.variables);
     node_release(pass.output);

@@ -1,6 +1,7 @@
 #include "src/graph/history.h"
 
 #include "src/graph/array.h"
+#include "src/graph/handle.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "support/stack.h"
@@ -130,4 +131,11 @@ void history_handle_ended(node *variable)
     atomic_fetch_sub(&variable->context->variable_handles, 1);
     if (atomic_fetch_sub(&variable->variable_handles, 1) == 1)
         drop_unneeded(variable->context);
+}
+
+wf_status history_check_unbroken(const char *caller, wf_array handle)
+{
+    if (handle_is_live(handle))
+        return WF_OK;
+    return error_set(WF_ERROR_HANDLE, "%s: another thread has released the variable", caller);
 }

@@ -19,6 +19,10 @@ static inline bool history_passes_through(const node *array)
 void history_handle_began(node *variable);
 void history_handle_ended(node *variable);
 
+/* For after history_handle_began, on a variable that was reached through `handle`. Fails if another
+ * thread has ended that handle meanwhile, since the history may have gone with it. */
+wf_status history_check_unbroken(const char *caller, wf_array handle);
+
 /* With the context's lock: notes that an evaluated node has kept its operands. */
 void history_remember(node *evaluated);
 

@@ -229,9 +229,16 @@ static wf_array own_handle(wf_array array, bool keeps)
     node *shared = node_to_share(&array);
     if (!shared)
         return array;
-    const wf_status status = handle_create(
-        (holding){.context = shared->context, .array = shared, .keeps = keeps}, &array);
-    return status == WF_OK ? array : array_error(status);
+    const bool is_variable = shared->role == ROLE_VARIABLE;
+    wf_array owned;
+    wf_status status = handle_create(
+        (holding){.context = shared->context, .array = shared, .keeps = keeps}, &owned);
+    if (status == WF_OK && is_variable) {
+        status = history_check_unbroken("keep", array);
+        if (status != WF_OK)
+            handle_end(owned);
+    }
+    return status == WF_OK ? owned : array_error(status);
 }
 
 wf_array wf_keep(wf_array array)
