@@ -95,6 +95,7 @@ static void takes_gradients_against_its_inputs(void **state)
                   "True\n");
     assert_prints(WEFT("run", "k = variable(k); grad(k * k, k)", "k=2.5"), "5.0\n");
     assert_exits(WEFT("run", "grad(k * k, k)", "k=2.5"), 1, "not a variable");
+    assert_exits(WEFT("run", "grad(sum(a), a)", "a=[1, 2]"), 1, "it is int64, and only floats");
 }
 
 static void shows_each_format(void **state)
@@ -109,6 +110,15 @@ static void shows_each_format(void **state)
         assert_int_equal(WEFT("show", "exp(a) + 1", "a=f32[4096,4096]", "--as", formats[at][0]), 0);
         assert_contains(process_output, formats[at][1]);
     }
+}
+
+static void shows_the_plan_of_the_default_device(void **state)
+{
+    (void)state;
+    static char expected[PROCESS_TEXT_ROOM];
+    assert_int_equal(WEFT("show", "a @ a", "a=f32[256,256]", "--device", harness_device()), 0);
+    memcpy(expected, process_output, sizeof expected);
+    assert_prints(WEFT("show", "a @ a", "a=f32[256,256]"), expected);
 }
 
 static void benchmarks_and_profiles(void **state)
@@ -183,6 +193,7 @@ int main(void)
         DEVICE_TEST(saves_each_result_of_a_formula_file),
         cmocka_unit_test(takes_gradients_against_its_inputs),
         cmocka_unit_test(shows_each_format),
+        cmocka_unit_test(shows_the_plan_of_the_default_device),
         cmocka_unit_test(benchmarks_and_profiles),
         cmocka_unit_test(lists_devices_and_clears_the_cache),
         cmocka_unit_test(misuse_exits_with_2),

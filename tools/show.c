@@ -3,10 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The graph and the plan depend on the device, so they are shown for the one that `run` would use.
+ * Source is shown through the interpreter, which can describe every back end and loads no driver.
+ */
+static const char *device_to_show(const options *given)
+{
+    if (given->device || given->format == WF_AS_PLAN || given->format == WF_AS_DOT)
+        return given->device;
+    return "interp";
+}
+
 outcome command_show(session *current)
 {
-    /* The interpreter can describe every back end, and loads no driver. */
-    REQUIRE(session_open(current, current->given->device ? current->given->device : "interp"));
+    REQUIRE(session_open(current, device_to_show(current->given)));
     REQUIRE(session_load(current, true));
     REQUIRE(session_build(current));
     wf_status status = WF_OK;
