@@ -161,6 +161,7 @@ static void lists_and_type_names_make_arrays(void **state)
     assert_values(WF_EXPR_IN(*state, "f32([1, 2]) * float(3)"), WF_F32, WF_SHAPE(2), 3, 6);
     assert_close(WF_EXPR_IN(*state, "degrees(arctan(f32([1])))"), WF_F32, WF_SHAPE(1), 2, 45);
     assert_values(WF_EXPR_IN(*state, "rint(fabs([-2]))"), WF_F64, WF_SHAPE(1), 2);
+    assert_values(WF_EXPR_IN(*state, "[sum(f32([1, 1.5])), 1]"), WF_F64, WF_SHAPE(2), 2.5, 1);
     assert_ok(wf_set(*state, WF_OPT_DEFAULT_FLOAT, WF_F32));
     assert_values(WF_EXPR_IN(*state, "[1, 0.5]"), WF_F32, WF_SHAPE(2), 1, 0.5);
 }

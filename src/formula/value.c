@@ -185,6 +185,8 @@ static wf_array row_of(wf_context *context, const value *item)
 {
     if (value_is_sequence(item))
         return value_sequence_to_array(context, item, WF_NO_DTYPE);
+    if (item->kind == VALUE_ARRAY && wf_is_weak(item->array))
+        return wf_full(context, WF_NO_DTYPE, WF_SHAPE(), item->array);
     if (item->kind == VALUE_ARRAY)
         return item->array;
     return array_error(error_set(WF_ERROR_TYPE, "an array cannot hold %s", value_describe(item)));
