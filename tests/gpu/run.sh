@@ -22,9 +22,10 @@ if [[ -n ${WEFT_DEBS:-} ]]; then
     export PKG_CONFIG_PATH=$libraries/pkgconfig LD_LIBRARY_PATH=$libraries:${LD_LIBRARY_PATH:-}
 fi
 
-# NVIDIA's OpenCL driver alone, whether or not it is registered.
+# NVIDIA's OpenCL driver alone, whether or not it is registered, for either kind of loader.
 mkdir -p "$build/vendors"
 ldconfig -p | awk '/libnvidia-opencl.so.1/ { print $NF; exit }' >"$build/vendors/nvidia.icd"
+export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
 export OCL_ICD_VENDORS=$build/vendors WEFT_TEST_REQUIRE=cpu,cuda,opencl
 
 # check NAME COMMAND...
