@@ -32,6 +32,10 @@ static void estimate(const planner *state, entry *each)
     each->cost = computes ? operation_table[each->node.operation].cost * (bytes == 8 ? 2 : 1) : 0;
     each->cost += each->node.kind == NODE_GATHER ? GATHER_COST : 0;
     each->traffic = 0;
+    const int64_t last_window = each->node.kind == NODE_REDUCE && each->node.rank > 0
+                                    ? each->attributes[each->node.rank - 1]
+                                    : 1;
+    each->has_short_rows = last_window > 1 && last_window < LONGEST_UNROLLED;
     for (int which = 0; which < each->node.operand_count; which++) {
         const entry *source = &state->entries.items[each->operands[which]];
         if (which > 0 && each->operands[which] == each->operands[which - 1])
@@ -40,6 +44,7 @@ static void estimate(const planner *state, entry *each)
         const double share = fmin(1, (double)source->size / ((double)each->size * window));
         each->cost += fmax(source->cost * share, fmin(source->cost, 1));
         each->traffic += source->traffic * share;
+        each->has_short_rows |= source->has_short_rows;
     }
     each->cost = fmin(each->cost * window, MOST_COST);
     each->traffic = fmin(each->traffic, MOST_TRAFFIC) * window;

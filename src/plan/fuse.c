@@ -99,7 +99,7 @@ static group *group_to_store(planner *state, const entry *each, const demand *to
          number++)
         if (can_join(state, state->groups.items[number], each))
             return state->groups.items[number];
-    return group_found(state, each->node.rank, each->extents);
+    return group_found(state, each);
 }
 
 static bool stores_operand(const planner *state, const entry *each)
@@ -115,8 +115,8 @@ static group *store_whole(planner *state, int32_t position, const demand *total)
      * division. */
     const int32_t computed = stores_operand(state, each) ? each->operands[0] : position;
     const entry *space = &state->entries.items[computed];
-    group *host = computed == position ? group_to_store(state, each, total)
-                                       : group_found(state, space->node.rank, space->extents);
+    group *host =
+        computed == position ? group_to_store(state, each, total) : group_found(state, space);
     const group_store store = {
         position, group_request(state, host, computed, host->identity),
         index_flatten(&host->pool, host->rank, host->extents, host->identity), NO_ENTRY};
@@ -128,7 +128,7 @@ static group *store_update(planner *state, int32_t position)
 {
     const entry *update = &state->entries.items[position];
     const entry *values = &state->entries.items[update->operands[1]];
-    group *host = group_found(state, values->node.rank, values->extents);
+    group *host = group_found(state, values);
     host->update = position;
     state->entries.items[update->operands[0]].lowest_group = host->number + 1;
     form_id written[WF_MAX_RANK];
@@ -143,7 +143,7 @@ static group *store_update(planner *state, int32_t position)
 static group *store_product(planner *state, int32_t position)
 {
     const entry *product = &state->entries.items[position];
-    group *host = group_found(state, 0, product->extents);
+    group *host = group_found(state, product);
     host->is_product = true;
     for (int which = 0; which < 2; which++)
         state->entries.items[product->operands[which]].lowest_group = host->number + 1;

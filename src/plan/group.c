@@ -6,7 +6,7 @@
 enum {
     REQUESTS_PER_LEAF = 6,
     MOST_FORMS = 2048,
-    LONGEST_UNROLLED = 8,
+
     FEWEST_TO_UNROLL_FOR = 64 /* results; for fewer, a kernel for each length is not worth it */
 };
 
@@ -34,8 +34,8 @@ static form_id add_output_loop(const planner *state, group *owner, int64_t exten
 }
 
 /* An innermost axis too short to fill a vector shares a loop with the one before, so that the
- * stores, and loads like them, stay contiguous. */
-static void add_output_loops(const planner *state, group *owner)
+ * stores, and loads like them, stay contiguous. Not if a reduction along it can then be hoisted. */
+static void add_output_loops(const planner *state, group *owner, bool has_short_rows)
 {
     int axes[WF_MAX_RANK], count = 0;
     int64_t size = 1;
@@ -44,8 +44,9 @@ static void add_output_loops(const planner *state, group *owner)
         if (owner->extents[axis] > 1)
             axes[count++] = axis;
     }
-    const bool shares =
-        count > 1 && owner->extents[axes[count - 1]] < LONGEST_UNROLLED && size >= LARGE_ITERATIONS;
+    const bool shares = !has_short_rows && count > 1 &&
+                        owner->extents[axes[count - 1]] < LONGEST_UNROLLED &&
+                        size >= LARGE_ITERATIONS;
     for (int at = 0; at < count - (shares ? 2 : 0); at++)
         owner->identity[axes[at]] = add_output_loop(state, owner, owner->extents[axes[at]]);
     if (!shares)
@@ -56,17 +57,17 @@ static void add_output_loops(const planner *state, group *owner)
     owner->identity[axes[count - 1]] = index_modulo(&owner->pool, both, inner);
 }
 
-group *group_found(planner *state, int rank, const int64_t *extents)
+group *group_found(planner *state, const entry *space)
 {
     group *fresh = ARENA_NEW(state->scratch, group, 1);
     *fresh = (group){.number = state->groups.count,
                      .update = NO_ENTRY,
-                     .rank = rank,
-                     .extents = extents,
+                     .rank = space->node.rank,
+                     .extents = space->extents,
                      .row_anchor = NO_ROW};
     index_pool_init(&fresh->pool, state->scratch);
     LIST_PUSH(state->scratch, fresh->nests, (group_nest){.anchor = NO_LOOP});
-    add_output_loops(state, fresh);
+    add_output_loops(state, fresh, space->has_short_rows);
     fresh->output_loops = fresh->loops.count;
     LIST_PUSH(state->scratch, state->groups, fresh);
     return fresh;

@@ -10,7 +10,7 @@
 #include "src/plan/index.h"
 #include "src/plan/plan.h"
 
-enum { NO_LOOP = -1, NO_ROW = -2 };
+enum { NO_LOOP = -1, NO_ROW = -2, LONGEST_UNROLLED = 8 };
 
 typedef struct group group;
 
@@ -38,9 +38,10 @@ typedef struct entry {
     const int64_t *extents, *attributes;
     int64_t size;
     int32_t canonical, next_equal;
-    uint8_t flags;  /* its own and its equals' */
-    double cost;    /* of one element, if everything beneath it is inline */
-    double traffic; /* the bytes that such an element reads */
+    uint8_t flags;       /* its own and its equals' */
+    double cost;         /* of one element, if everything beneath it is inline */
+    double traffic;      /* the bytes that such an element reads */
+    bool has_short_rows; /* a reduction over a short last axis may be fused into it */
     cut_reason forced;
 
     /* Decided afresh by each attempt at fusion. */
@@ -128,7 +129,7 @@ static inline size_t entry_bytes(const entry *of)
 void fuse_entries(planner *state);
 
 /* group.c: one kernel in the making. */
-group *group_found(planner *state, int rank, const int64_t *extents);
+group *group_found(planner *state, const entry *space);
 request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index);
 
 /* The loop that a request would be computed in, and how many times that loop's body runs. */
