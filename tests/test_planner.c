@@ -51,6 +51,10 @@ static void views_and_row_reductions_fuse(void **state)
     assert_kernels(WF_EXPR("m = max(x, axis=1); m + log(sum(exp(x - m[:, None]), axis=1))", x), 1);
     assert_kernels(
         WF_EXPR("v = reshape(x, (-1, 4)); v / sqrt(sum(v * v, axis=1, keepdims=True))", x), 1);
+    assert_kernels(WF_EXPR("v = variable(x); e = exp(v - max(v, axis=1, keepdims=True))\n"
+                           "grad(sum(x * e / sum(e, axis=1, keepdims=True)), v)",
+                           x),
+                   1);
     assert_kernels(WF_EXPR("sqrt(sum(x * x))", x), 2);
 }
 

@@ -7,6 +7,7 @@
 enum {
     LAUNCH_COST = 20000,
     HIDDEN_COST = 4, /* per element: this much work hides behind the wait for memory */
+    ROW_CUT_FACTOR = 8,
     MOST_REPEATS = 32,
     MOST_STORES = 24,
     JOIN_CANDIDATES = 16
@@ -49,7 +50,11 @@ static bool cheaper_to_store(const planner *state, const entry *each, const dema
                                (total->groups - 1) * size * each->traffic * byte_cost;
     const double store_cost =
         (1 + total->groups) * (double)entry_bytes(each) * byte_cost + total->elements + LAUNCH_COST;
-    return inline_cost > store_cost || total->requests > MOST_REPEATS;
+    /* A cut through a row kernel makes both halves read its inputs, and repeat its reductions. */
+    const bool splits_rows = total->groups == 1 && each->requests->owner->row_anchor != NO_ROW &&
+                             each->size == each->requests->owner->size;
+    return inline_cost > store_cost * (splits_rows ? ROW_CUT_FACTOR : 1) ||
+           total->requests > MOST_REPEATS;
 }
 
 static cut_reason reason_to_store(const planner *state, const entry *each, const demand *total)

@@ -38,15 +38,12 @@ static form_id add_output_loop(const planner *state, group *owner, int64_t exten
 static void add_output_loops(const planner *state, group *owner, bool has_short_rows)
 {
     int axes[WF_MAX_RANK], count = 0;
-    int64_t size = 1;
-    for (int axis = 0; axis < owner->rank; axis++) {
-        size *= owner->extents[axis];
+    for (int axis = 0; axis < owner->rank; axis++)
         if (owner->extents[axis] > 1)
             axes[count++] = axis;
-    }
     const bool shares = !has_short_rows && count > 1 &&
                         owner->extents[axes[count - 1]] < LONGEST_UNROLLED &&
-                        size >= LARGE_ITERATIONS;
+                        owner->size >= LARGE_ITERATIONS;
     for (int at = 0; at < count - (shares ? 2 : 0); at++)
         owner->identity[axes[at]] = add_output_loop(state, owner, owner->extents[axes[at]]);
     if (!shares)
@@ -64,6 +61,7 @@ group *group_found(planner *state, const entry *space)
                      .update = NO_ENTRY,
                      .rank = space->node.rank,
                      .extents = space->extents,
+                     .size = space->size,
                      .row_anchor = NO_ROW};
     index_pool_init(&fresh->pool, state->scratch);
     LIST_PUSH(state->scratch, fresh->nests, (group_nest){.anchor = NO_LOOP});

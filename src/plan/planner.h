@@ -83,6 +83,7 @@ struct group {
     int32_t update;  /* the update or scatter that it performs, or NO_ENTRY */
     int rank;
     const int64_t *extents;
+    int64_t size;
     form_id identity[WF_MAX_RANK];
     index_pool pool;
     LIST(request *) requests;
