@@ -30,12 +30,17 @@ void hand_fused_bias_gelu(const job *work)
     }
 }
 
-/* Asks for a span of the next row while this one, which is in the cache, is written. */
+static inline void prefetch_span(const float *first)
+{
+    for (size_t at = 0; at < SPAN_FLOATS; at += LINE_BYTES / sizeof(float))
+        __builtin_prefetch(first + at);
+}
+
+/* Asks for a span of the next row while this one, which is in the cache, is worked on. */
 static inline void prefetch_next_row(const job *work, size_t row, const float *position)
 {
     if (row + 1 < work->rows)
-        for (size_t at = 0; at < SPAN_FLOATS; at += LINE_BYTES / sizeof(float))
-            __builtin_prefetch(position + ROW_LENGTH + at);
+        prefetch_span(position + ROW_LENGTH);
 }
 
 void hand_fused_softmax(const job *work)
@@ -48,13 +53,15 @@ void hand_fused_softmax(const job *work)
         float most = -FLT_MAX, sum = 0;
         for (size_t at = 0; at < ROW_LENGTH; at++)
             most = fmaxf(most, x[at]);
-        for (size_t at = 0; at < ROW_LENGTH; at++) {
-            powers[at] = expf(x[at] - most);
-            sum += powers[at];
+        for (size_t first = 0; first < ROW_LENGTH; first += SPAN_FLOATS) {
+            prefetch_next_row(work, row, x + first);
+            for (size_t at = 0; at < SPAN_FLOATS; at++) {
+                powers[first + at] = expf(x[first + at] - most);
+                sum += powers[first + at];
+            }
         }
         const float scale = 1 / sum;
         for (size_t first = 0; first < ROW_LENGTH; first += SPAN_FLOATS) {
-            prefetch_next_row(work, row, x + first);
             span buffer;
             float *out = span_begin(work, &buffer, result + first);
 #pragma omp simd
@@ -133,7 +140,7 @@ void hand_fused_jacobi(const job *work)
     }
 }
 
-enum { BLOCK = 16, BLOCK_AREA = BLOCK * BLOCK, TILE = SPAN_FLOATS };
+enum { BLOCK = 16, BLOCK_AREA = BLOCK * BLOCK, TILE = SPAN_FLOATS, ROWS_AHEAD = 4 };
 
 static inline void interleave_halves(float *restrict to, const float *restrict from)
 {
@@ -168,12 +175,21 @@ void hand_fused_transpose_add(const job *work)
         for (size_t left = 0; left < side; left += TILE) {
             const size_t height = smaller(TILE, side - top), width = smaller(TILE, side - left);
             _Alignas(LINE_BYTES) float tile[TILE][TILE];
-            for (size_t column = 0; column < width; column += BLOCK)
+            for (size_t column = 0; column < width; column += BLOCK) {
+                for (size_t next = column + BLOCK; next < smaller(column + 2 * BLOCK, width);
+                     next++)
+                    prefetch_span(b + (left + next) * side + top);
                 for (size_t row = 0; row < height; row += BLOCK)
                     transpose_block(&tile[row][column], b + (left + column) * side + top + row,
                                     side);
+            }
             for (size_t row = 0; row < height; row++) {
                 const size_t first = (top + row) * side + left;
+                if (row + ROWS_AHEAD < height) {
+                    prefetch_span(a + first + ROWS_AHEAD * side);
+                    if (!work->streaming)
+                        prefetch_span(result + first + ROWS_AHEAD * side);
+                }
                 span buffer;
                 float *out = span_begin(work, &buffer, result + first);
 #pragma omp simd

@@ -15,9 +15,9 @@ def line(label: str, value: float, note: str = "", *, least: float = 0, most: fl
     """A figure, held to a lower or an upper target if it has one."""
     verdict = ""
     if least:
-        verdict = f">= {least:<5.3g}{'met' if value >= least else 'MISSED'}"
+        verdict = f">= {least:<5.2f}{'met' if value >= least else 'MISSED'}"
     elif most:
-        verdict = f"<= {most:<5.3g}{'met' if value <= most else 'MISSED'}"
+        verdict = f"<= {most:<5.2f}{'met' if value <= most else 'MISSED'}"
     return f"  {label:<44}{value:7.2f} {verdict:<15}{note}".rstrip()
 
 

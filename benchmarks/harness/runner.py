@@ -7,6 +7,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -71,9 +72,11 @@ class Runner:
         self.expected: dict[tuple[str, int], Expected] = {}
 
     def environment(self, device: str, peer: str) -> dict[str, str]:
-        caches = self.scratch / f"{device}-{peer}"
+        """For one process, whose caches of kernels start empty."""
+        caches = Path(tempfile.mkdtemp(dir=self.scratch))
+        search_path = (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH"))
         variables = {
-            "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[1]), *sys.path[1:]]),
+            "PYTHONPATH": os.pathsep.join(filter(None, search_path)),
             "WEFT_CACHE_DIR": str(caches / "weft"),
             "CUDA_CACHE_PATH": str(caches / "cuda"),
             "POCL_CACHE_DIR": str(caches / "pocl"),
@@ -84,7 +87,6 @@ class Runner:
         if device == "cpu" and peer in ("numpy", "numexpr", "jax", "torch"):
             # Freed memory stays mapped, which spares them page faults.
             variables |= {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
-        caches.mkdir(exist_ok=True)
         return os.environ | variables
 
     def add(self, record: Record) -> None:
