@@ -58,6 +58,13 @@ static void views_and_row_reductions_fuse(void **state)
     assert_kernels(WF_EXPR("sqrt(sum(x * x))", x), 2);
 }
 
+static void both_passes_of_a_variance_run_in_parallel(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(1024, 1024));
+    const char *plan = WF_INSPECT(WF_AS_PLAN, wf_var(x, WF_ALL_AXES, false, 0));
+    assert_int_equal(occurrences(plan, " 64 tasks"), 2);
+}
+
 static void the_cost_of_repeated_stencils_is_linear(void **state)
 {
     wf_array u = data(*state, WF_SHAPE(1024, 1024));
@@ -122,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(a_costly_value_is_stored_and_a_cheap_one_recomputed),
         DEVICE_TEST(views_and_row_reductions_fuse),
+        DEVICE_TEST(both_passes_of_a_variance_run_in_parallel),
         DEVICE_TEST(the_cost_of_repeated_stencils_is_linear),
         DEVICE_TEST(equal_expressions_are_computed_once),
         DEVICE_TEST(without_fusion_each_operation_is_a_kernel),

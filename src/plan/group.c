@@ -129,8 +129,10 @@ static bool needs_nest(const planner *state, const entry *each)
 /* Hoisting a reduction out of a row leaves only the rows to run side by side. */
 static bool rows_suffice(const planner *state, const group *owner, int32_t anchor)
 {
-    return group_trips(owner, anchor) >= (target_is_gpu(&state->device) ? 128 : 16) ||
-           group_trips(owner, owner->output_loops - 1) <= LARGE_ITERATIONS / 2.0;
+    bool is_small = true;
+    for (int32_t loop = 0; loop < owner->loops.count; loop++)
+        is_small &= group_trips(owner, loop) <= LARGE_ITERATIONS / 2.0;
+    return is_small || group_trips(owner, anchor) >= (target_is_gpu(&state->device) ? 128 : 16);
 }
 
 int32_t group_anchor(const planner *state, const request *asked)
