@@ -18,8 +18,9 @@ typedef struct copier {
 
 static void *mapped_buffer(size_t bytes)
 {
-    void *buffer = NULL;
-    require_that(posix_memalign(&buffer, HUGE_PAGE_BYTES, bytes) == 0, "out of memory");
+    const size_t pages = (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES;
+    void *buffer = aligned_alloc(HUGE_PAGE_BYTES, pages * HUGE_PAGE_BYTES);
+    require_that(buffer != NULL, "out of memory");
     madvise(buffer, bytes, MADV_HUGEPAGE);
     return memset(buffer, 1, bytes);
 }
