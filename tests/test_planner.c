@@ -65,6 +65,26 @@ static void both_passes_of_a_variance_run_in_parallel(void **state)
     assert_int_equal(occurrences(plan, " 64 tasks"), 2);
 }
 
+static void heavy_work_is_never_left_to_one_thread(void **state)
+{
+    static const char *const formulas[] = {
+        "mean(log(sum(exp(x), axis=1)))",
+        "max(sum(x, axis=0))",
+        "sum(x * v, axis=1) / sum(v)",
+        "sum(x, axis=1) * max(v)",
+        "max(v) * sum(x, axis=1)",
+        "scatter(zeros(9, float32), astype(v, int32), sum(exp(x), axis=1), mode='add')"};
+    const wf_array x = data(*state, WF_SHAPE(1024, 1024)), v = data(*state, WF_SHAPE(1024));
+    for (size_t at = 0; at < COUNT_OF(formulas); at++) {
+        const char *plan = WF_INSPECT(WF_AS_PLAN, WF_EXPR(formulas[at], x, v));
+        const char *heavy = strstr(plan, ": 4");
+        while (heavy && strtol(heavy + 2, NULL, 10) < 4 << 20)
+            heavy = strstr(heavy + 1, ": 4");
+        assert_contains(plan, " tasks");
+        assert_true(heavy && strtol(strstr(heavy, "lanes, ") + strlen("lanes, "), NULL, 10) >= 16);
+    }
+}
+
 static void the_cost_of_repeated_stencils_is_linear(void **state)
 {
     wf_array u = data(*state, WF_SHAPE(1024, 1024));
@@ -130,6 +150,7 @@ int main(void)
         DEVICE_TEST(a_costly_value_is_stored_and_a_cheap_one_recomputed),
         DEVICE_TEST(views_and_row_reductions_fuse),
         DEVICE_TEST(both_passes_of_a_variance_run_in_parallel),
+        DEVICE_TEST(heavy_work_is_never_left_to_one_thread),
         DEVICE_TEST(the_cost_of_repeated_stencils_is_linear),
         DEVICE_TEST(equal_expressions_are_computed_once),
         DEVICE_TEST(without_fusion_each_operation_is_a_kernel),

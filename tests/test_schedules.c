@@ -65,6 +65,16 @@ static void rows_that_are_held(void **state)
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+static void gathered_reductions_inside_hoisted_ones(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"s = sum(x, axis=1); v = x[:, 0]; v * sum(v * s[argmax(v)])", 50, 20},
+        {"i = astype(abs(x[:, 0]), int32); x[:, :13] - sum(x * sum(x[:, :20], axis=1)[i][:, None], "
+         "axis=1, keepdims=True)",
+         130, 50}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void short_innermost_axes(void **state)
 {
     static const scheduled_case cases[] = {{"x + x[0]", 20001, 2},
@@ -87,11 +97,9 @@ static void unaligned_and_streamed_stores(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DEVICE_TEST(transposed_tiles),
-        DEVICE_TEST(reductions_down_columns),
-        DEVICE_TEST(rows_that_are_held),
-        DEVICE_TEST(short_innermost_axes),
-        DEVICE_TEST(unaligned_and_streamed_stores),
+        DEVICE_TEST(transposed_tiles),     DEVICE_TEST(reductions_down_columns),
+        DEVICE_TEST(rows_that_are_held),   DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
+        DEVICE_TEST(short_innermost_axes), DEVICE_TEST(unaligned_and_streamed_stores),
     };
     return RUN_SUITE(tests);
 }

@@ -150,7 +150,7 @@ static void cuda_close(connection *link)
         cublas_end(&state->products);
         leave(WF_OK);
     }
-    if (!link->adopted && link->queue && enter(link) == WF_OK) {
+    if (state && !link->adopted && link->queue && enter(link) == WF_OK) {
         driver.cuStreamDestroy_v2(link->queue);
         leave(WF_OK);
     }

@@ -83,7 +83,8 @@ static int64_t partial_length(const target *device_traits, const entry *reductio
     if (enough_rows || results * length <= LARGE_ITERATIONS || length < 256)
         return length;
     if (inner > 1)
-        return larger(64, length / larger(1, smaller(gpu ? 1024 : 256, (1 << 17) / results)));
+        return larger(
+            64, length / larger(1, smaller(gpu ? 1024 : 256, (gpu ? 1 << 16 : 1 << 17) / results)));
     const int64_t least = gpu ? smaller(16384, larger(4096, results * length / 1024)) : 16384;
     const int64_t chosen = (larger(least, length / 4096) + 1023) / 1024 * 1024;
     return length < 2 * chosen ? length : chosen;

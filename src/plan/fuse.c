@@ -19,6 +19,7 @@ typedef struct demand {
     int32_t last_group; /* the highest number, which runs first; -1 if there is no request */
     double elements;
     bool fits;
+    cut_reason objection;
 } demand;
 
 static demand measure_demand(const planner *state, const entry *each)
@@ -26,6 +27,8 @@ static demand measure_demand(const planner *state, const entry *each)
     demand total = {.last_group = -1, .fits = true};
     for (const request *asked = each->requests; asked; asked = asked->next) {
         total.requests++;
+        if (total.objection == CUT_NONE)
+            total.objection = group_objection(state, asked);
         total.elements += group_trips(asked->owner, group_anchor(state, asked));
         int32_t in_group = 0;
         const request *first_in_group = NULL;
@@ -71,6 +74,8 @@ static cut_reason reason_to_store(const planner *state, const entry *each, const
         return CUT_NONE;
     if (!state->fusion)
         return CUT_UNFUSED;
+    if (total->objection != CUT_NONE)
+        return total->objection;
     if ((each->flags & RECORD_KEPT) && total->elements > (double)each->size - 1)
         return CUT_KEPT;
     return cheaper_to_store(state, each, total) ? CUT_REPEATED : CUT_NONE;
@@ -90,18 +95,21 @@ static bool can_join(const planner *state, const group *host, const entry *each)
             return false;
         asks |= asked->owner == host;
     }
-    /* A newcomer brings operands of its own, and should not be cut short at once. */
-    return asks || host->leaves < state->most_leaves / 2;
+    /* A newcomer brings operands of its own, and should neither be cut short at once, nor be held
+     * to the few rows of a small kernel. */
+    return asks || (host->leaves < state->most_leaves / 2 &&
+                    (host->row_anchor == NO_ROW || host->size > LARGE_ITERATIONS));
 }
 
 static group *group_to_store(planner *state, const entry *each, const demand *total)
 {
     int32_t number =
         total->last_group > each->lowest_group ? total->last_group : each->lowest_group;
+    const bool may_join =
+        state->fusion && each->stored != CUT_KERNEL_FULL && total->objection == CUT_NONE;
     if (number < state->groups.count - JOIN_CANDIDATES)
         number = state->groups.count - JOIN_CANDIDATES;
-    for (; state->fusion && each->stored != CUT_KERNEL_FULL && number < state->groups.count;
-         number++)
+    for (; may_join && number < state->groups.count; number++)
         if (can_join(state, state->groups.items[number], each))
             return state->groups.items[number];
     return group_found(state, each);

@@ -6,6 +6,8 @@
 enum {
     REQUESTS_PER_LEAF = 6,
     MOST_FORMS = 2048,
+    WORTH_THREADS = 1 << 20, /* additions */
+    COSTLY_FOR_ONE_THREAD = 64,
 
     FEWEST_TO_UNROLL_FOR = 64 /* results; for fewer, a kernel for each length is not worth it */
 };
@@ -126,19 +128,29 @@ static bool needs_nest(const planner *state, const entry *each)
     return each->node.kind == NODE_REDUCE && !is_unrolled(state, each);
 }
 
+static double fewest_parallel(const planner *state)
+{
+    return target_is_gpu(&state->device) ? 128 : 16;
+}
+
+static int32_t deepest_loop(const request *asked)
+{
+    return asked->loops ? 63 - __builtin_clzll(asked->loops) : NO_LOOP;
+}
+
 /* Hoisting a reduction out of a row leaves only the rows to run side by side. */
 static bool rows_suffice(const planner *state, const group *owner, int32_t anchor)
 {
     bool is_small = true;
     for (int32_t loop = 0; loop < owner->loops.count; loop++)
         is_small &= group_trips(owner, loop) <= LARGE_ITERATIONS / 2.0;
-    return is_small || group_trips(owner, anchor) >= (target_is_gpu(&state->device) ? 128 : 16);
+    return is_small || group_trips(owner, anchor) >= fewest_parallel(state);
 }
 
 int32_t group_anchor(const planner *state, const request *asked)
 {
     const group *owner = asked->owner;
-    const int32_t deepest = asked->loops ? 63 - __builtin_clzll(asked->loops) : NO_LOOP;
+    const int32_t deepest = deepest_loop(asked);
     const int32_t last_output = owner->output_loops - 1;
     if (!needs_nest(state, entry_of(state, asked->entry)) || deepest == last_output)
         return deepest;
@@ -152,6 +164,28 @@ int32_t group_anchor(const planner *state, const request *asked)
     if (owner->row_anchor != NO_ROW)
         return deepest <= owner->row_anchor ? owner->row_anchor : last_output;
     return rows_suffice(state, owner, deepest) ? deepest : last_output;
+}
+
+cut_reason group_objection(const planner *state, const request *asked)
+{
+    const group *owner = asked->owner;
+    const entry *each = entry_of(state, asked->entry);
+    const bool is_loop = needs_nest(state, each), has_row = owner->row_anchor != NO_ROW;
+    /* It would run inside the row, but what needs it may have been hoisted out. */
+    if (is_loop && asked->indirect && has_row && deepest_loop(asked) <= owner->row_anchor)
+        return CUT_GATHERED;
+
+    const bool is_serial = !target_is_gpu(&state->device) && owner->update != NO_ENTRY &&
+                           entry_of(state, owner->update)->node.kind == NODE_SCATTER;
+    const double parallel = is_serial ? 1
+                            : has_row ? group_trips(owner, owner->row_anchor)
+                                      : (double)owner->size;
+    const bool is_heavy =
+        (is_loop || (is_serial && each->cost > COSTLY_FOR_ONE_THREAD)) &&
+        each->cost * group_trips(owner, group_anchor(state, asked)) > WORTH_THREADS;
+    return is_heavy && parallel < fewest_parallel(state) && (double)each->size > 2 * parallel
+               ? CUT_PARALLEL
+               : CUT_NONE;
 }
 
 bool group_has_room(const planner *state, const group *owner, const entry *added, int32_t requests)

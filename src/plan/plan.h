@@ -17,6 +17,8 @@ typedef enum cut_reason {
     CUT_UNFUSED,
     CUT_PARTIAL,
     CUT_REPEATED,
+    CUT_PARALLEL,
+    CUT_GATHERED,
     CUT_KERNEL_FULL,
     CUT_UPDATE,
     CUT_UPDATE_BASE,

@@ -137,6 +137,9 @@ request *group_request(planner *state, group *owner, int32_t wanted, const form_
 int32_t group_anchor(const planner *state, const request *asked);
 double group_trips(const group *owner, int32_t loop);
 
+/* Why an entry must not be computed inline for this request, whatever it costs; or CUT_NONE. */
+cut_reason group_objection(const planner *state, const request *asked);
+
 bool group_has_room(const planner *state, const group *owner, const entry *added, int32_t requests);
 void group_answer_inline(planner *state, request *asked);
 void group_answer_by_load(const planner *state, request *asked);

@@ -121,7 +121,7 @@ static void schedule_along(const target *device_traits, const loop_view *view, c
         owner->team =
             power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, device_traits->group_size);
     else
-        owner->team = power_of_two_within(steps / 4, device_traits->group_size);
+        owner->team = power_of_two_within(steps / 2, device_traits->group_size);
     hold_rows(owner);
 }
 
@@ -146,6 +146,13 @@ static double schedule_across(const target *device_traits, const loop_view *view
         /* With no vector loads to be had, neighbouring threads take neighbouring elements. */
         parallel->spread = true;
         owner->loops.items[best].tile = (int64_t)WARP * parallel->lanes;
+        /* A group takes several rows, which a stencil then shares in its cache. */
+        const int32_t rows = device_traits->group_size / WARP;
+        group_loop *before = parallel->loop_count > 1
+                                 ? &owner->loops.items[parallel->loops[parallel->loop_count - 2]]
+                                 : NULL;
+        if (before && rows > 1 && before->extent >= (int64_t)8 * rows)
+            before->tile = rows;
     }
 
     double points = 1;

@@ -75,11 +75,12 @@ static wf_status deliver(const root_list *roots, void *const *destinations)
     STACK(buffer *, 8) results;
     STACK_INIT(results);
     wf_status status = STACK_RESERVE(results, count) ? WF_OK : error_out_of_memory();
-    bool saw_loan = false;
+    wf_context *lender = NULL;
     for (size_t at = 0; status == WF_OK && at < count; at++) {
         node *array = roots->operands.items[at].array;
         buffer *data = array ? node_data(array) : NULL;
-        saw_loan |= data && data->borrowed;
+        if (data && data->borrowed)
+            lender = array->context;
         if (data && data->borrowed &&
             (count > 1 ||
              memory_overlaps(data->memory, data->bytes, destinations[at], data->bytes)))
@@ -95,8 +96,8 @@ static wf_status deliver(const root_list *roots, void *const *destinations)
         buffer_release(results.items[at]);
     }
     STACK_FREE(results);
-    if (saw_loan)
-        context_wake_waiters(roots->context);
+    if (lender)
+        context_wake_waiters(lender);
     return status;
 }
 
