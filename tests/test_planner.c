@@ -1,4 +1,7 @@
 /* Where graphs are cut, and how that is shown. Plans and sources need no device. */
+#include "jit/backend.h"
+#include "src/graph/operand.h"
+#include "src/plan/plan.h"
 #include "tests/support/harness.h"
 
 #include <stdlib.h>
@@ -136,6 +139,47 @@ static void every_format_is_shown_and_nothing_runs(void **state)
         assert_contains(WF_INSPECT(WF_AS_ASM, y), "sqrt");
 }
 
+/* Plans for a device that is not here, and gives the most bytes that any step passes. */
+static wf_status plan_for(const target *device_traits, wf_array result, size_t *argument_bytes)
+{
+    trace_root root = {0};
+    trace captured;
+    plan *made = NULL;
+    assert_ok(operand_node("test", result, &root.array));
+    assert_ok(trace_capture(&captured, TRACE_TO_LOOK, 1, &root));
+    const wf_status status = plan_create(&captured, device_traits, &made);
+    *argument_bytes = 0;
+    for (int32_t step = 0; made && step < made->step_count; step++) {
+        size_t bytes = 0;
+        for (int32_t at = 0; at < made->steps[step].description->parameter_count; at++)
+            bytes += kernel_parameter_bytes(made->steps[step].description, at);
+        *argument_bytes = bytes > *argument_bytes ? bytes : *argument_bytes;
+    }
+    cache_item_release(made ? &made->item : NULL);
+    trace_release(&captured);
+    node_release(root.array);
+    return status;
+}
+
+static void a_device_is_asked_for_nothing_that_it_lacks(void **state)
+{
+    target modest = backend_typical_gpu(LANGUAGE_OPENCL);
+    modest.features = 0;
+    modest.argument_bytes = 256;
+    size_t bytes;
+    wf_array total = data(*state, WF_SHAPE(100));
+    for (int more = 0; more < 90; more++)
+        total = wf_add(total, data(*state, WF_SHAPE(100)));
+    assert_ok(plan_for(&modest, wf_mul(total, wf_real(0.5)), &bytes));
+    assert_in_range(bytes, 128, 256);
+    assert_fails(plan_for(&modest, wf_astype(total, WF_F64), &bytes), WF_ERROR_UNAVAILABLE,
+                 "no float64");
+    modest.features = TARGET_INEXACT_FLOAT32;
+    assert_fails(plan_for(&modest, total, &bytes), WF_ERROR_UNAVAILABLE, "strict float32");
+    assert_ok(wf_set(*state, WF_OPT_FAST_MATH, 1));
+    assert_ok(plan_for(&modest, total, &bytes));
+}
+
 static void rules_take_no_memory(void **state)
 {
     const wf_array total =
@@ -156,6 +200,7 @@ int main(void)
         DEVICE_TEST(without_fusion_each_operation_is_a_kernel),
         DEVICE_TEST(literals_are_constants_and_the_callers_numbers_are_not),
         DEVICE_TEST(every_format_is_shown_and_nothing_runs),
+        DEVICE_TEST(a_device_is_asked_for_nothing_that_it_lacks),
         DEVICE_TEST(rules_take_no_memory),
     };
     return RUN_SUITE(tests);

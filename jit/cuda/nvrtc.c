@@ -92,12 +92,15 @@ static wf_status build(nvrtcProgram unit, architecture goal, bool fast_math)
     snprintf(machine, sizeof machine, "--gpu-architecture=%s_%d", goal.native ? "sm" : "compute",
              goal.number);
     /* Not --use_fast_math, whose powf and sinf are wrong, not just rough, for some arguments. */
-    const char *const strict[] = {machine, "--fmad=false", "--prec-div=true", "--prec-sqrt=true",
-                                  "--ftz=false"};
-    const char *const fast[] = {machine, "--fmad=true", "--prec-div=false", "--prec-sqrt=false",
-                                "--ftz=true"};
-    const nvrtcResult result =
-        nvrtc.nvrtcCompileProgram(unit, sizeof fast / sizeof fast[0], fast_math ? fast : strict);
+    const char *const strict[] = {
+        machine, "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false", "--minimal"};
+    const char *const fast[] = {
+        machine, "--fmad=true", "--prec-div=false", "--prec-sqrt=false", "--ftz=true", "--minimal"};
+    /* The last option, which came with 12.4, spares NVRTC parsing features that no kernel uses. */
+    int major = 0, minor = 0;
+    nvrtc.nvrtcVersion(&major, &minor);
+    const int count = (int)(sizeof fast / sizeof fast[0]) - (100 * major + minor < 1204);
+    const nvrtcResult result = nvrtc.nvrtcCompileProgram(unit, count, fast_math ? fast : strict);
     if (result == NVRTC_SUCCESS)
         return WF_OK;
     text log = {0};

@@ -64,7 +64,7 @@ for part; do
         # Buffers come from a pool, so these find an overrun only past a buffer's size class.
         running=()
         for tool in memcheck racecheck; do
-            for suite in random_graphs workloads; do
+            for suite in random_graphs schedules workloads; do
                 check "$tool-$suite" sanitize "$tool" "$suite" &
                 running+=($!)
             done
