@@ -64,8 +64,8 @@ static void views_and_row_reductions_fuse(void **state)
 static void both_passes_of_a_variance_run_in_parallel(void **state)
 {
     const wf_array x = data(*state, WF_SHAPE(1024, 1024));
-    const char *plan = WF_INSPECT(WF_AS_PLAN, wf_var(x, WF_ALL_AXES, false, 0));
-    assert_int_equal(occurrences(plan, " 64 tasks"), 2);
+    const char *shown = WF_INSPECT(WF_AS_PLAN, wf_var(x, WF_ALL_AXES, false, 0));
+    assert_int_equal(occurrences(shown, " 64 tasks"), 2);
 }
 
 static void heavy_work_is_never_left_to_one_thread(void **state)
@@ -79,11 +79,11 @@ static void heavy_work_is_never_left_to_one_thread(void **state)
         "scatter(zeros(9, float32), astype(v, int32), sum(exp(x), axis=1), mode='add')"};
     const wf_array x = data(*state, WF_SHAPE(1024, 1024)), v = data(*state, WF_SHAPE(1024));
     for (size_t at = 0; at < COUNT_OF(formulas); at++) {
-        const char *plan = WF_INSPECT(WF_AS_PLAN, WF_EXPR(formulas[at], x, v));
-        const char *heavy = strstr(plan, ": 4");
+        const char *shown = WF_INSPECT(WF_AS_PLAN, WF_EXPR(formulas[at], x, v));
+        const char *heavy = strstr(shown, ": 4");
         while (heavy && strtol(heavy + 2, NULL, 10) < 4 << 20)
             heavy = strstr(heavy + 1, ": 4");
-        assert_contains(plan, " tasks");
+        assert_contains(shown, " tasks");
         assert_true(heavy && strtol(strstr(heavy, "lanes, ") + strlen("lanes, "), NULL, 10) >= 16);
     }
 }
