@@ -97,12 +97,14 @@ foreach name, suite : suites
         'WEFT_DEVICE': device,
         'WEFT_COMMAND': command_path,
         'WEFT_EXAMPLES': meson.project_build_root() / 'examples',
-        'WEFT_CACHE_DIR': meson.current_build_dir() / 'kernel-cache',
+        # PoCL has a cache of its own, and compiles a second time when it is asked for a binary.
+        'WEFT_CACHE_DIR': device == 'opencl' ? 'off' : meson.current_build_dir() / 'kernel-cache',
         'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
       },
       depends: suite.get('programs', []),
       workdir: meson.current_source_dir(),
-      timeout: 300,
+      priority: name == 'random_graphs' ? 1 : 0,
+      timeout: 900,
     )
   endforeach
 endforeach
