@@ -5,10 +5,10 @@
 
 #include "support/library.h"
 
-#define CUBLAS_CONSTANTS(X)                                                                        \
-    X(CUBLAS_STATUS_SUCCESS, 0)                                                                    \
-    X(CUBLAS_STATUS_ALLOC_FAILED, 3) X(CUBLAS_OP_N, 0) X(CUBLAS_OP_T, 1) X(CUBLAS_DEFAULT_MATH, 0) \
-        X(CUBLAS_TF32_TENSOR_OP_MATH, 3)
+#define CUBLAS_CONSTANTS(X)          \
+    X(CUBLAS_STATUS_SUCCESS, 0)      \
+    X(CUBLAS_STATUS_ALLOC_FAILED, 3) \
+    X(CUBLAS_OP_N, 0) X(CUBLAS_OP_T, 1) X(CUBLAS_DEFAULT_MATH, 0) X(CUBLAS_TF32_TENSOR_OP_MATH, 3)
 
 #ifndef WEFT_VENDOR_HEADERS
 typedef unsigned cublasStatus_t, cublasOperation_t, cublasMath_t;
