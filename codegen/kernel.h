@@ -106,6 +106,13 @@ typedef struct kernel {
     kernel_value values[]; /* and after them the loops, then the parameters */
 } kernel;
 
+/* Of a set with a bit for each loop; -1 if it is empty. A loop is numbered after those around it.
+ */
+static inline int32_t deepest_loop(uint64_t loops)
+{
+    return loops ? 63 - __builtin_clzll(loops) : -1;
+}
+
 static inline const kernel_loop *kernel_loops(const kernel *description)
 {
     return (const kernel_loop *)(description->values + description->value_count);

@@ -141,7 +141,7 @@ ir_value stack_access_tile_row(lowering *state, holder row, ir_value stored)
 void stack_hold(lowering *state, int32_t value)
 {
     const kernel_value row = array_of(state, value, KERNEL_HELD_ELEMENTS);
-    const int32_t loop = 63 - __builtin_clzll(state->facts[value].loops);
+    const int32_t loop = deepest_loop(state->facts[value].loops);
     access_add(state, &row, state->here.lanes, state->here.variables[loop], NO_VALUE,
                state->here.values[value]);
 }

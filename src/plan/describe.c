@@ -224,7 +224,7 @@ static bool is_twin(const group *owner, const request *asked, const group_loop *
 {
     if (other->entry != asked->entry || other->loops == 0)
         return false;
-    const int32_t nest = owner->loops.items[63 - __builtin_clzll(other->loops)].nest;
+    const int32_t nest = owner->loops.items[deepest_loop(other->loops)].nest;
     const group_loop *theirs = nest == owner->store_nest ? NULL : row_loop(owner, nest);
     bool same = theirs && theirs->extent == own->extent, moves = false;
     for (int axis = 0; same && axis < WF_MAX_RANK; axis++) {
@@ -267,7 +267,7 @@ static int32_t describe_with_twin(describer *out, const request *asked, request 
                                   const record *described)
 {
     const int32_t held = request_value(out, twin);
-    if (!depends_on_loop(out, held, 63 - __builtin_clzll(twin->loops)))
+    if (!depends_on_loop(out, held, deepest_loop(twin->loops)))
         return describe_computed(out, asked, described);
     out->held++;
     out->values.items[held].flags |= VALUE_HELD;

@@ -133,11 +133,6 @@ static double fewest_parallel(const planner *state)
     return target_is_gpu(&state->device) ? 128 : 16;
 }
 
-static int32_t deepest_loop(const request *asked)
-{
-    return asked->loops ? 63 - __builtin_clzll(asked->loops) : NO_LOOP;
-}
-
 /* Hoisting a reduction out of a row leaves only the rows to run side by side. */
 static bool rows_suffice(const planner *state, const group *owner, int32_t anchor)
 {
@@ -150,7 +145,7 @@ static bool rows_suffice(const planner *state, const group *owner, int32_t ancho
 int32_t group_anchor(const planner *state, const request *asked)
 {
     const group *owner = asked->owner;
-    const int32_t deepest = deepest_loop(asked);
+    const int32_t deepest = deepest_loop(asked->loops);
     const int32_t last_output = owner->output_loops - 1;
     if (!needs_nest(state, entry_of(state, asked->entry)) || deepest == last_output)
         return deepest;
@@ -172,7 +167,7 @@ cut_reason group_objection(const planner *state, const request *asked)
     const entry *each = entry_of(state, asked->entry);
     const bool is_loop = needs_nest(state, each), has_row = owner->row_anchor != NO_ROW;
     /* It would run inside the row, but what needs it may have been hoisted out. */
-    if (is_loop && asked->indirect && has_row && deepest_loop(asked) <= owner->row_anchor)
+    if (is_loop && asked->indirect && has_row && deepest_loop(asked->loops) <= owner->row_anchor)
         return CUT_GATHERED;
 
     const bool is_serial = !target_is_gpu(&state->device) && owner->update != NO_ENTRY &&

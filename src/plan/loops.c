@@ -89,7 +89,7 @@ static void merge_loops(const planner *state, group *owner)
 
 static int32_t nest_of_loops(const group *owner, uint64_t loops)
 {
-    return loops ? owner->loops.items[63 - __builtin_clzll(loops)].nest : 0;
+    return loops ? owner->loops.items[deepest_loop(loops)].nest : 0;
 }
 
 chore loops_access(const entry *array, form_id address)
