@@ -42,6 +42,12 @@ static inline int dtype_bytes(int type)
     return dtype_is_valid(type) ? bytes[type] : 0;
 }
 
+/* How many elements fill `bytes`. */
+static inline int dtype_count_in(int type, int bytes)
+{
+    return bytes >> __builtin_ctz((unsigned)dtype_bytes(type));
+}
+
 /* "f32" */
 const char *dtype_short_name(wf_dtype type);
 

@@ -217,15 +217,27 @@ static const char *shuffle_text(llvm_printer *printer, const ir_instruction *eac
                                      reverses ? lanes - 1 : (int)each->detail, reverses ? -1 : 1));
 }
 
-static const char *zip_text(llvm_printer *printer, const ir_instruction *each)
+/* Which lane of the two operands, laid end to end, a zip or a pick takes. */
+static int source_lane(const ir_instruction *each, int operand_lanes, int lane)
 {
+    const int detail = (int)each->detail, block = dtype_count_in(each->type, 16);
+    if (each->opcode != IR_PICK)
+        return lane - lane % block + (each->opcode == IR_ZIP_HIGH ? block / 2 : 0) +
+               lane % block / 2 + lane % 2 * operand_lanes;
+    const int overlap = 2 * operand_lanes - ((each->lanes - 1) * detail + 1);
+    return lane * detail + (lane * detail < operand_lanes ? 0 : overlap);
+}
+
+static const char *merge_text(llvm_printer *printer, const ir_instruction *each)
+{
+    const int lanes = at(printer, each->operands[0])->lanes;
     const char *order = "";
     for (int lane = 0; lane < each->lanes; lane++)
         order = arena_print(printer->scratch, "%s%si32 %d", order, lane > 0 ? ", " : "",
-                            (int)each->detail + lane / 2 + lane % 2 * each->lanes);
-    const char *first = llvm_typed(printer, each->operands[0], each->lanes);
+                            source_lane(each, lanes, lane));
+    const char *first = llvm_typed(printer, each->operands[0], lanes);
     return arena_print(printer->scratch, "shufflevector %s, %s, <%d x i32> <%s>", first,
-                       llvm_typed(printer, each->operands[1], each->lanes), each->lanes, order);
+                       llvm_typed(printer, each->operands[1], lanes), each->lanes, order);
 }
 
 static const char *value_text(llvm_printer *printer, const ir_instruction *each)
@@ -245,8 +257,10 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     case IR_EXTRACT:
     case IR_REVERSE:
         return shuffle_text(printer, each);
-    case IR_ZIP:
-        return zip_text(printer, each);
+    case IR_ZIP_LOW:
+    case IR_ZIP_HIGH:
+    case IR_PICK:
+        return merge_text(printer, each);
     case IR_LOAD:
         return llvm_access(printer, each);
     case IR_GET:
@@ -304,7 +318,7 @@ static void print_body(llvm_printer *printer)
         if (each->opcode < IR_STORE) {
             const char *instruction = value_text(printer, each);
             text_print(printer->out, "  %%%s = %s\n", name, instruction);
-        } else if (each->opcode == IR_STORE) {
+        } else if (each->opcode == IR_STORE || each->opcode == IR_PREFETCH) {
             const char *instruction = llvm_access(printer, each);
             text_print(printer->out, "  %s\n", instruction);
         } else if (each->opcode == IR_VARIABLE || each->opcode == IR_SET) {
@@ -374,8 +388,9 @@ void emit_llvm(const ir *function, text *out)
     for (ir_value value = 0; value < function->code.count; value++) {
         const ir_instruction *each = ir_at(function, value);
         wants_name[value] = each->uses > 0 && each->opcode != IR_CONSTANT &&
-                            each->opcode != IR_STORE && each->opcode != IR_SET &&
-                            each->opcode != IR_ELSE && each->opcode != IR_END;
+                            each->opcode != IR_STORE && each->opcode != IR_PREFETCH &&
+                            each->opcode != IR_SET && each->opcode != IR_ELSE &&
+                            each->opcode != IR_END;
     }
     llvm_printer printer = {.function = function,
                             .scratch = function->scratch,

@@ -33,8 +33,8 @@ ir_value expand_philox(ir *function, operation which, const ir_value *operands)
 {
     ir_value words[6];
     for (size_t at = 0; at < 3; at++) {
-        words[2 * at] = operands[at];
-        words[2 * at + 1] = high_word(function, operands[at]);
+        words[2 * at] = operands[philox_operands[at]];
+        words[2 * at + 1] = high_word(function, words[2 * at]);
     }
     for (uint32_t number = 0; number < PHILOX_ROUNDS; number++)
         run_round(function, words, words + 4, number);

@@ -60,7 +60,8 @@ BINARY(atan2) BINARY(hypot) BINARY(copysign)
 ON_FLOATS(divide, x[0].real / x[1].real)
 ON_FLOATS(round, rint(x[0].real))
 ON_FLOATS(rsqrt, 1 / sqrt(x[0].real))
-ON_FLOATS(lgamma, lgamma_r(x[0].real, &(int){0}))
+/* glibc's double form is 6 ULP out for some negative arguments. */
+ON_FLOATS(lgamma, (double)lgammal_r(x[0].real, &(int){0}))
 ON_FLOATS(sigmoid, x[0].real < 0 ? exp(x[0].real) / (1 + exp(x[0].real)) : 1 / (1 + exp(-x[0].real)))
 ON_BITS(isnan, isnan(x[0].real) != 0)
 ON_BITS(isinf, isinf(x[0].real) != 0)
@@ -226,12 +227,11 @@ HOST(nextafter)
     return scalar_decode(type, (x[0].real < x[1].real) == (x[0].real > 0) ? bits + 1 : bits - 1);
 }
 
-/* The operands are the two halves of the counter, and the key. */
 static scalar philox_half(const scalar *x, size_t half)
 {
     uint32_t words[6];
     for (size_t at = 0; at < 6; at++)
-        words[at] = (uint32_t)(x[at / 2].natural >> (32 * (at % 2)));
+        words[at] = (uint32_t)(x[philox_operands[at / 2]].natural >> (32 * (at % 2)));
     uint32_t *key = words + 4;
     for (int done = 0; done < PHILOX_ROUNDS; done++) {
         const uint64_t products[2] = {(uint64_t)words[0] * philox_multipliers[0],

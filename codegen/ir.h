@@ -27,7 +27,9 @@ typedef enum ir_opcode {
     IR_TO_FLOAT16,
     IR_EXTRACT, /* `lanes` lanes, from lane `detail` on */
     IR_REVERSE,
-    IR_ZIP, /* alternate lanes of the two operands, from lane `detail` of each on */
+    IR_ZIP_LOW, /* in each 16 bytes: alternate lanes from the two operands' lower halves */
+    IR_ZIP_HIGH,
+    IR_PICK, /* every `detail`th element of a run that operand 0 begins and operand 1 ends */
     /* Dropped if they are not used. */
     IR_LOAD, /* from parameter `detail`. Operands: the position, and how many lanes are live if
                 not all. One position for several lanes is the first of a contiguous run. */
@@ -35,6 +37,7 @@ typedef enum ir_opcode {
     /* Always kept. */
     IR_STORE,    /* as IR_LOAD, with the value as operand 2 */
     IR_ATOMIC,   /* GPU: an IR_STORE, lane by lane, that combines by `operation` */
+    IR_PREFETCH, /* CPU: of the line at a position, which need not exist, in parameter `detail` */
     IR_EXCHANGE, /* operand 0 as the thread has it whose number differs in the bit operand 1; every
                        thread of the group must arrive */
     IR_VARIABLE, /* starts as operand 0 */

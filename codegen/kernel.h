@@ -16,6 +16,8 @@ enum {
     KERNEL_MAX_NESTS = 16,
     KERNEL_HELD_ELEMENTS = 4096,
     KERNEL_ACROSS_ELEMENTS = 2048,
+    KERNEL_LINE_BYTES = 64,
+    KERNEL_PICKED_STRIDE = 4, /* CPU: up to this, a constant stride is loaded whole and shuffled */
     NO_VALUE = -1
 };
 
@@ -30,7 +32,8 @@ typedef enum parameter_kind {
     PARAMETER_EXTENT, /* the rest have TYPE_INDEX, and differ only in the name they are given */
     PARAMETER_STRIDE,
     PARAMETER_OFFSET,
-    PARAMETER_TILE
+    PARAMETER_TILE,
+    PARAMETER_AHEAD
 } parameter_kind;
 
 /* A launch passes one 64-bit word for each parameter: a buffer's address or handle, or a value
@@ -42,7 +45,7 @@ typedef struct kernel_parameter {
     uint8_t unused;
 } kernel_parameter;
 
-typedef enum value_kind {
+typedef enum kernel_value_kind {
     VALUE_CONSTANT,  /* `detail` holds its bits */
     VALUE_PARAMETER, /* number `detail` */
     VALUE_LOOP,      /* the variable of loop number `detail` */
@@ -51,23 +54,28 @@ typedef enum value_kind {
     VALUE_MODULO,    /* index: the remainder of that */
     VALUE_WRAP,      /* index: VALUE_MODULO, where the quotient is known to be 0 or 1 */
     VALUE_CLAMP,     /* index: operand 0 held between 0 and operand 1, inclusive */
-    VALUE_LOAD,      /* element operand 0 of parameter `detail` */
+    VALUE_LOAD,      /* element operand 0 of parameter `detail`. CPU: operand 1, if there is one, is
+                        how much further on lies an element that will soon be wanted. */
     VALUE_RECALL,    /* CPU: what the VALUE_HELD value number `detail` was at step operand 0 of its
                         loop */
     VALUE_REDUCE,    /* reduction `operation` of operand 0 over nest `detail`; for argmin and
                               argmax, operand 1 is each element's position */
     VALUE_STORE      /* operand 1 to element operand 0 of parameter `detail` */
-} value_kind;
+} kernel_value_kind;
 
 typedef enum value_flag {
-    VALUE_ALIGNED = 1 << 0,  /* GPU load or store: whole vectors lie on their natural boundary */
-    VALUE_STREAMED = 1 << 1, /* CPU store: the output is too large to be worth caching */
+    VALUE_ALIGNED = 1 << 0, /* load or store: whole vectors lie on their natural boundary */
+    VALUE_STREAMED =
+        1 << 1, /* CPU store: the output is too large to be worth caching. Unless it is
+                   aligned, each run begins with the part of a vector that makes it so. */
     VALUE_COMBINED =
         1 << 2, /* store: by `operation`, with what is there; lanes and threads may meet */
-    VALUE_STAGED = 1 << 3, /* CPU load: contiguous along the last loop but one, so each tile is
-                              first transposed onto the stack */
-    VALUE_HELD = 1 << 4    /* CPU: kept on the stack for the rest of the row, which is at most
-                              KERNEL_HELD_ELEMENTS long */
+    VALUE_STAGED = 1 << 3,    /* CPU load: contiguous along the last loop but one, so each tile is
+                                 first transposed onto the stack */
+    VALUE_HELD = 1 << 4,      /* CPU: kept on the stack for the rest of the row, which is at most
+                                KERNEL_HELD_ELEMENTS long */
+    VALUE_BACKWARDS = 1 << 5, /* a staged load: its addresses fall along that loop */
+    VALUE_ON_LINE = 1 << 6    /* a streamed store: its buffer begins a cache line */
 } value_flag;
 
 typedef struct kernel_value {
@@ -100,7 +108,7 @@ typedef struct kernel {
     int32_t index_bits; /* 32 or 64 */
     int32_t team;       /* GPU: threads that share the children of nest 0 between them */
     int32_t team_step;  /* GPU: the distance between neighbours in a team; 1 for rows */
-    int32_t unused;
+    int32_t descends;   /* GPU: neighbouring threads step along the last loop but one of nest 0 */
     target device;
     kernel_nest nests[KERNEL_MAX_NESTS];
     kernel_value values[]; /* and after them the loops, then the parameters */

@@ -6,13 +6,15 @@
 
 #include "codegen/llvm_math_inline.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
 typedef enum math_flag {
     MATH_SCALAR_ONLY = 1 << 0,
     MATH_THROUGH_DOUBLE = 1 << 1, /* the C library's float form is not within 4 ULP */
-    MATH_RETURNS_SIGN = 1 << 2    /* called in its _r form, which writes no global */
+    MATH_RETURNS_SIGN = 1 << 2,   /* called in its _r form, which writes no global */
+    MATH_THROUGH_LONG = 1 << 3    /* nor is its double form within 4 ULP */
 } math_flag;
 
 typedef struct math_function {
@@ -50,7 +52,7 @@ static const math_function functions[] = {
     {"pow", 2, 0},
     {"fmod", 2, MATH_SCALAR_ONLY},
     {"tgamma", 1, MATH_SCALAR_ONLY | MATH_THROUGH_DOUBLE},
-    {"lgamma", 1, MATH_SCALAR_ONLY | MATH_THROUGH_DOUBLE | MATH_RETURNS_SIGN}};
+    {"lgamma", 1, MATH_SCALAR_ONLY | MATH_THROUGH_DOUBLE | MATH_THROUGH_LONG | MATH_RETURNS_SIGN}};
 enum { FUNCTION_COUNT = sizeof functions / sizeof functions[0], SPELLING_BYTES = 64 };
 
 typedef struct spelling {
@@ -133,26 +135,31 @@ static void declare(const routine *self, const char *symbol, const char *type)
                                : ") nounwind readnone willreturn nobuiltin\n");
 }
 
-/* A core that calls the double form, for either type. */
+/* A core that calls the double form, or for float64 perhaps the long double one. */
 static void define_through_double(routine *self, bool declared)
 {
     const bool sign = self->function->flags & MATH_RETURNS_SIGN, narrow = self->type == WF_F32;
+    const bool has_long = self->function->flags & MATH_THROUGH_LONG, is_long = has_long && !narrow;
+    const char *own = narrow ? "float" : "double";
+    const char *wide = !is_long ? "double" : LDBL_MANT_DIG == 64 ? "x86_fp80" : "fp128";
+    const bool widens = narrow || is_long;
     char callee[SPELLING_BYTES];
-    snprintf(callee, sizeof callee, "%s%s", self->function->name, sign ? "_r" : "");
-    if (!declared)
-        declare(self, callee, "double");
+    snprintf(callee, sizeof callee, "%s%s%s", self->function->name, is_long ? "l" : "",
+             sign ? "_r" : "");
+    if (!declared || has_long)
+        declare(self, callee, wide);
     snprintf(self->core, sizeof self->core, "weft.%s.core%d", self->function->name,
              narrow ? 32 : 64);
     begin_definition(self, self->core, 1);
     if (sign)
         text_append(self->out, "  %sign = alloca i32\n");
-    if (narrow)
-        text_append(self->out, "  %wide = fpext float %x to double\n");
-    text_print(self->out, "  %%result = call double @%s(double %s%s)\n", callee,
-               narrow ? "%wide" : "%x", sign ? ", ptr %sign" : "");
-    if (narrow)
-        text_append(self->out, "  %narrow = fptrunc double %result to float\n");
-    end_definition(self, 1, narrow ? "%narrow" : "%result");
+    if (widens)
+        text_print(self->out, "  %%wide = fpext %s %%x to %s\n", own, wide);
+    text_print(self->out, "  %%result = call %s @%s(%s %s%s)\n", wide, callee, wide,
+               widens ? "%wide" : "%x", sign ? ", ptr %sign" : "");
+    if (widens)
+        text_print(self->out, "  %%narrow = fptrunc %s %%result to %s\n", wide, own);
+    end_definition(self, 1, widens ? "%narrow" : "%result");
 }
 
 static void define_core(routine *self, const target *device, bool other_type_defined)
@@ -324,9 +331,10 @@ static void define_inlined(const routine *self, const inlined_function *inlined,
 /* Defines the function at each lane count in `mask`. Says whether it is inlined. */
 static bool define_routine(routine *self, const target *device, int mask, bool other_type_defined)
 {
-    const inlined_function *inlined = self->type == WF_F32 && (device->features & TARGET_FMA)
-                                          ? inlined_function_find(self->function->name)
-                                          : NULL;
+    const inlined_function *inlined =
+        self->type == WF_F32 && (device->features & TARGET_FMA)
+            ? inlined_function_find(self->function->name, device->features & TARGET_FAST_MATH)
+            : NULL;
     if (!inlined || inlined->needs_library)
         define_core(self, device, other_type_defined);
     for (int lanes = 1; lanes <= mask; lanes *= 2) {

@@ -143,13 +143,18 @@ static term is_not_positive_normal(builder *code, term x)
     return term_with(code, "icmp slt", raised, 2 << FRACTION_BITS);
 }
 
-static term write_log(builder *code, const term *arguments, const char *library)
+static term log_of_normal(builder *code, term x)
 {
     term exponent;
-    const term f = term_with(code, "fsub", split_normal(code, arguments[0], &exponent), 1);
+    const term f = term_with(code, "fsub", split_normal(code, x, &exponent), 1);
     const term square = term_binary(code, "fmul", f, f);
     const term near = term_fma(code, POLYNOMIAL(code, f, log_terms), square, f);
-    const term result = scale_and_add(code, exponent, M_LN2, near);
+    return scale_and_add(code, exponent, M_LN2, near);
+}
+
+static term write_log(builder *code, const term *arguments, const char *library)
+{
+    const term result = log_of_normal(code, arguments[0]);
     return term_unless(code, result, is_not_positive_normal(code, arguments[0]), library, 1);
 }
 
@@ -193,6 +198,13 @@ static term wide_exp2(builder *code, term x)
     return from_bits(code, term_binary(code, "add", bits_of(code, fraction), exponent));
 }
 
+static term pow_unless_rare(builder *code, term usual, const term *arguments, const char *library)
+{
+    const term not_finite = term_with(code, "fcmp uge", magnitude(code, arguments[1]), INFINITY);
+    const term odd_base = is_not_positive_normal(code, arguments[0]);
+    return term_unless(code, usual, term_binary(code, "or", not_finite, odd_base), library, 2);
+}
+
 /* In float64, so that a power that float32 can hold comes out exactly. */
 static term write_pow(builder *code, const term *arguments, const char *library)
 {
@@ -201,14 +213,21 @@ static term write_pow(builder *code, const term *arguments, const char *library)
     const term product =
         term_binary(code, "fmul", logarithm, term_cast(code, "fpext", y, LANE_F64));
     const term power = wide_exp2(code, clamp(code, product, -160, 160));
-    const term result = term_cast(code, "fptrunc", power, LANE_F32);
-    const term not_finite = term_with(code, "fcmp uge", magnitude(code, y), INFINITY);
-    const term rare = term_binary(code, "or", not_finite, is_not_positive_normal(code, x));
-    return term_unless(code, result, rare, library, 2);
+    return pow_unless_rare(code, term_cast(code, "fptrunc", power, LANE_F32), arguments, library);
 }
 
-const inlined_function *inlined_function_find(const char *name)
+/* In float32, so its error grows with the logarithm of the result. */
+static term write_rough_pow(builder *code, const term *arguments, const char *library)
 {
+    const term product = term_binary(code, "fmul", log_of_normal(code, arguments[0]), arguments[1]);
+    return pow_unless_rare(code, write_exp(code, &product, library), arguments, library);
+}
+
+const inlined_function *inlined_function_find(const char *name, bool fast_math)
+{
+    static const inlined_function rough_pow = {"pow", true, write_rough_pow};
+    if (fast_math && strcmp(name, rough_pow.name) == 0)
+        return &rough_pow;
     static const inlined_function functions[] = {{"exp", false, write_exp},
                                                  {"log", true, write_log},
                                                  {"tanh", false, write_tanh},

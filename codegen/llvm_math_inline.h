@@ -13,6 +13,6 @@ typedef struct inlined_function {
 } inlined_function;
 
 /* NULL if the function has no inlined form. */
-const inlined_function *inlined_function_find(const char *name);
+const inlined_function *inlined_function_find(const char *name, bool fast_math);
 
 #endif

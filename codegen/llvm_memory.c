@@ -78,6 +78,13 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
         llvm_spare(printer, "getelementptr %s, ptr %%%s, %s", llvm_type(printer, access->type, 1),
                    name_parameter(scratch, printer->function->description, (int32_t)access->detail),
                    llvm_typed(printer, access->operands[0], address_lanes));
+    if (access->opcode == IR_PREFETCH) {
+        definitions_add(scratch, &printer->declarations,
+                        "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)");
+        /* To be read, into the nearest cache, as data. */
+        return arena_print(scratch, "call void @llvm.prefetch.p0(ptr %s, i32 0, i32 3, i32 1)",
+                           pointer);
+    }
     if (address_lanes > 1)
         return masked(printer, access, pointer, true);
     if (access->operands[1] != NO_VALUE && access->lanes > 1)
@@ -86,12 +93,16 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
     if (access->opcode == IR_LOAD)
         return arena_print(scratch, "load %s, ptr %s, align 1",
                            llvm_type(printer, access->type, access->lanes), pointer);
-    const bool streamed =
-        (access->flags & VALUE_STREAMED) && access->lanes * dtype_bytes(access->type) >= 16;
+    const int bytes = access->lanes * dtype_bytes(access->type);
+    const int boundary = !(access->flags & VALUE_ON_LINE) ? 16
+                         : bytes < KERNEL_LINE_BYTES      ? bytes
+                                                          : KERNEL_LINE_BYTES;
+    const bool streamed = (access->flags & VALUE_STREAMED) && bytes >= 16;
     /* Otherwise LLVM turns an accumulator's minimum into a masked store, which is slow on AMD. */
     const bool on_stack =
         (int32_t)access->detail >= printer->function->description->parameter_count;
     return arena_print(scratch, "store %s%s, ptr %s, %s", on_stack ? "volatile " : "",
                        llvm_typed(printer, access->operands[2], access->lanes), pointer,
-                       streamed ? "align 16, !nontemporal !{i32 1}" : "align 1");
+                       streamed ? arena_print(scratch, "align %d, !nontemporal !{i32 1}", boundary)
+                                : "align 1");
 }

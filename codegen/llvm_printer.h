@@ -30,7 +30,8 @@ PRINTF_LIKE(2, 3) const char *llvm_spare(llvm_printer *printer, const char *form
 /* "<0, 1, ...>" as a constant vector of `type`. */
 const char *llvm_sequence(const llvm_printer *printer, int type, int lanes, int first, int step);
 
-/* Gives the instruction that does an IR_LOAD or IR_STORE, after printing any that it needs. */
+/* Gives the instruction that does an IR_LOAD, IR_STORE or IR_PREFETCH, after printing any that it
+ * needs. */
 const char *llvm_access(llvm_printer *printer, const ir_instruction *access);
 
 #endif

@@ -2,6 +2,8 @@
 #include "codegen/lowering.h"
 #include "codegen/names.h"
 
+#include <stdlib.h>
+
 ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_value address,
                     ir_value live, ir_value stored)
 {
@@ -99,15 +101,48 @@ static ir_value is_clamped_flat(lowering *state, int32_t address)
         ir_binary(state->code, OP_GREATER_EQUAL, low, state->here.values[index->operands[1]]));
 }
 
+void access_prefetch(lowering *state, const kernel_value *load, int lanes, ir_value address)
+{
+    if (load->operands[1] == NO_VALUE)
+        return;
+    ir *code = state->code;
+    const ir_value ahead =
+        ir_binary(code, OP_ADD, address, values_compute_one(state, load->operands[1]));
+    for (int lane = 0; lane < lanes; lane += dtype_count_in(load->type, KERNEL_LINE_BYTES))
+        ir_at(code, access_add(state, load, 1, ir_with_number(code, OP_ADD, ahead, lane), NO_VALUE,
+                               NO_VALUE))
+            ->opcode = IR_PREFETCH;
+}
+
+/* Two loads cover the run between them, and overlap rather than pass its end. */
+static ir_value load_strided(lowering *state, const kernel_value *load, ir_value lowest, int stride)
+{
+    ir *code = state->code;
+    const int lanes = state->here.lanes, half = stride > 2 ? 2 * lanes : lanes;
+    const ir_value rest = ir_with_number(code, OP_ADD, lowest, (lanes - 1) * stride + 1 - half);
+    const ir_value low = access_add(state, load, half, lowest, NO_VALUE, NO_VALUE);
+    const ir_value high = access_add(state, load, half, rest, NO_VALUE, NO_VALUE);
+    return ir_add(code, (ir_instruction){.opcode = IR_PICK,
+                                         .type = (uint8_t)ir_type(code, low),
+                                         .lanes = (uint8_t)lanes,
+                                         .operands = {low, high, NO_VALUE},
+                                         .detail = (uint64_t)stride});
+}
+
 static ir_value load_run(lowering *state, const kernel_value *load, int slope)
 {
+    ir *code = state->code;
     const ir_value first = state->here.values[load->operands[0]];
-    const int lanes = slope == 0 ? 1 : state->here.lanes;
-    if (slope >= 0)
-        return access_add(state, load, lanes, first, NO_VALUE, NO_VALUE);
-    const ir_value lowest = ir_with_number(state->code, OP_SUBTRACT, first, lanes - 1);
-    const ir_value backwards = access_add(state, load, lanes, lowest, NO_VALUE, NO_VALUE);
-    return ir_simple(state->code, IR_REVERSE, ir_type(state->code, backwards), backwards, NO_VALUE);
+    const int lanes = state->here.lanes, stride = abs(slope);
+    if (slope == 0)
+        return access_add(state, load, 1, first, NO_VALUE, NO_VALUE);
+    const ir_value lowest =
+        slope > 0 ? first : ir_with_number(code, OP_SUBTRACT, first, (lanes - 1) * stride);
+    access_prefetch(state, load, lanes * stride, lowest);
+    const ir_value rising = stride == 1 ? access_add(state, load, lanes, lowest, NO_VALUE, NO_VALUE)
+                                        : load_strided(state, load, lowest, stride);
+    return slope > 0 ? rising
+                     : ir_simple(code, IR_REVERSE, ir_type(code, rising), rising, NO_VALUE);
 }
 
 static ir_value gather(lowering *state, const kernel_value *load)
@@ -149,6 +184,8 @@ static ir_value load_stored(lowering *state, const kernel_value *load)
         return stack_load_staged(state, load);
     if (!lowering_varies(state, address))
         return load_run(state, load, 0);
+    if (is_contiguous(state, load) && state->here.live == NO_VALUE)
+        return load_run(state, load, 1);
     if (is_contiguous(state, load))
         return access_add(state, load, state->here.lanes, state->here.values[address],
                           state->here.live, NO_VALUE);

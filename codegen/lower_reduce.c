@@ -15,16 +15,15 @@ static const kernel_value *goal_at(const lowering *state, const sweep *job, int3
  * `best`'s if they are `in_order`. */
 static ir_value displaces(ir *code, operation which, partial best, partial next, bool in_order)
 {
-    const bool is_float = dtype_is_float(ir_type(code, best.value));
-    ir_value wins =
-        ir_binary(code, which == OP_ARGMIN ? OP_LESS : OP_GREATER, next.value, best.value);
+    const ir_value loses = ir_binary(code, which == OP_ARGMIN ? OP_GREATER_EQUAL : OP_LESS_EQUAL,
+                                     next.value, best.value);
+    ir_value wins = ir_binary(code, OP_BITWISE_XOR, loses, ir_bits(code, WF_BOOL, 1));
     ir_value ties = ir_binary(code, OP_EQUAL, next.value, best.value);
-    if (is_float) {
-        const ir_value next_is_nan = ir_binary(code, OP_NOT_EQUAL, next.value, next.value);
-        const ir_value best_is_number = ir_binary(code, OP_EQUAL, best.value, best.value);
-        wins = ir_binary(code, OP_BITWISE_OR, wins,
-                         ir_binary(code, OP_BITWISE_AND, next_is_nan, best_is_number));
-        ties = ir_binary(code, OP_BITWISE_OR, ties, next_is_nan);
+    if (dtype_is_float(ir_type(code, best.value))) {
+        wins = ir_binary(code, OP_BITWISE_AND, wins,
+                         ir_binary(code, OP_EQUAL, best.value, best.value));
+        ties = ir_binary(code, OP_BITWISE_OR, ties,
+                         ir_binary(code, OP_NOT_EQUAL, next.value, next.value));
     }
     if (in_order)
         return wins;

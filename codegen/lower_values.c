@@ -2,6 +2,7 @@
 #include "codegen/lowering.h"
 #include "codegen/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const kernel_value *value_at(const lowering *state, int32_t value)
@@ -39,10 +40,13 @@ static int slope_of(const lowering *state, const kernel_value *index)
         return SLOPE_ANY;
     if (index->kind != VALUE_OPERATION)
         return index->kind == VALUE_QUOTIENT ? 0 : first;
-    if (index->operation != OP_ADD && index->operation != OP_SUBTRACT)
-        return first == 0 && second == 0 ? 0 : SLOPE_ANY;
-    const int sum = index->operation == OP_ADD ? first + second : first - second;
-    return sum < -1 || sum > 1 ? SLOPE_ANY : sum;
+    const kernel_value *factor = value_at(state, index->operands[1]);
+    int64_t slope = first == 0 && second == 0 ? 0 : SLOPE_ANY;
+    if (index->operation == OP_ADD || index->operation == OP_SUBTRACT)
+        slope = index->operation == OP_ADD ? first + second : first - second;
+    else if (index->operation == OP_MULTIPLY && factor->kind == VALUE_CONSTANT)
+        slope = first * (int64_t)factor->detail;
+    return llabs(slope) > KERNEL_PICKED_STRIDE ? SLOPE_ANY : (int)slope;
 }
 
 static void analyse_value(lowering *state, int32_t value)

@@ -5,14 +5,14 @@
 
 #include "codegen/expand.h"
 
-enum { SLOPE_ANY = 2 };
+enum { SLOPE_ANY = KERNEL_PICKED_STRIDE + 1 };
 
 typedef struct value_facts {
     uint64_t loops; /* that it depends on */
     int32_t stage;  /* how many reductions, one after another, it has to wait for */
     bool late;      /* differs by lane, and is not simply an index or a load at one */
-    /* Of an index: what it adds from lane to lane, -1, 0 or 1, or SLOPE_ANY; and whether that
-     * holds only between the seams of a roll, pad or reshape. */
+    /* Of an index: what it adds from lane to lane, if that is a small constant, or SLOPE_ANY; and
+     * whether that holds only between the seams of a roll, pad or reshape. */
     int slope;
     bool seamed;
 } value_facts;
@@ -89,6 +89,9 @@ void access_store(lowering *state, const kernel_value *store);
 ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_value address,
                     ir_value live, ir_value stored);
 
+/* If the load looks ahead: asks for `lanes` elements at that distance from `address`. */
+void access_prefetch(lowering *state, const kernel_value *load, int lanes, ir_value address);
+
 /* lower_stack.c */
 void stack_stage_tile(lowering *state);
 ir_value stack_load_staged(lowering *state, const kernel_value *load);
@@ -107,7 +110,7 @@ void reduce_accumulate(lowering *state, const sweep *reductions);
 bool reduce_is_blocked(const sweep *job);
 void reduce_end_block(lowering *state, const sweep *reductions);
 
-/* lower.c: runs the loops of a nest other than 0. */
+/* lower_run.c: runs the loops of a nest other than 0. */
 void lower_sweep(lowering *state, const sweep *job);
 
 #endif

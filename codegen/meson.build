@@ -19,6 +19,7 @@ library_sources += files(
   'lower.c',
   'lower_access.c',
   'lower_reduce.c',
+  'lower_run.c',
   'lower_stack.c',
   'lower_values.c',
   'names.c',

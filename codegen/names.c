@@ -5,7 +5,7 @@ const char *name_parameter(arena *scratch, const kernel *description, int32_t po
     static const char *const stems[] = {
         [PARAMETER_INPUT] = "in",      [PARAMETER_OUTPUT] = "out",    [PARAMETER_SCALAR] = "scalar",
         [PARAMETER_EXTENT] = "extent", [PARAMETER_STRIDE] = "stride", [PARAMETER_OFFSET] = "offset",
-        [PARAMETER_TILE] = "tile"};
+        [PARAMETER_TILE] = "tile",     [PARAMETER_AHEAD] = "ahead"};
     if (position >= description->parameter_count)
         return arena_print(scratch, "stack%d", position - description->parameter_count);
     const kernel_parameter *parameters = kernel_parameters(description);

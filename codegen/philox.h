@@ -10,4 +10,7 @@ enum { PHILOX_ROUNDS = 10 };
 static const uint32_t philox_multipliers[2] = {0xD2511F53, 0xCD9E8D57};
 static const uint32_t philox_key_steps[2] = {0x9E3779B9, 0xBB67AE85};
 
+/* Which operand holds the counter's low half, its high half, and the key. */
+static const int philox_operands[3] = {0, 2, 1};
+
 #endif

@@ -3,6 +3,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/random_graph.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ static int compile_kernels(const char *listing, architecture goal)
     return count;
 }
 
-static void random_graphs_compile(void **state)
+static architecture load_or_skip(void)
 {
     architecture goal;
     if (nvrtc_load(INT32_MAX) != WF_OK) {
@@ -33,6 +34,29 @@ static void random_graphs_compile(void **state)
         skip();
     }
     assert_ok(nvrtc_choose(90, &goal));
+    return goal;
+}
+
+static void on_signal(int number, siginfo_t *details, void *registers)
+{
+    (void)number, (void)details, (void)registers;
+}
+
+static void a_handler_keeps_its_flags_through_a_compile(void **state)
+{
+    const architecture goal = load_or_skip();
+    const struct sigaction own = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
+    struct sigaction before, after;
+    sigaction(SIGTERM, &own, &before);
+    compile_kernels(WF_INSPECT(WF_AS_CUDA, wf_ones(*state, WF_F32, WF_SHAPE(3))), goal);
+    sigaction(SIGTERM, &before, &after);
+    assert_true(after.sa_sigaction == on_signal);
+    assert_int_equal(after.sa_flags & (SA_SIGINFO | SA_RESTART), SA_SIGINFO);
+}
+
+static void random_graphs_compile(void **state)
+{
+    const architecture goal = load_or_skip();
     random_graph graph = {.contexts = {*state, *state, *state}};
     int kernels = 0;
     for (uint64_t seed = 1; seed <= 60; seed++) {
@@ -48,6 +72,7 @@ static void random_graphs_compile(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {DEVICE_TEST(random_graphs_compile)};
+    const struct CMUnitTest tests[] = {DEVICE_TEST(a_handler_keeps_its_flags_through_a_compile),
+                                       DEVICE_TEST(random_graphs_compile)};
     return RUN_SUITE(tests);
 }

@@ -107,6 +107,26 @@ static void reductions_stay_inside(void **state)
     check_formula(*state, "sum(x), max(m, axis=0), m - min(m, axis=1, keepdims=True)");
 }
 
+/* Shuffled loads and staged tiles begin at 32,768 elements, and streaming and prefetch at 8 MB. */
+static void large_schedules_stay_inside(void **state)
+{
+    static const struct {
+        const char *formula;
+        wf_dtype dtype;
+        int64_t length;
+    } cases[] = {{"x[::2] + x[::-2], x[::3] - x[::-3], x[::4] + x[::-4]", WF_U8, 131137},
+                 {"x[::2] + roll(x, 5)[::-2], m.T + x", WF_F32, 65665},
+                 {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_U8, 33667},
+                 {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_I64, 33667},
+                 {"reshape(m, (1023, -1))[:, 1:] + 1", WF_I64, 350889}};
+    wf_context *reference = wf_open("interp");
+    for (size_t at = 0; at < COUNT_OF(cases); at++)
+        for (int at_end = 0; at_end < 2; at_end++)
+            check_placement(*state, reference, cases[at].formula, cases[at].dtype, cases[at].length,
+                            at_end);
+    wf_close(reference);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +135,7 @@ int main(void)
         DEVICE_TEST(loads_across_seams_stay_inside),
         DEVICE_TEST(gathers_and_scatters_stay_inside),
         DEVICE_TEST(reductions_stay_inside),
+        DEVICE_TEST(large_schedules_stay_inside),
     };
     return RUN_SUITE(tests);
 }

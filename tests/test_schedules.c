@@ -14,8 +14,9 @@ static wf_array evaluate_case(wf_context *context, const scheduled_case *each)
     const wf_array x = WF_EXPR_IN(
         context, "reshape(astype(arange(rows * columns) ** 2 % 19 - 7, float32), (rows, columns))",
         rows, columns);
-    assert_ok(WF_EVAL(x));
-    return WF_EXPR(each->formula, x);
+    const wf_array bytes = wf_astype(x, WF_I8), shorts = wf_astype(x, WF_I16);
+    assert_ok(WF_EVAL(x, bytes, shorts));
+    return WF_EXPR(each->formula, x, bytes, shorts);
 }
 
 static void check_cases(wf_context *context, const scheduled_case *cases, size_t count)
@@ -35,7 +36,14 @@ static void transposed_tiles(void **state)
     static const scheduled_case cases[] = {{"x + 2 * x.T", 320, 320},
                                            {"x.T > 0", 261, 135},
                                            {"astype(x, int8)[::-1].T + 1", 300, 131},
+                                           {"bytes.T + 1", 273, 259},
+                                           {"bytes[:, ::-1].T", 2000, 19},
+                                           {"bytes[:, ::-1].T - shorts.T", 129, 257},
                                            {"astype(x, float64).T", 77, 1029},
+                                           {"x[::-1, ::-1].T + 1", 258, 129},
+                                           {"x.T - 1", 9001, 4},
+                                           {"x.T - 1", 5003, 7},
+                                           {"x.T + 1", 1473, 1537},
                                            {"roll(x, 5, axis=0).T * x.T", 203, 180}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
@@ -87,19 +95,36 @@ static void short_innermost_axes(void **state)
 
 static void unaligned_and_streamed_stores(void **state)
 {
-    static const scheduled_case cases[] = {{"x[1:-1, 2:] - x[2:, 1:-1]", 70, 1026},
-                                           {"pad(x, 3) + 1", 40, 1018},
-                                           {"roll(x, 7) - x", 1, 65536},
-                                           {"astype(x, float64)", 1, 1048589}};
+    static const scheduled_case cases[] = {
+        {"x[1:-1, 2:] - x[2:, 1:-1]", 70, 1026},
+        {"pad(x, 3) + 1", 40, 1018},
+        {"x[1:, 1:] * x[1:, :1]", 65, 601},
+        {"y = reshape(x, (3, 34, -1)); y[:, 1:, 1:] - y[:, :-1, :-1]", 102, 531},
+        {"roll(x, 7) - x", 1, 65536},
+        {"astype(x, float64)", 1, 1048589},
+        {"astype(x[:, 1:], float64)", 1030, 1024},
+        {"astype(x - max(x, axis=1, keepdims=True), float64)", 1050, 1001}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void short_constant_strides(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"x[0, ::2] - x[0, 1::2]", 1, 70002},
+        {"x[0, ::-3] + shorts[0, ::3]", 1, 100003},
+        {"bytes[0, ::4] - bytes[0, ::-4]", 1, 140001},
+        {"roll(x[0], 9)[::2] + pad(x[0], 50)[:-100:2]", 1, 70000},
+        {"sum(x, axis=1)", 40000, 4}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DEVICE_TEST(transposed_tiles),     DEVICE_TEST(reductions_down_columns),
-        DEVICE_TEST(rows_that_are_held),   DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
-        DEVICE_TEST(short_innermost_axes), DEVICE_TEST(unaligned_and_streamed_stores),
+        DEVICE_TEST(transposed_tiles),       DEVICE_TEST(reductions_down_columns),
+        DEVICE_TEST(rows_that_are_held),     DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
+        DEVICE_TEST(short_innermost_axes),   DEVICE_TEST(unaligned_and_streamed_stores),
+        DEVICE_TEST(short_constant_strides),
     };
     return RUN_SUITE(tests);
 }

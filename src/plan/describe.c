@@ -1,6 +1,7 @@
 /* From a scheduled group to a kernel description. This is where numbers become parameters: all
  * that stays in the description is each one's class. Recursion is bounded by a group's size. */
 #include "src/plan/loops.h"
+#include "src/plan/traffic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 enum {
     LARGEST_LITERAL = 8,
     BLOCKED_STEPS = 128,
-    STREAMED_BYTES = 8 << 20,
+
     MOST_HELD = 1,
     WORTH_HOLDING = 16
 };
@@ -30,8 +31,8 @@ typedef struct describer {
     int32_t loop_numbers[KERNEL_MAX_LOOPS];
 } describer;
 
-static int32_t add_value(describer *out, value_kind kind, int type, uint64_t detail, int32_t first,
-                         int32_t second)
+static int32_t add_value(describer *out, kernel_value_kind kind, int type, uint64_t detail,
+                         int32_t first, int32_t second)
 {
     const kernel_value value = {(uint8_t)kind, 0, (uint8_t)type, 0, {first, second, NO_VALUE},
                                 detail};
@@ -82,10 +83,10 @@ static int32_t describe_atom(describer *out, const index_atom *atom)
     const int32_t operand = form_value(out, atom->operand);
     const bool wraps_once =
         index_form_at(&out->owner->pool, atom->operand)->range.high < 2 * atom->bound;
-    const value_kind kind = atom->kind == ATOM_QUOTIENT ? VALUE_QUOTIENT
-                            : atom->kind == ATOM_CLAMP  ? VALUE_CLAMP
-                            : wraps_once                ? VALUE_WRAP
-                                                        : VALUE_MODULO;
+    const kernel_value_kind kind = atom->kind == ATOM_QUOTIENT ? VALUE_QUOTIENT
+                                   : atom->kind == ATOM_CLAMP  ? VALUE_CLAMP
+                                   : wraps_once                ? VALUE_WRAP
+                                                               : VALUE_MODULO;
     const bool divides = kind == VALUE_QUOTIENT || kind == VALUE_MODULO;
     const int32_t bound = add_number(out, PARAMETER_EXTENT, atom->bound,
                                      divides && is_worth_a_class(out, atom->bound));
@@ -174,12 +175,17 @@ static int32_t buffer_parameter(describer *out, parameter_kind kind, int32_t pos
 static int32_t describe_load(describer *out, const request *asked, const entry *array)
 {
     const int32_t parameter = buffer_parameter(out, PARAMETER_INPUT, asked->entry);
-    const int32_t value = add_value(out, VALUE_LOAD, array->node.dtype, (uint64_t)parameter,
-                                    form_value(out, asked->address), NO_VALUE);
-    if (target_is_gpu(&out->state->device) && is_aligned(out, array, asked->address))
+    const bool gpu = target_is_gpu(&out->state->device);
+    const int32_t address = form_value(out, asked->address);
+    const int64_t ahead = gpu ? 0 : traffic_lookahead(out->owner, array, asked->address);
+    const int32_t value =
+        add_value(out, VALUE_LOAD, array->node.dtype, (uint64_t)parameter, address,
+                  ahead ? add_number(out, PARAMETER_AHEAD, ahead, false) : NO_VALUE);
+    if (gpu && is_aligned(out, array, asked->address))
         out->values.items[value].flags = VALUE_ALIGNED;
-    if (out->owner->stages && loops_reads_across(out->owner, asked->address))
-        out->values.items[value].flags = VALUE_STAGED;
+    const int direction = out->owner->stages ? loops_reads_across(out->owner, asked->address) : 0;
+    if (direction != 0)
+        out->values.items[value].flags = VALUE_STAGED | (direction < 0 ? VALUE_BACKWARDS : 0);
     return value;
 }
 
@@ -309,19 +315,6 @@ static void mark_aliased(describer *out, int32_t output, int32_t reused)
             out->parameters.items[at].may_alias = out->parameters.items[output].may_alias = true;
 }
 
-/* Streaming pays only for whole cache lines, so it wants long runs with few partial vectors. */
-static bool is_worth_streaming(const group *owner, const group_store *store, const entry *array)
-{
-    if (entry_bytes(array) < STREAMED_BYTES || store->reuses != NO_ENTRY ||
-        owner->update != NO_ENTRY)
-        return false;
-    const group_loop *last = loops_innermost(owner, owner->store_nest);
-    const int64_t run = last->tile && last->tile < last->extent ? last->tile : last->extent;
-    const int64_t bytes = dtype_bytes(array->node.dtype);
-    return run * bytes >= 512 && (last->extent % owner->nests.items[owner->store_nest].lanes == 0 ||
-                                  last->extent * bytes >= 16384);
-}
-
 static void describe_store(describer *out, const group_store *store)
 {
     const entry *array = &out->state->entries.items[store->entry];
@@ -335,9 +328,10 @@ static void describe_store(describer *out, const group_store *store)
         out->values.items[value].flags = VALUE_COMBINED;
         return;
     }
-    const bool streams = !gpu && is_worth_streaming(out->owner, store, array);
-    if ((gpu || streams) && is_aligned(out, array, store->address))
-        out->values.items[value].flags = gpu ? VALUE_ALIGNED : VALUE_STREAMED;
+    if (!gpu)
+        out->values.items[value].flags = traffic_store_flags(out->owner, store, array);
+    else if (is_aligned(out, array, store->address))
+        out->values.items[value].flags = VALUE_ALIGNED;
     if (gpu && store->reuses != NO_ENTRY)
         mark_aliased(out, parameter, store->reuses);
 }
@@ -444,6 +438,7 @@ bool describe_group(const planner *state, group *owner, plan_step *step)
                      .index_bits = index_bits(&out),
                      .team = owner->team,
                      .team_step = owner->team_step,
+                     .descends = owner->descends,
                      .device = state->device};
     header.loop_count = number_loops(&out, &header, 0, 0);
     for (int32_t nest = 0; nest < owner->nests.count; nest++)

@@ -272,3 +272,14 @@ slope index_slope(const index_pool *pool, form_id form, int32_t loop)
         form = atom->operand;
     }
 }
+
+int64_t index_stride(const index_pool *pool, form_id form, int32_t loop)
+{
+    const index_form *each = index_form_at(pool, form);
+    for (int32_t at = 0; at < each->term_count; at++) {
+        const index_atom *atom = &pool->atoms.items[each->terms[at].atom];
+        if (atom->kind != ATOM_LOOP && ((atom->range.loops >> loop) & 1))
+            return 0;
+    }
+    return index_coefficient(pool, form, loop);
+}

@@ -76,6 +76,9 @@ void index_unflatten(index_pool *pool, form_id flat, int rank, const int64_t *ex
 /* Of the loop's own variable, outside any other atom. */
 int64_t index_coefficient(const index_pool *pool, form_id form, int32_t loop);
 
+/* That coefficient, if no other atom depends on the loop; otherwise 0. */
+int64_t index_stride(const index_pool *pool, form_id form, int32_t loop);
+
 /* How a form moves when one loop steps. */
 typedef enum slope {
     SLOPE_UNIFORM,

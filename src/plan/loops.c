@@ -222,14 +222,16 @@ int32_t loops_crosswise(const loop_view *view, int32_t vector_loop)
     return NO_LOOP;
 }
 
-bool loops_reads_across(const group *owner, form_id address)
+int loops_reads_across(const group *owner, form_id address)
 {
     const group_nest *parallel = &owner->nests.items[0];
     const int32_t *last = &parallel->loops[parallel->loop_count - 1];
     const index_range range = index_form_at(&owner->pool, address)->range;
-    return !range.indirect && nest_of_loops(owner, range.loops) == 0 &&
-           index_slope(&owner->pool, address, last[0]) == SLOPE_SCATTERED &&
-           index_slope(&owner->pool, address, last[-1]) == SLOPE_UNIT;
+    if (range.indirect || nest_of_loops(owner, range.loops) != 0 ||
+        index_slope(&owner->pool, address, last[0]) != SLOPE_SCATTERED)
+        return 0;
+    const int64_t stride = index_stride(&owner->pool, address, last[-1]);
+    return stride == 1 || stride == -1 ? (int)stride : 0;
 }
 
 void schedule_group(const planner *state, group *owner)

@@ -60,9 +60,9 @@ static inline int64_t divide_up(int64_t dividend, int64_t divisor)
     return (dividend + divisor - 1) / divisor;
 }
 
-/* Whether an address is scattered along nest 0's last loop, contiguous along the one before, and
- * depends on no data. */
-bool loops_reads_across(const group *owner, form_id address);
+/* For an address that is scattered along nest 0's last loop, contiguous along the one before, and
+ * depends on no data: its step there, 1 or -1. Otherwise 0. */
+int loops_reads_across(const group *owner, form_id address);
 
 void schedule_for_cpu(const target *device_traits, const loop_view *view);
 void schedule_for_gpu(const target *device_traits, const loop_view *view);

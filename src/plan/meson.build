@@ -9,4 +9,5 @@ library_sources += files(
   'plan.c',
   'schedule_cpu.c',
   'schedule_gpu.c',
+  'traffic.c',
 )

@@ -99,7 +99,8 @@ struct group {
 
     /* The schedule. */
     int32_t store_nest, team, team_step;
-    bool stages; /* CPU: the tiles have fixed sizes, and loads across them go through the stack */
+    bool stages;   /* CPU: the tiles have fixed sizes, and loads across them go through the stack */
+    bool descends; /* GPU: see kernel.h */
     int64_t tasks;
     double iterations, work;
 };

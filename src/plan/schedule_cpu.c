@@ -3,6 +3,7 @@
 #include "src/plan/loops.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     TASK_WORK = 1 << 16,
@@ -29,8 +30,12 @@ static int32_t register_lanes(const target *device_traits, const loop_view *view
     return device_traits->vector_bytes / (has_four ? 4 : widest);
 }
 
-static double access_cost(slope along, int32_t lanes)
+static double access_cost(const group *owner, const chore *access, int32_t loop, int32_t lanes)
 {
+    const slope along = index_slope(&owner->pool, access->address, loop);
+    const int64_t stride = llabs(index_stride(&owner->pool, access->address, loop));
+    if (!access->is_store && stride > 1 && stride <= KERNEL_PICKED_STRIDE)
+        return (double)stride + 1;
     return along == SLOPE_SCATTERED ? 1.5 * lanes : along == SLOPE_MOSTLY_UNIT ? 2 : 1;
 }
 
@@ -46,10 +51,9 @@ static double vector_cost(const loop_view *view, int32_t nest, int32_t loop, int
         const chore *each = &view->chores.items[at];
         if (!loops_nest_within(owner, each->nest, nest))
             continue;
-        const double cost =
-            each->address == NO_FORM
-                ? each->cost
-                : each->cost * access_cost(index_slope(&owner->pool, each->address, loop), lanes);
+        const double cost = each->address == NO_FORM
+                                ? each->cost
+                                : each->cost * access_cost(owner, each, loop, lanes);
         total += loops_trips(owner, each->nest) * vectors / (double)extent * cost;
         if (each->accumulates && each->nest == nest)
             total += loops_trips(owner, owner->nests.items[nest].parent) * HORIZONTAL_COST;
@@ -107,6 +111,7 @@ static int32_t widen(const loop_view *view, int32_t nest, int32_t lanes)
                            index_slope(&view->owner->pool, each->address,
                                        home->loops[home->loop_count - 1]) == SLOPE_SCATTERED);
     }
+
     if (view->owner->iterations < LARGE_ITERATIONS || chores > 128 ||
         (accumulators == 0 && !has_long_chain))
         return lanes;
@@ -184,8 +189,11 @@ static bool choose_staging(const loop_view *view, int32_t crosswise)
     if (bytes == 0 || across->extent < FEWEST_STAGED || along->extent < FEWEST_STAGED ||
         owner->iterations < LARGE_ITERATIONS)
         return false;
-    const int64_t height = STAGED_RUN_BYTES / widest,
-                  width = STAGED_BYTES / (height * bytes) / MOST_LANES * MOST_LANES;
+    int64_t height = FEWEST_STAGED;
+    while (2 * height <= across->extent && 2 * height * widest <= STAGED_RUN_BYTES &&
+           height < CROSSWISE_TILE)
+        height *= 2;
+    const int64_t width = STAGED_BYTES / (height * bytes) / MOST_LANES * MOST_LANES;
     if (width == 0)
         return false;
     across->tile = height;

@@ -67,7 +67,7 @@ static int32_t lanes_for(const target *device_traits, const loop_view *view, int
     }
     const int32_t lanes = device_traits->vector_bytes / widest;
     const int64_t extent = loops_innermost(owner, nest)->extent;
-    const bool wasteful = extent % lanes != 0 && extent < (int64_t)8 * lanes;
+    const bool wasteful = extent % lanes != 0 && extent < (int64_t)(nest == 0 ? 8 : 32) * lanes;
     return owner->iterations < LARGE_ITERATIONS || wasteful ? 1 : lanes;
 }
 
@@ -107,6 +107,15 @@ static bool is_mostly_unaligned(const loop_view *view, int32_t loop)
     return balance > 0;
 }
 
+static bool stores_are_unaligned(const loop_view *view)
+{
+    for (int32_t at = 0; at < view->chores.count; at++)
+        if (view->chores.items[at].is_store &&
+            loops_is_aligned(view->owner, 0, &view->chores.items[at]))
+            return false;
+    return true;
+}
+
 static void schedule_along(const target *device_traits, const loop_view *view, const int32_t *best)
 {
     group *owner = view->owner;
@@ -121,8 +130,54 @@ static void schedule_along(const target *device_traits, const loop_view *view, c
         owner->team =
             power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, device_traits->group_size);
     else
-        owner->team = power_of_two_within(steps / 2, device_traits->group_size);
+        owner->team = power_of_two_within(steps / (owner->nests.items[1].lanes == 1 ? 4 : 2),
+                                          device_traits->group_size);
     hold_rows(owner);
+}
+
+/* A group takes a tile, so that what it reads across is used up while it is in the cache. False if
+ * there is no such tile. */
+static bool tile_crosswise(const target *device_traits, const loop_view *view, int32_t best)
+{
+    group *owner = view->owner;
+    const int32_t crosswise = loops_crosswise(view, best);
+    if (crosswise == NO_LOOP)
+        return false;
+    /* Stores of single elements need more threads side by side to fill a line. */
+    const bool is_unaligned = stores_are_unaligned(view);
+    const int32_t height = power_of_two_within(
+        2.0 * (double)owner->loops.items[crosswise].extent - 1,
+        device_traits->group_size / (CROSSWISE_THREADS * (is_unaligned ? 2 : 1)));
+    const int64_t width = (int64_t)device_traits->group_size / height * owner->nests.items[0].lanes;
+    if (height == 1 || owner->loops.items[best].extent < width)
+        return false;
+    loops_move(owner, crosswise, 1);
+    owner->loops.items[crosswise].tile = height;
+    owner->loops.items[best].tile = width;
+    owner->nests.items[0].spread = is_unaligned;
+    return true;
+}
+
+/* With no vector loads to be had, neighbouring threads take neighbouring elements. A thread's own
+ * lie down a column, where a stencil reads many of them twice, or else across the warp's run. */
+static void interleave_threads(const loop_view *view, int32_t best)
+{
+    group *owner = view->owner;
+    group_nest *parallel = &owner->nests.items[0];
+    if (owner->loops.items[best].extent < (int64_t)4 * WARP * parallel->lanes ||
+        !is_mostly_unaligned(view, best))
+        return;
+    const int32_t rows =
+        parallel->loop_count > 1 ? parallel->loops[parallel->loop_count - 2] : NO_LOOP;
+    owner->descends = rows != NO_LOOP &&
+                      owner->loops.items[rows].extent >= (int64_t)8 * parallel->lanes &&
+                      loops_can_vectorise(owner, rows);
+    if (owner->descends) {
+        loops_move(owner, rows, 0);
+        return;
+    }
+    parallel->spread = true;
+    owner->loops.items[best].tile = (int64_t)WARP * parallel->lanes;
 }
 
 /* Returns how many threads, or teams, the outputs take. */
@@ -131,40 +186,24 @@ static double schedule_across(const target *device_traits, const loop_view *view
     group *owner = view->owner;
     group_nest *parallel = &owner->nests.items[0];
     loops_move(owner, best, 0);
-    parallel->lanes = lanes_for(device_traits, view, 0);
-
-    const int32_t crosswise = loops_crosswise(view, best);
-    const int32_t height = device_traits->group_size / CROSSWISE_THREADS;
-    if (crosswise != NO_LOOP && parallel->lanes > 1 && owner->nests.count == 1 && height > 1 &&
-        owner->loops.items[crosswise].extent >= height && owner->loops.items[best].extent >= WARP) {
-        loops_move(owner, crosswise, 1);
-        owner->loops.items[crosswise].tile = height;
-        owner->loops.items[best].tile = (int64_t)CROSSWISE_THREADS * parallel->lanes;
-    } else if (parallel->lanes > 1 && owner->nests.count == 1 &&
-               owner->loops.items[best].extent >= (int64_t)4 * WARP * parallel->lanes &&
-               is_mostly_unaligned(view, best)) {
-        /* With no vector loads to be had, neighbouring threads take neighbouring elements. */
-        parallel->spread = true;
-        owner->loops.items[best].tile = (int64_t)WARP * parallel->lanes;
-        /* A group takes several rows, which a stencil then shares in its cache. */
-        const int32_t rows = device_traits->group_size / WARP;
-        group_loop *before = parallel->loop_count > 1
-                                 ? &owner->loops.items[parallel->loops[parallel->loop_count - 2]]
-                                 : NULL;
-        if (before && rows > 1 && before->extent >= (int64_t)8 * rows)
-            before->tile = rows;
-    }
+    /* With few outputs, more threads are worth more than wider loads. */
+    const bool is_sparse =
+        owner->nests.count > 1 && loops_trips(owner, 0) < 8.0 * device_traits->processors;
+    parallel->lanes = is_sparse ? 1 : lanes_for(device_traits, view, 0);
+    if (parallel->lanes > 1 && owner->nests.count == 1 &&
+        !tile_crosswise(device_traits, view, best))
+        interleave_threads(view, best);
 
     double points = 1;
     for (int32_t at = 0; at < parallel->loop_count; at++) {
         const group_loop *each = &owner->loops.items[parallel->loops[at]];
         const int64_t padded =
             each->tile ? divide_up(each->extent, each->tile) * each->tile : each->extent;
-        points *= (double)divide_up(padded, parallel->loops[at] == best ? parallel->lanes : 1);
+        points *= (double)divide_up(padded, at == parallel->loop_count - 1 ? parallel->lanes : 1);
     }
     const double idle = (double)device_traits->processors * THREADS_PER_PROCESSOR / points;
     if (owner->iterations >= LARGE_ITERATIONS)
-        owner->team = power_of_two_within(fmin(idle, longest_child(owner) / 8),
+        owner->team = power_of_two_within(fmin(idle, longest_child(owner) / (is_sparse ? 4 : 8)),
                                           device_traits->group_size / 4);
     if (owner->team > 1)
         owner->team_step = device_traits->group_size / owner->team;
