@@ -3,8 +3,14 @@ project(
   'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>=0.62',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
+  meson_version: '>=0.63',
+  default_options: [
+    'c_std=c11',
+    'cpp_std=c++17',
+    'warning_level=3',
+    'buildtype=release',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 compiler = meson.get_compiler('c')
@@ -31,19 +37,53 @@ subdir('codegen')
 subdir('jit')
 subdir('src')
 
-libweft = both_libraries(
-  'weft',
+internals = static_library(
+  'internals',
   library_sources,
   include_directories: internal_includes,
   dependencies: [runtime, xxhash],
   gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+libweft = shared_library(
+  'weft',
+  link_whole: internals,
+  dependencies: runtime,
   # Worker threads and thread-exit hooks outlive a dlclose.
-  link_args: '-Wl,-z,nodelete',
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   version: meson.project_version(),
   install: true,
 )
+
+# An archive's hidden symbols would still clash with a program's, so it is one object with none.
+joined = custom_target(
+  output: 'joined.o',
+  input: internals,
+  command: [compiler.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'],
+)
+libweft_static = static_library(
+  'weft',
+  custom_target(
+    output: 'weft.o',
+    input: joined,
+    command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+  ),
+  dependencies: runtime,
+  install: true,
+)
+
 weft_dep = declare_dependency(link_with: libweft, include_directories: public_includes)
-install_subdir('include/weft', install_dir: get_option('includedir'))
+meson.override_dependency('weft', weft_dep, static: false)
+meson.override_dependency(
+  'weft',
+  declare_dependency(link_with: libweft_static, include_directories: public_includes),
+  static: true,
+)
+install_subdir('include/weft', install_dir: get_option('includedir'), exclude_files: 'mpi.h')
+
+if meson.is_subproject()
+  subdir_done()
+endif
 
 subdir('tools')
 subdir('benchmarks')

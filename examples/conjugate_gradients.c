@@ -15,8 +15,8 @@ static wf_status make_problem(wf_context *context, int64_t points, wf_array *sou
 {
     const wf_array bump =
         WF_EXPR_IN(context, "x = arange(1, points + 1) / (points + 1); 4 * x * (1 - x)", points);
-    *source = WF_EXPR("8 * (bump + bump[:, None]) / (points + 1) ** 2", bump, points);
-    *exact = WF_EXPR("bump * bump[:, None]", bump);
+    *source = setup_split(WF_EXPR("8 * (bump + bump[:, None]) / (points + 1) ** 2", bump, points));
+    *exact = setup_split(WF_EXPR("bump * bump[:, None]", bump));
     return WF_EVAL(*source, *exact);
 }
 
@@ -48,7 +48,7 @@ static void iterate(solver *state)
 int main(int argc, char **argv)
 {
     const int64_t points = example_size(argc, argv, 255);
-    wf_context *context = wf_open(NULL);
+    wf_context *context = setup_open();
     wf_array source, exact;
     wf_status status = make_problem(context, points, &source, &exact);
 

@@ -94,6 +94,10 @@ int main(void)
     printf("\nThe best of %d runs on %s:\n", RUNS, wf_context_name(context));
     const double fused = time_shading(context, z, true);
     printf("speedup  %8.1fx\n", time_shading(context, z, false) / fused);
+    if (wf_context_backend(context) == WF_BACKEND_INTERP &&
+        wf_backend_check(WF_BACKEND_CPU) != WF_OK)
+        printf("\nThe interpreter fuses nothing. For speed, Weft needs a compiler: %s\n",
+               wf_last_error());
     wf_close(context);
     return EXIT_SUCCESS;
 }

@@ -2,7 +2,7 @@
 #ifndef WEFT_EXAMPLES_EXAMPLE_H
 #define WEFT_EXAMPLES_EXAMPLE_H
 
-#include <weft/weft.h>
+#include "setup.h"
 
 #include <stdio.h>
 #include <stdlib.h>

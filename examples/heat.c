@@ -1,13 +1,13 @@
 /* Heat spreads round a ring. The loop runs in constant memory, and a new dt compiles nothing. */
-#include <weft/weft.h>
+#include "setup.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 int main(void)
 {
-    wf_context *context = wf_open(NULL);
-    wf_array u = wf_keep(WF_EXPR_IN(context, "exp(-linspace(-40, 40, 1000) ** 2)"));
+    wf_context *context = setup_open();
+    wf_array u = wf_keep(setup_split(WF_EXPR_IN(context, "exp(-linspace(-40, 40, 1000) ** 2)")));
     for (int step = 0; step < 10000; step++) {
         const double dt = 0.1 + 0.3 * step / 10000;
         const wf_scope scope = wf_scope_begin();

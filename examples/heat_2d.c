@@ -38,11 +38,11 @@ static bool write_picture(const char *path, int64_t side, const uint8_t *pixels)
 
 static wf_status save_picture(const char *path, wf_array u)
 {
-    const wf_array grey = WF_EXPR("astype(round(255 * u / max(u)), uint8)", u);
+    const wf_array grey = setup_gather(WF_EXPR("astype(round(255 * u / max(u)), uint8)", u));
     const size_t bytes = (size_t)wf_bytes(grey);
     uint8_t *pixels = malloc(bytes);
     wf_status status = wf_read(pixels ? grey : wf_fail("no memory for the picture"), pixels, bytes);
-    if (status == WF_OK && !write_picture(path, wf_extent(grey, 0), pixels))
+    if (status == WF_OK && setup_is_first() && !write_picture(path, wf_extent(grey, 0), pixels))
         status = wf_check(wf_fail("cannot write the picture"));
     free(pixels);
     return status;
@@ -51,8 +51,8 @@ static wf_status save_picture(const char *path, wf_array u)
 int main(int argc, char **argv)
 {
     const int64_t cells = example_size(argc, argv, 128);
-    wf_context *context = wf_open(NULL);
-    wf_array u = make_plate(context, cells);
+    wf_context *context = setup_open();
+    wf_array u = setup_split(make_plate(context, cells));
 
     for (int step = 0; step < STEPS; step++) {
         const wf_scope scope = wf_scope_begin();

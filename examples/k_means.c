@@ -29,8 +29,8 @@ int main(int argc, char **argv)
 {
     const int64_t count = example_size(argc, argv, 1000000);
     float found[CLUSTERS][DIMENSIONS] = {{-1, -2}, {2, -1}, {1, 2}, {-2, 1}};
-    wf_context *context = wf_open(NULL);
-    const wf_array points = make_points(context, count);
+    wf_context *context = setup_open();
+    const wf_array points = setup_split(make_points(context, count));
     WF_EVAL(points);
 
     wf_array centres = wf_from_host(context, WF_F32, WF_SHAPE(CLUSTERS, DIMENSIONS), found);

@@ -11,3 +11,4 @@ foreach name : [
 ]
   example_programs += executable(name, name + '.c', dependencies: weft_dep)
 endforeach
+

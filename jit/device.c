@@ -24,8 +24,7 @@ static device *create(const backend *kind)
         return NULL;
     memset(self, 0, sizeof *self);
     self->kind = kind;
-    self->programs.capacity = CACHED_PROGRAMS;
-    pthread_mutex_init(&self->programs.lock, NULL);
+    cache_init(&self->programs, CACHED_PROGRAMS);
     pthread_mutex_init(&self->timings.lock, NULL);
     for (int i = 0; i < COMPILE_LOCKS; i++)
         pthread_mutex_init(&self->compile_locks[i], NULL);
@@ -121,11 +120,7 @@ void device_close(device *self)
 
 shard *device_shard(device *self)
 {
-    static atomic_uint threads_seen;
-    static _Thread_local unsigned number;
-    if (number == 0)
-        number = atomic_fetch_add(&threads_seen, 1) + 1;
-    return &self->shards[number % DEVICE_SHARDS];
+    return &self->shards[thread_number() % DEVICE_SHARDS];
 }
 
 const char *device_name(const device *self)

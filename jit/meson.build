@@ -3,6 +3,7 @@ library_sources += files(
   'device.c',
   'disk_cache.c',
   'dump.c',
+  'handlers.c',
   'host.c',
   'product.c',
   'profile.c',

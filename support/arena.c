@@ -1,5 +1,7 @@
 #include "support/arena.h"
 
+#include "support/float_mode.h"
+
 #include <setjmp.h>
 #include <stdalign.h>
 #include <stdarg.h>
@@ -40,7 +42,9 @@ wf_status arena_run_for_result(wf_status (*stage)(arena *scratch, void *state), 
                                arena_result **result)
 {
     arena scratch = {.newest = NULL};
+    const float_mode mode = float_mode_enter();
     const wf_status status = run_guarded(&scratch, stage, state);
+    float_mode_leave(mode);
     arena_result_free(scratch.newest);
     if (status == WF_OK && result)
         *result = scratch.kept;

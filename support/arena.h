@@ -1,7 +1,8 @@
 /* Scratch memory for a pure stage, such as planning or lowering, freed all at once.
  *
  * Allocation never returns NULL: it abandons the stage, and arena_run reports the failure. So a
- * stage must hold no lock and own nothing outside its arena while it allocates. */
+ * stage must hold no lock and own nothing outside its arena while it allocates. It runs in the
+ * strict float mode, so that what it decides or prints is the same for every caller. */
 #ifndef WEFT_SUPPORT_ARENA_H
 #define WEFT_SUPPORT_ARENA_H
 

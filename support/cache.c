@@ -1,8 +1,15 @@
 #include "support/cache.h"
 
 #include "support/hash.h"
+#include "support/thread.h"
 
 #include <string.h>
+
+void cache_init(cache *table, size_t capacity)
+{
+    table->lock = (pthread_mutex_t)BRIEF_LOCK_INITIALIZER;
+    table->capacity = capacity;
+}
 
 void cache_item_init(cache_item *item, const void *key, size_t key_bytes, size_t weight,
                      void (*destroy)(cache_item *item))

@@ -28,10 +28,8 @@ typedef struct cache {
     cache_item *buckets[CACHE_BUCKETS];
 } cache;
 
-#define CACHE_INITIALIZER(most_weight)                               \
-    {                                                                \
-        .lock = PTHREAD_MUTEX_INITIALIZER, .capacity = (most_weight) \
-    }
+/* Of a table that is all zero. */
+void cache_init(cache *table, size_t capacity);
 
 /* Gives the caller the item's one reference. */
 void cache_item_init(cache_item *item, const void *key, size_t key_bytes, size_t weight,

@@ -4,6 +4,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -54,6 +55,15 @@ wf_status thread_call(wf_status (*call)(void *state), void *state)
     TRY(thread_start(&runner, run_errand, &task));
     pthread_join(runner, NULL);
     return task.status == WF_OK ? WF_OK : error_set(task.status, "%s", task.message);
+}
+
+unsigned thread_number(void)
+{
+    static atomic_uint threads_seen;
+    static _Thread_local unsigned number;
+    if (number == 0)
+        number = atomic_fetch_add(&threads_seen, 1) + 1;
+    return number;
 }
 
 int thread_available_cpus(void)

@@ -8,6 +8,9 @@
 
 enum { CACHE_LINE_BYTES = 64 };
 
+/* The highest value of WF_OPT_THREADS. */
+enum { MOST_THREADS = 1024 };
+
 /* Starts a thread with a deep stack, which takes none of the program's signals. */
 wf_status thread_start(pthread_t *started, void *(*body)(void *state), void *state);
 
@@ -22,5 +25,11 @@ int thread_available_cpus(void);
 unsigned process_generation(void);
 
 int64_t clock_nanoseconds(void);
+
+/* For a lock that is held too briefly to be worth sleeping on at once. */
+#define BRIEF_LOCK_INITIALIZER PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP
+
+/* Threads are numbered from 1, in the order that they first ask. */
+unsigned thread_number(void);
 
 #endif

@@ -18,4 +18,8 @@ for compiler in 'gcc -xc -std=c11' 'clang -xc -std=c11' \
             exit 1
         fi
     done
+    if "${command[@]}" -w -fsyntax-only '-DUNUSED=WF_SLICE(wf_int(0), 1, 2)' 2>/dev/null; then
+        echo "$compiler accepts bare numbers in WF_SLICE" >&2
+        exit 1
+    fi
 done

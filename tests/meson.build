@@ -6,6 +6,9 @@ endif
 every_device = ['interp', 'cpu', 'opencl', 'cuda']
 compiled_devices = ['cpu', 'opencl', 'cuda']
 
+# PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
+slow_on_opencl = ['embedding', 'examples', 'fast_math', 'gradient', 'random_graphs', 'workloads']
+
 # The calls that support/faults.c takes over.
 wrapping = []
 foreach name : [
@@ -18,6 +21,7 @@ foreach name : [
   'malloc',
   'mmap64',
   'product_launch',
+  'program_acquire',
   'program_launch',
   'pthread_create',
   'realloc',
@@ -28,15 +32,19 @@ foreach name : [
   wrapping += '-Wl,--wrap=' + name
 endforeach
 
+workload_checks = workloads_source + files('support/workload_checks.c')
+
 # The suite NAME is tests/test_NAME.c. Its keys:
 #   devices       it runs once on each; without the key it runs once, on the interpreter
+#   main          its file, if it is not that one
 #   sources       more C files
 #   dependencies  more libraries
 #   programs      the executables that it runs
 suites = {
   'cuda_source': {'sources': files('support/random_graph.c')},
+  'fast_math': {'devices': compiled_devices, 'sources': workload_checks},
   'faults': {
-    'devices': ['interp', 'cpu'],
+    'devices': every_device,
     'sources': files('support/faults.c'),
     'dependencies': declare_dependency(link_args: wrapping),
   },
@@ -46,17 +54,26 @@ suites = {
   'indexing': {'devices': every_device},
   'npy': {'devices': every_device},
   'lifetime': {'devices': every_device},
+  'limits': {},
+  'long_runs': {'devices': ['cpu']},
   'oracle': {'devices': every_device},
   'pitfalls': {'devices': every_device},
   'planner': {},
+  'resources': {
+    'devices': compiled_devices,
+    'dependencies': declare_dependency(link_args: '-Wl,--wrap=program_acquire'),
+  },
+  'shortcut': {},
   'schedules': {'devices': compiled_devices},
   'product': {'devices': every_device, 'sources': files('device/child.c')},
   'random': {'devices': every_device},
   'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
   'threads': {'devices': ['interp', 'cpu']},
-  'workloads': {'devices': every_device, 'sources': workloads_source},
+  'workloads': {'devices': every_device, 'sources': workload_checks},
 }
 subdir('device')
+
+
 
 command_path = ''
 if libzip.found()
@@ -76,7 +93,7 @@ harness = declare_dependency(
       include_directories: internal_includes,
       dependencies: cmocka,
     ),
-    libweft.get_static_lib(),
+    internals,
   ],
   include_directories: internal_includes,
   dependencies: [cmocka, runtime, xxhash],
@@ -85,25 +102,26 @@ harness = declare_dependency(
 foreach name, suite : suites
   program = executable(
     'test_' + name,
-    ['test_' + name + '.c', suite.get('sources', [])],
+    [suite.get('main', 'test_' + name + '.c'), suite.get('sources', [])],
     dependencies: [harness, suite.get('dependencies', [])],
   )
   foreach device : suite.get('devices', ['interp'])
     test(
       'devices' in suite ? name + '-' + device : name,
       program,
-      suite: 'devices' in suite ? device : 'host',
+      suite: ['devices' in suite ? device : 'host']
+      + (device == 'opencl' and name in slow_on_opencl ? ['slow'] : []),
       env: {
         'WEFT_DEVICE': device,
         'WEFT_COMMAND': command_path,
         'WEFT_EXAMPLES': meson.project_build_root() / 'examples',
         # PoCL has a cache of its own, and compiles a second time when it is asked for a binary.
         'WEFT_CACHE_DIR': device == 'opencl' ? 'off' : meson.current_build_dir() / 'kernel-cache',
-        'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
       },
       depends: suite.get('programs', []),
       workdir: meson.current_source_dir(),
-      priority: name == 'random_graphs' ? 1 : 0,
+      # The slowest first, so that no core is left idle at the end.
+      priority: (name == 'random_graphs' ? 2 : 0) + (device == 'opencl' ? 1 : 0),
       timeout: 900,
     )
   endforeach

@@ -66,10 +66,10 @@ static void every_listed_device_has_a_name_and_memory(void **state)
         present += count > 0;
         assert_int_equal(count > 0, (wf_backend_mask() & bit) != 0);
         for (int i = 0; i < count; i++) {
-            assert_true(wf_device_name(backend, i)[0] != '\0');
+            assert_true(wf_device_model(backend, i)[0] != '\0');
             assert_true(wf_device_memory(backend, i) > 0);
         }
-        assert_null(wf_device_name(backend, count));
+        assert_null(wf_device_model(backend, count));
         assert_int_equal(wf_device_memory(backend, -1), -1);
     }
     assert_int_equal(present, wf_backend_count());

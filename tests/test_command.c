@@ -37,6 +37,18 @@ static void prints_as_numpy_does(void **state)
     assert_true(count > 20);
 }
 
+static void says_what_to_install_when_only_the_interpreter_is_left(void **state)
+{
+    (void)state;
+#define WITH_NOTHING(...)                                                                         \
+    process_run((const char *[]){"/usr/bin/env", "-u", "WEFT_DEVICE", "WEFT_LLVM_LIBRARY=absent", \
+                                 "WEFT_CUDA_LIBRARY=absent", "WEFT_OPENCL_LIBRARY=absent",        \
+                                 getenv("WEFT_COMMAND"), __VA_ARGS__, NULL})
+    assert_exits(WITH_NOTHING("run", "a + 1", "a=[1, 2]"), 0, "install LLVM");
+    assert_string_equal(process_output, "[2 3]\n");
+    assert_prints(WITH_NOTHING("run", "a + 1", "a=[1, 2]", "--device", "interp"), "[2 3]\n");
+}
+
 static void takes_numbers_lists_and_files(void **state)
 {
     (void)state;
@@ -188,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_as_numpy_does),
         cmocka_unit_test(takes_numbers_lists_and_files),
+        cmocka_unit_test(says_what_to_install_when_only_the_interpreter_is_left),
         cmocka_unit_test(a_formula_may_begin_with_a_minus_sign),
         cmocka_unit_test(random_data_is_seeded_by_name),
         DEVICE_TEST(saves_each_result_of_a_formula_file),

@@ -18,28 +18,16 @@ static int reset_driver(void **state)
     return 0;
 }
 
-static void close_and_find_nothing_left(wf_context *context)
-{
-    const standin_state *driver = cuda_standin();
-    assert_int_equal(driver->bound_contexts, 0);
-    wf_close(context);
-    assert_int_equal(driver->bound_contexts, 0);
-    assert_int_equal(driver->allocations, 0);
-    assert_int_equal(driver->modules, 0);
-    assert_int_equal(driver->streams, 0);
-    assert_int_equal(driver->events, 0);
-}
-
 static void a_listed_device_gets_a_cubin(void **state)
 {
     (void)state;
     wf_context *context = wf_open("cuda");
-    assert_string_equal(wf_device_name(WF_BACKEND_CUDA, 0), "stand-in 0");
+    assert_string_equal(wf_device_model(WF_BACKEND_CUDA, 0), "stand-in 0");
     assert_ok(WF_EVAL(pending(context)));
     assert_true(cuda_standin()->loaded_cubin);
     assert_int_equal(cuda_standin()->launches, 1);
     assert_int_equal(cuda_standin()->block_threads, 256);
-    close_and_find_nothing_left(context);
+    cuda_standin_close(context);
 }
 
 static void a_device_newer_than_nvrtc_gets_ptx(void **state)
@@ -50,7 +38,7 @@ static void a_device_newer_than_nvrtc_gets_ptx(void **state)
     assert_ok(WF_EVAL(pending(context)));
     assert_int_equal(cuda_standin()->modules, 1);
     assert_false(cuda_standin()->loaded_cubin);
-    close_and_find_nothing_left(context);
+    cuda_standin_close(context);
 }
 
 static void a_device_older_than_nvrtc_is_refused(void **state)
@@ -70,7 +58,7 @@ static void a_full_device_is_an_error_that_passes(void **state)
     assert_fails(WF_EVAL(result), WF_ERROR_MEMORY, "out of memory");
     cuda_standin()->full = false;
     assert_ok(WF_EVAL(result));
-    close_and_find_nothing_left(context);
+    cuda_standin_close(context);
 }
 
 static void a_lost_device_is_an_error(void **state)
@@ -80,7 +68,7 @@ static void a_lost_device_is_an_error(void **state)
     assert_ok(WF_EVAL(pending(context)));
     cuda_standin()->lost = true;
     assert_fails(wf_sync(context), WF_ERROR_DEVICE, "CUDA_ERROR_ILLEGAL_ADDRESS");
-    close_and_find_nothing_left(context);
+    cuda_standin_close(context);
 }
 
 static void work_goes_on_the_callers_stream(void **state)
@@ -88,7 +76,7 @@ static void work_goes_on_the_callers_stream(void **state)
     wf_context *context = wf_cuda_open(0, (void *)state);
     assert_ok(WF_EVAL(pending(context)));
     assert_ptr_equal(cuda_standin()->launch_stream, state);
-    close_and_find_nothing_left(context);
+    cuda_standin_close(context);
 }
 
 static void the_profile_uses_the_devices_clock(void **state)
@@ -98,7 +86,7 @@ static void the_profile_uses_the_devices_clock(void **state)
     assert_ok(wf_set(context, WF_OPT_PROFILE, 1));
     assert_ok(WF_EVAL(pending(context)));
     assert_int_equal(wf_profile_get(context, 0, WF_PROFILE_NANOSECONDS), 2000000);
-    close_and_find_nothing_left(context);
+    cuda_standin_close(context);
 }
 
 #define DRIVER_TEST(test) cmocka_unit_test_setup(test, reset_driver)

@@ -1,4 +1,5 @@
 /* What every device does beneath the graph: buffers, compiling, the profile, fork and exit. */
+#include "jit/state.h"
 #include "src/graph/context.h"
 #include "tests/device/child.h"
 
@@ -15,8 +16,10 @@ static wf_array doubled(wf_context *context)
 
 static void skip_on_the_interpreter(void)
 {
-    if (harness_device_is("interp"))
+    if (harness_device_is("interp")) {
+        print_message("the interpreter has no kernels\n");
         skip();
+    }
 }
 
 static void a_released_buffer_is_used_again(void **state)
@@ -153,6 +156,16 @@ static void leave_work_queued(void)
     assert_ok(WF_EVAL(wf_sin(wf_linspace(context, WF_F32, 0, 1, MEBIBYTE, true))));
 }
 
+static void float32_needs_no_float64(void **state)
+{
+    skip_on_the_interpreter();
+    wf_context *context = *state;
+    context->device->link.capabilities.features &= ~(uint32_t)TARGET_FLOAT64;
+    const wf_array x = ARRAY(context, WF_F32, WF_SHAPE(2), 2, 4);
+    assert_fails(WF_EVAL(wf_astype(x, WF_F64)), WF_ERROR_UNAVAILABLE, "no float64");
+    assert_values(WF_EXPR("x * 0.5", x), WF_F32, WF_SHAPE(2), 1, 2);
+}
+
 static void leaving_main_with_work_queued_exits_cleanly(void **state)
 {
     (void)state;
@@ -170,6 +183,7 @@ int main(int count, char **arguments)
         DEVICE_TEST(an_array_knows_its_device),
         DEVICE_TEST(threads_with_small_stacks_build_a_kernel_once),
         DEVICE_TEST(the_profile_adds_up_each_kernel),
+        DEVICE_TEST(float32_needs_no_float64),
         DEVICE_TEST(the_dump_holds_each_kernel),
         DEVICE_TEST(a_forked_child_computes_on_a_cpu_and_is_refused_a_gpu),
         DEVICE_TEST(leaving_main_with_work_queued_exits_cleanly)};

@@ -7,6 +7,7 @@
 #include "tests/support/harness.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <weft/dlpack.h>
 #include <weft/host.h>
@@ -45,6 +46,11 @@ static int trials;
                      #condition, under_test.position, (int)under_test.kind,             \
                      under_test.lasting ? "lasting" : "passing", wf_last_error());      \
     } while (0)
+
+static bool runs_on_host(void)
+{
+    return harness_device_is("interp") || harness_device_is("cpu");
+}
 
 static wf_array error_or(wf_status status, wf_array array)
 {
@@ -158,6 +164,11 @@ static void fail_each_call(test_program program)
     }                                            \
     static wf_array name##_program(trial *self)
 
+FAULT_TEST(arithmetic_survives)
+{
+    return wf_mul(self->lazy, wf_int(3));
+}
+
 FAULT_TEST(views_and_reductions_survive)
 {
     return WF_EXPR("y = concat((roll(lazy, 1)[::-1, :3], pad(x, 1)[:4, :3]), axis=1)\n"
@@ -177,6 +188,24 @@ FAULT_TEST(scans_random_numbers_and_products_survive)
     const int n = harness_device_is("interp") ? 2 : 64; /* enough for a library, if there is one */
     return WF_EXPR("a = floor(3 * random((n, n), float32, seed=1)); cumsum(x) + (a @ a.T)[0, 1]",
                    self->x, n);
+}
+
+FAULT_TEST(new_arrays_and_the_other_views_survive)
+{
+    return WF_EXPR(
+        "a = eye(4, 6) + full((4, 1), 2) * linspace(0, 5, 6) + arange(6) + zeros_like(x)\n"
+        "b = squeeze(expand_dims(stack([x, flip(lazy)]), 0))[1] + pad(x, 1, 'wrap')[2:, 2:]\n"
+        "float32(clip(a, 1, b) + where(x > 0, x ** 3, outer(x[:, 0], x[0])) + ones(6))",
+        self->x, self->lazy);
+}
+
+FAULT_TEST(masks_statistics_and_draws_survive)
+{
+    return WF_EXPR(
+        "x[x > 5] = lazy[x > 5]; i = integers(6, size=(4, 1), seed=1)\n"
+        "y = take_along_axis(x, i, axis=1) + nonzero(x)[1][3] + nanargmax(x) + nanvar(x)\n"
+        "float32(diff(x, prepend=0) + y + std(x) + vecdot(x, x)[0] + normal(seed=2))",
+        self->x, self->lazy);
 }
 
 FAULT_TEST(gradients_survive)
@@ -253,7 +282,7 @@ FAULT_TEST(shared_memory_survives)
     self->lent++;
     const void *data;
     wf_export *owner = NULL;
-    wf_status status = wf_host_pointer(lent, &data, &owner);
+    wf_status status = runs_on_host() ? wf_host_pointer(lent, &data, &owner) : WF_OK;
     wf_export_release(owner);
     struct DLManagedTensorVersioned *tensor = NULL;
     if (status == WF_OK)
@@ -304,9 +333,12 @@ FAULT_TEST(inspection_and_profiling_survive)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(arithmetic_survives),
         cmocka_unit_test(views_and_reductions_survive),
         cmocka_unit_test(indexing_and_selection_survive),
         cmocka_unit_test(scans_random_numbers_and_products_survive),
+        cmocka_unit_test(new_arrays_and_the_other_views_survive),
+        cmocka_unit_test(masks_statistics_and_draws_survive),
         cmocka_unit_test(gradients_survive),
         cmocka_unit_test(updates_in_place_are_applied_once),
         cmocka_unit_test(a_graph_that_is_cut_as_it_grows_survives),
@@ -318,5 +350,9 @@ int main(void)
         cmocka_unit_test(parsing_survives),
         cmocka_unit_test(inspection_and_profiling_survive),
     };
-    return RUN_SUITE(tests);
+    if (runs_on_host())
+        return RUN_SUITE(tests);
+    /* Each trial loads its kernels anew, which takes a GPU's driver far longer. */
+    setenv("WEFT_CACHE_DIR", harness_scratch_path("kernels"), 1);
+    return harness_run(tests, harness_is_exhaustive() ? COUNT_OF(tests) : 1);
 }

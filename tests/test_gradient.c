@@ -126,7 +126,7 @@ static void check_formulas(wf_context *context, point at, size_t count, const ch
         check_order(context, 2, &at, taken, sample);
 }
 
-#define CHECK(context, at, ...) check_formulas(context, at, WF_LIST(text, __VA_ARGS__))
+#define CHECK(context, at, ...) check_formulas(context, at, WF_DETAIL_LIST(text, __VA_ARGS__))
 typedef const char *text;
 
 static wf_array gradient_of(wf_array y, wf_array x)

@@ -141,12 +141,10 @@ static void a_context_on_the_callers_queue_writes_the_callers_memory(void **stat
     buffer *mine = device_numbers(*state);
     wf_context *guest = open_on_queue_of(*state);
     const wf_array result = wf_mul(ARRAY(guest, WF_F32, WF_SHAPE(3), 1, 2, 3), wf_int(10));
-    if (harness_device_is("cuda")) {
-        assert_fails(wf_cuda_eval_into(result, mine->memory, 8), WF_ERROR_ARGUMENT, "12 bytes");
-        assert_ok(wf_cuda_eval_into(result, mine->memory, 12));
-    } else {
-        assert_ok(wf_opencl_eval_into(result, mine->memory));
-    }
+    wf_status (*const eval_into)(wf_array, void *, size_t) =
+        harness_device_is("cuda") ? wf_cuda_eval_into : wf_opencl_eval_into;
+    assert_fails(eval_into(result, mine->memory, 8), WF_ERROR_ARGUMENT, "12 bytes");
+    assert_ok(eval_into(result, mine->memory, 12));
     float seen[6];
     assert_ok(buffer_download(seen, mine));
     assert_memory_equal(seen, ((const float[]){10, 20, 30, 3, 4, 5}), sizeof seen);

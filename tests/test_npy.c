@@ -1,11 +1,15 @@
 /* The files in data/npy come from NumPy, through oracle/write_fixtures.py. */
 #include "tests/support/harness.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { FILE_ROOM = 1024 };
@@ -164,7 +168,6 @@ static void a_failed_save_leaves_the_old_file_whole(void **state)
 
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    signal(SIGXFSZ, SIG_IGN);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max}), 0);
     const wf_status status = wf_save_npy(large, path);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
@@ -176,6 +179,54 @@ static void a_failed_save_leaves_the_old_file_whole(void **state)
     assert_grid(wf_load_npy(*state, path), WF_I8);
     assert_int_equal(unlink(path), 0);
     assert_int_equal(rmdir(folder), 0); /* so no draft was left in it */
+}
+
+static void *read_one_byte_and_close(void *descriptor)
+{
+    char byte;
+    if (read(*(int *)descriptor, &byte, 1) == 1)
+        close(*(int *)descriptor);
+    return NULL;
+}
+
+static void a_closed_pipe_is_an_error_and_no_signal(void **state)
+{
+    int ends[2];
+    char path[32];
+    pthread_t reader;
+    assert_int_equal(pipe(ends), 0);
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
+    assert_int_equal(pthread_create(&reader, NULL, read_one_byte_and_close, ends), 0);
+    assert_fails(wf_save_npy(wf_ones(*state, WF_U8, WF_SHAPE(1 << 20)), path), WF_ERROR_FILE,
+                 "Broken pipe");
+    pthread_join(reader, NULL);
+    close(ends[1]);
+}
+
+/* The kernel kills the child as soon as it writes to any file in the folder. */
+static void a_save_that_is_killed_leaves_the_old_file_whole(void **state)
+{
+    const char *folder = harness_scratch_path("killed"),
+               *path = harness_scratch_path("killed/a.npy");
+    assert_int_equal(mkdir(folder, 0700), 0);
+    assert_ok(wf_save_npy(wf_load_npy(*state, fixture("int8")), path));
+    const pid_t child = fork();
+    if (child == 0) {
+        const int watched = open(folder, O_RDONLY | O_DIRECTORY);
+        if (fcntl(watched, F_SETSIG, SIGKILL) != 0 || fcntl(watched, F_NOTIFY, DN_MODIFY) != 0)
+            _exit(ENOSYS);
+        _exit(wf_save_npy(wf_ones(wf_open("interp"), WF_F64, WF_SHAPE(1000)), path));
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == ENOSYS) {
+        print_message("this kernel cannot signal a change to a folder\n");
+        skip();
+    }
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+    assert_grid(wf_load_npy(*state, path), WF_I8);
+    assert_ok(wf_save_npy(wf_int(7), path));
+    assert_values(wf_load_npy(*state, path), WF_I64, WF_SHAPE(), 7);
 }
 
 static void a_save_keeps_links_and_permissions(void **state)
@@ -204,6 +255,8 @@ int main(void)
         DEVICE_TEST(refuses_every_truncation),
         DEVICE_TEST(goes_through_a_pipe),
         DEVICE_TEST(a_failed_save_leaves_the_old_file_whole),
+        DEVICE_TEST(a_closed_pipe_is_an_error_and_no_signal),
+        DEVICE_TEST(a_save_that_is_killed_leaves_the_old_file_whole),
         DEVICE_TEST(a_save_keeps_links_and_permissions),
     };
     return RUN_SUITE(tests);

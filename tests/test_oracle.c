@@ -139,7 +139,7 @@ static void check_batch(oracle *state)
 static void check_group(wf_context *context, const char *group, size_t gpu_stride)
 {
     oracle state = {.context = context};
-    const size_t stride = is_gpu() && !getenv("WEFT_TEST_EXHAUSTIVE") ? gpu_stride : 1;
+    const size_t stride = is_gpu() && !harness_is_exhaustive() ? gpu_stride : 1;
     FILE *file = fopen("data/oracle.txt", "r");
     assert_non_null(file);
     char *line = NULL;

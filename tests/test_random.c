@@ -26,9 +26,9 @@ static void philox_gives_the_published_vectors(void **state)
     const wf_array position = ARRAY(*state, WF_U64, WF_SHAPE(3), 0, UINT64_MAX, 0x85a308d3243f6a88);
     const wf_array stream = ARRAY(*state, WF_U64, WF_SHAPE(3), 0, UINT64_MAX, 0x0370734413198a2e);
     const wf_array seed = ARRAY(*state, WF_U64, WF_SHAPE(3), 0, UINT64_MAX, 0x299f31d0a4093822);
-    assert_values(wf_philox_low(position, stream, seed), WF_U64, WF_SHAPE(3), 0xe169c58d6627e8d5,
+    assert_values(wf_philox_low(position, seed, stream), WF_U64, WF_SHAPE(3), 0xe169c58d6627e8d5,
                   0x41c83b0e408f276d, 0x94fdccebd16cfe09);
-    assert_values(WF_EXPR("philox_high(position, stream, seed)", position, stream, seed), WF_U64,
+    assert_values(WF_EXPR("philox_high(position, seed, stream)", position, seed, stream), WF_U64,
                   WF_SHAPE(3), 0x9b00dbd8bc57ac4c, 0x6d5451fda20bc7c6, 0x24126ea15001e420);
 }
 

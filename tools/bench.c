@@ -90,7 +90,7 @@ outcome command_bench(session *current)
     timing fused, unfused;
     double bytes;
     REQUIRE(session_open(current, current->given->device));
-    REQUIRE(session_load(current, false));
+    REQUIRE(session_load(current, false, input_load));
     REQUIRE(count_bytes(current, &bytes));
     REQUIRE(measure(current, true, &fused));
     REQUIRE(measure(current, false, &unfused));

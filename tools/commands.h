@@ -15,6 +15,10 @@ outcome command_cache(int argc, char **argv);
 /* The two halves of command_run after the results are built: computing them, and saving or
  * printing them. */
 outcome run_evaluate(session *current);
-outcome run_deliver(const session *current);
+outcome run_deliver(const session *current, wf_status (*save)(wf_array, const char *),
+                    outcome (*print)(wf_array));
+
+/* The rest of command_show after the results are built. */
+outcome show_results(const session *current);
 
 #endif

@@ -19,7 +19,7 @@ static void print_device(wf_backend backend, int index)
 {
     char name[32];
     snprintf(name, sizeof name, "%s:%d", wf_backend_name(backend), index);
-    const char *description = wf_device_name(backend, index);
+    const char *description = wf_device_model(backend, index);
     printf("%-*s %s", NAME_COLUMNS, name, description ? description : wf_last_error());
     const int64_t memory = wf_device_memory(backend, index);
     if (memory > 0)

@@ -29,45 +29,79 @@ static wf_dtype dtype_before(const char *value, const char *end)
     return wf_dtype_from_name(name);
 }
 
-static outcome load_file(wf_context *context, const char *value, wf_array *array)
+static outcome parse_number(const input_request *request, wf_array *array)
+{
+    const char *value = request->value;
+    if (is_integer(value))
+        return parse_integer(request, array);
+    *array = *value == 'T' || *value == 'F' ? wf_bool(*value == 'T') : wf_real(strtod(value, NULL));
+    return SUCCEEDED;
+}
+
+/* Where the archive's path ends, or NULL if the value names none. */
+static const char *find_archive_end(const char *value)
 {
     const char *suffix = NULL;
     for (const char *at = value; (at = strstr(at, ".npz")); at++)
         if (at[4] == ':' || (at[4] == '\0' && !suffix))
             suffix = at + 4;
-    if (!suffix) {
-        *array = wf_load_npy(context, value);
-        return report_status(wf_check(*array));
-    }
+    return suffix;
+}
+
+input_kind input_classify(const char *value)
+{
+    const char *bracket = strchr(value, '[');
+    char *end;
+    (void)strtod(value, &end);
+    if (*end == '\0' || strcmp(value, "True") == 0 || strcmp(value, "False") == 0)
+        return INPUT_NUMBER;
+    if (bracket == value)
+        return INPUT_LIST;
+    if (bracket && (dtype_before(value, bracket) != WF_NO_DTYPE || value[strlen(value) - 1] == ']'))
+        return INPUT_RANDOM;
+    return find_archive_end(value) ? INPUT_NPZ : INPUT_NPY;
+}
+
+wf_index input_rows(const input_request *request, int64_t rows)
+{
+    const int64_t parts = request->parts > 0 ? request->parts : 1, part = request->part;
+    const int64_t extra = rows % parts,
+                  first = part * (rows / parts) + (part < extra ? part : extra);
+    return WF_RANGE(first, first + rows / parts + (part < extra));
+}
+
+static outcome load_archive(const input_request *request, wf_array *array)
+{
+    const char *value = request->value, *suffix = find_archive_end(value);
     char *path = allocate_or_exit((size_t)(suffix - value) + 1, 1);
     memcpy(path, value, (size_t)(suffix - value));
-    const outcome loaded = input_npz(context, path, *suffix ? suffix + 1 : NULL, array);
+    const outcome loaded = input_npz(request->context, path, *suffix ? suffix + 1 : NULL, array);
     free(path);
+    if (loaded == SUCCEEDED && request->parts > 0 && wf_rank(*array) > 0)
+        *array = WF_SLICE(*array, input_rows(request, wf_extent(*array, 0)));
     return loaded;
+}
+
+static outcome load_random(const input_request *request, wf_array *array, void **borrowed)
+{
+    const char *bracket = strchr(request->value, '[');
+    const wf_dtype dtype = dtype_before(request->value, bracket);
+    if (dtype == WF_NO_DTYPE)
+        return report_misuse("%s=%s: the type is not one such as f32, i64, u8 or bool",
+                             request->name, request->value);
+    return input_random(request, dtype, bracket + 1, array, borrowed);
 }
 
 outcome input_load(const input_request *request, wf_array *array, void **borrowed)
 {
-    const char *value = request->value, *bracket = strchr(value, '[');
-    if (is_integer(value))
-        return parse_integer(request, array);
-    char *end;
-    *array = wf_real(strtod(value, &end));
-    if (*end == '\0')
-        return SUCCEEDED;
-    if (strcmp(value, "True") == 0 || strcmp(value, "False") == 0) {
-        *array = wf_bool(*value == 'T');
-        return SUCCEEDED;
-    }
-    if (bracket == value) {
-        *array = wf_expr(request->context, value, 0, NULL, NULL);
-        return report_status(wf_check(*array));
-    }
-    const wf_dtype dtype = dtype_before(value, bracket);
-    if (dtype != WF_NO_DTYPE)
-        return input_random(request, dtype, bracket + 1, array, borrowed);
-    if (bracket && value[strlen(value) - 1] == ']')
-        return report_misuse("%s=%s: the type is not one such as f32, i64, u8 or bool",
-                             request->name, value);
-    return load_file(request->context, value, array);
+    const input_kind kind = input_classify(request->value);
+    if (kind == INPUT_NUMBER)
+        return parse_number(request, array);
+    if (kind == INPUT_RANDOM)
+        return load_random(request, array, borrowed);
+    if (kind == INPUT_NPZ)
+        return load_archive(request, array);
+    *array = kind == INPUT_LIST ? wf_expr(request->context, request->value, 0, NULL, NULL)
+                                : wf_load_npy(request->context, request->value);
+    return report_status(wf_check(*array));
 }

@@ -8,10 +8,20 @@ typedef struct input_request {
     wf_context *context;
     const char *name, *value;
     bool shape_only; /* nothing will read random data, so none need be made */
+    int part,
+        parts; /* unless `parts` is 0, random data and archives give one share of their rows */
 } input_request;
 
+typedef enum input_kind { INPUT_NUMBER, INPUT_LIST, INPUT_RANDOM, INPUT_NPZ, INPUT_NPY } input_kind;
+
+input_kind input_classify(const char *value);
+
+/* The rows that the request wants, out of `rows`. */
+wf_index input_rows(const input_request *request, int64_t rows);
+
 /* `*borrowed` is NULL, or memory to free once the context is closed. */
-outcome input_load(const input_request *request, wf_array *array, void **borrowed);
+typedef outcome input_loader(const input_request *request, wf_array *array, void **borrowed);
+input_loader input_load;
 
 /* `extents` is what follows the '[' of "f32[2,3]". */
 outcome input_random(const input_request *request, wf_dtype dtype, const char *extents,

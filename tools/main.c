@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -40,11 +39,6 @@ static outcome with_formula(int argc, char **argv, unsigned kind, outcome (*comm
     return result;
 }
 
-static bool asks_for_help(const char *word)
-{
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
-}
-
 static outcome dispatch(int argc, char **argv)
 {
     const char *name = argv[0];
@@ -54,7 +48,8 @@ static outcome dispatch(int argc, char **argv)
         return with_formula(argc, argv, FOR_SHOW, command_show);
     if (strcmp(name, "bench") == 0)
         return with_formula(argc, argv, FOR_BENCH, command_bench);
-    if (strcmp(name, "help") == 0 || asks_for_help(name) || asks_for_help(argv[argc - 1]))
+    if (strcmp(name, "help") == 0 || options_ask_for_help(name) ||
+        options_ask_for_help(argv[argc - 1]))
         return print_usage();
     if (strcmp(name, "devices") == 0)
         return command_devices(argc, argv);
@@ -73,8 +68,5 @@ int main(int argc, char **argv)
         fputs(usage, stderr);
         return MISUSED;
     }
-    const outcome result = dispatch(argc - 1, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return report_failure("cannot write the output: %s", strerror(errno));
-    return (int)result;
+    return (int)report_flush(dispatch(argc - 1, argv + 1));
 }

@@ -27,4 +27,12 @@ command_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: [weft_dep, libzip, maths],
 )
-weft_command = executable('weft', 'main.c', dependencies: command_dep, install: true)
+# Under any other prefix, the dynamic linker may not know the libraries' folder.
+libraries = get_option('prefix') == '/usr' ? '' : '$ORIGIN/..' / get_option('libdir')
+weft_command = executable(
+  'weft',
+  'main.c',
+  dependencies: command_dep,
+  install: true,
+  install_rpath: libraries,
+)

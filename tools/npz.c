@@ -24,10 +24,10 @@ static void list_members(zip_t *archive)
 {
     for (zip_int64_t index = 0; index < zip_get_num_entries(archive, 0); index++) {
         const char *name = name_at(archive, index);
-        fputs("  ", stderr);
+        fputs("  ", report_stream());
         for (size_t at = 0, length = stem_length(name); at < length; at++)
-            fputc((unsigned char)name[at] < ' ' ? '?' : name[at], stderr);
-        fputc('\n', stderr);
+            fputc((unsigned char)name[at] < ' ' ? '?' : name[at], report_stream());
+        fputc('\n', report_stream());
     }
 }
 

@@ -130,3 +130,8 @@ void options_free(options *parsed)
     free(parsed->inputs);
     free(parsed->outputs);
 }
+
+bool options_ask_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}

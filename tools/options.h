@@ -21,4 +21,6 @@ typedef struct options {
 outcome options_parse(int argc, char **argv, unsigned command, options *parsed);
 void options_free(options *parsed);
 
+bool options_ask_for_help(const char *word);
+
 #endif

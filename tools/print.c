@@ -196,6 +196,11 @@ static void print_data(printer *state)
     free(state->shown);
 }
 
+int64_t print_rows_for_summary(int64_t row_size)
+{
+    return MOST_IN_FULL / row_size + SUMMARY_ITEMS + 1;
+}
+
 outcome print_array(wf_array array)
 {
     REQUIRE(report_status(wf_check(array)));

@@ -38,6 +38,20 @@ static void seed_from(const char *name, unsigned short state[3])
     }
 }
 
+/* As `draws` calls of erand48 would, by squaring the step that POSIX gives for it. */
+static void skip_ahead(unsigned short state[3], uint64_t draws)
+{
+    uint64_t value = state[0] | (uint64_t)state[1] << 16 | (uint64_t)state[2] << 32;
+    for (uint64_t factor = 0x5DEECE66D, term = 0xB; draws > 0; draws >>= 1) {
+        if (draws & 1)
+            value = value * factor + term;
+        term *= factor + 1;
+        factor *= factor;
+    }
+    for (int word = 0; word < 3; word++)
+        state[word] = (unsigned short)(value >> (16 * word));
+}
+
 /* A value in [0, 1), rounded toward zero. */
 static uint16_t half_bits(double real)
 {
@@ -78,6 +92,14 @@ outcome input_random(const input_request *request, wf_dtype dtype, const char *e
     wf_shape shape = {0};
     size_t count;
     REQUIRE(parse_shape(request, extents, &shape, &count));
+    size_t skipped = 0;
+    if (shape.rank > 0 && shape.extents[0] > 0) {
+        const size_t row_size = count / (size_t)shape.extents[0];
+        const wf_index rows = input_rows(request, shape.extents[0]);
+        shape.extents[0] = rows.stop - rows.start;
+        skipped = (size_t)rows.start * row_size;
+        count = (size_t)shape.extents[0] * row_size;
+    }
     void *data = allocate_or_exit(count, wf_dtype_size(dtype));
     if (request->shape_only) {
         /* Pages that nothing touches take no memory. */
@@ -87,6 +109,7 @@ outcome input_random(const input_request *request, wf_dtype dtype, const char *e
     }
     unsigned short state[3] = {0};
     seed_from(request->name, state);
+    skip_ahead(state, skipped);
     for (size_t at = 0; at < count; at++)
         store(dtype, data, at, erand48(state));
     *array = wf_from_host(request->context, dtype, shape, data);

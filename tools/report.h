@@ -2,11 +2,15 @@
 #ifndef WEFT_TOOLS_REPORT_H
 #define WEFT_TOOLS_REPORT_H
 
+#include <stdio.h>
 #include <weft/weft.h>
 
 typedef enum outcome { SUCCEEDED = 0, FAILED = 1, MISUSED = 2 } outcome;
 
-/* Prints a line on standard error. */
+/* Where messages go: standard error, unless they are redirected to a stream that is not NULL. */
+FILE *report_stream(void);
+void report_redirect(FILE *stream);
+
 __attribute__((format(printf, 1, 2))) void report_line(const char *format, ...);
 #define report_failure(...) (report_line(__VA_ARGS__), FAILED)
 #define report_misuse(...) (report_line(__VA_ARGS__), MISUSED)
@@ -23,6 +27,9 @@ static inline outcome report_status(wf_status status)
         if (required != SUCCEEDED)       \
             return required;             \
     } while (0)
+
+/* Gives `result`, unless the standard output could not be written. */
+outcome report_flush(outcome result);
 
 /* Zeroed memory. Running out of it ends the command. */
 __attribute__((returns_nonnull)) void *allocate_or_exit(size_t count, size_t size);

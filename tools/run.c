@@ -36,13 +36,14 @@ outcome run_evaluate(session *current)
     return SUCCEEDED;
 }
 
-outcome run_deliver(const session *current)
+outcome run_deliver(const session *current, wf_status (*save)(wf_array, const char *),
+                    outcome (*print)(wf_array))
 {
     for (size_t at = 0; at < current->result_count; at++) {
         if (current->given->output_count > 0)
-            REQUIRE(report_status(wf_save_npy(current->results[at], current->given->outputs[at])));
+            REQUIRE(report_status(save(current->results[at], current->given->outputs[at])));
         else
-            REQUIRE(print_array(current->results[at]));
+            REQUIRE(print(current->results[at]));
     }
     return SUCCEEDED;
 }
@@ -50,8 +51,8 @@ outcome run_deliver(const session *current)
 outcome command_run(session *current)
 {
     REQUIRE(session_open(current, current->given->device));
-    REQUIRE(session_load(current, false));
+    REQUIRE(session_load(current, false, input_load));
     REQUIRE(session_build(current));
     REQUIRE(run_evaluate(current));
-    return run_deliver(current);
+    return run_deliver(current, wf_save_npy, print_array);
 }

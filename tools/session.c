@@ -1,7 +1,5 @@
 #include "session.h"
 
-#include "input.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -68,7 +66,14 @@ outcome session_prepare(session *current, const options *given)
 outcome session_open(session *current, const char *device)
 {
     current->context = wf_open(device);
-    return current->context ? SUCCEEDED : report_failure("%s", wf_last_error());
+    if (!current->context)
+        return report_failure("%s", wf_last_error());
+    const char *chosen = device ? device : getenv("WEFT_DEVICE");
+    if ((!chosen || !*chosen) && wf_context_backend(current->context) == WF_BACKEND_INTERP)
+        report_line(
+            "the only device is the slow interpreter; for speed, install LLVM 15 or later (on "
+            "Debian or Ubuntu, a package such as libllvm19). 'weft devices' says more");
+    return SUCCEEDED;
 }
 
 /* Lets a formula take gradients against its float arrays without marking each as a variable. */
@@ -81,10 +86,11 @@ static void make_variables(session *current)
     }
 }
 
-outcome session_load(session *current, bool shapes_only)
+outcome session_load(session *current, bool shapes_only, input_loader *load)
 {
     const options *given = current->given;
-    REQUIRE(report_status(wf_set(current->context, WF_OPT_THREADS, given->threads)));
+    if (given->threads > 0)
+        REQUIRE(report_status(wf_set(current->context, WF_OPT_THREADS, given->threads)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FUSION, !given->no_fuse)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FAST_MATH, given->fast_math)));
     for (size_t at = 0; at < given->input_count; at++) {
@@ -92,8 +98,10 @@ outcome session_load(session *current, bool shapes_only)
                                        .name = current->names[at],
                                        .value = strchr(given->inputs[at], '=') + 1,
                                        .shape_only = shapes_only};
-        REQUIRE(input_load(&request, &current->inputs[at], &current->borrowed[at]));
+        REQUIRE(load(&request, &current->inputs[at], &current->borrowed[at]));
     }
+    if (current->arrange)
+        current->arrange(current);
     if (strstr(current->formula, "grad"))
         make_variables(current);
     return SUCCEEDED;

@@ -2,6 +2,7 @@
 #ifndef WEFT_TOOLS_SESSION_H
 #define WEFT_TOOLS_SESSION_H
 
+#include "input.h"
 #include "options.h"
 
 /* Starts as all zero. The steps go in the order below, and session_close follows any of them.
@@ -15,13 +16,15 @@ typedef struct session {
     void **borrowed;
     size_t result_count;
     wf_context *context;
+    void (*arrange)(
+        struct session *current); /* if it is set, sees the inputs once all are loaded */
 } session;
 
 /* Checks all that needs no device and no data, so that a slip is reported at once. */
 outcome session_prepare(session *current, const options *given);
 outcome session_open(session *current, const char *device);
 /* Applies the options to the context, and loads the inputs. */
-outcome session_load(session *current, bool shapes_only);
+outcome session_load(session *current, bool shapes_only, input_loader *load);
 /* Sets `results`, as temporaries. Evaluates nothing. */
 outcome session_build(session *current);
 void session_close(session *current);

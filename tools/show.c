@@ -13,11 +13,8 @@ static const char *device_to_show(const options *given)
     return "interp";
 }
 
-outcome command_show(session *current)
+outcome show_results(const session *current)
 {
-    REQUIRE(session_open(current, device_to_show(current->given)));
-    REQUIRE(session_load(current, true));
-    REQUIRE(session_build(current));
     wf_status status = WF_OK;
     const char *listing =
         wf_inspect(current->given->format, current->result_count, current->results, &status);
@@ -26,4 +23,12 @@ outcome command_show(session *current)
     if (*listing && listing[strlen(listing) - 1] != '\n')
         putchar('\n');
     return SUCCEEDED;
+}
+
+outcome command_show(session *current)
+{
+    REQUIRE(session_open(current, device_to_show(current->given)));
+    REQUIRE(session_load(current, true, input_load));
+    REQUIRE(session_build(current));
+    return show_results(current);
 }

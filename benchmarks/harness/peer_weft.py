@@ -38,7 +38,7 @@ def load(build: Path) -> ctypes.CDLL:
         ("wf_version_string", c_char_p),
         ("wf_last_error", c_char_p),
         ("wf_device_count", c_int, c_int),
-        ("wf_device_name", c_char_p, c_int, c_int),
+        ("wf_device_model", c_char_p, c_int, c_int),
         ("wf_open", c_void_p, c_char_p),
         ("wf_close", None, c_void_p),
         ("wf_sync", c_int, c_void_p),
@@ -68,7 +68,7 @@ def present_devices(build: Path) -> dict[str, str]:
     """The name of the first device of each back end that has one."""
     library = load(build)
     return {
-        device: library.wf_device_name(backend, 0).decode()
+        device: library.wf_device_model(backend, 0).decode()
         for device, backend in BACKENDS.items()
         if library.wf_device_count(backend) > 0
     }

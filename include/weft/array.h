@@ -13,6 +13,11 @@ WF_API wf_array wf_int(int64_t value);
 WF_API wf_array wf_uint(uint64_t value);
 WF_API wf_array wf_bool(bool value);
 
+/* "No array", which is what a wf_array that is all zero holds. */
+#define WF_NO_ARRAY wf_no_array()
+WF_API wf_array wf_no_array(void);
+WF_API bool wf_is_no_array(wf_array array);
+
 /* Copies row-major data. The copy is complete on return. */
 WF_API wf_array wf_from_host(wf_context *context, wf_dtype dtype, wf_shape shape, const void *data);
 

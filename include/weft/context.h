@@ -38,7 +38,11 @@ typedef enum wf_counter {
     WF_COUNT_HANDLES = 3,     /* live handles */
     WF_COUNT_LIVE_BYTES = 4,  /* device memory that arrays hold now */
     WF_COUNT_ALLOCATIONS = 5, /* times that the device was asked for new memory */
-    WF_COUNT_DISK_HITS = 6    /* kernels loaded from the disk cache */
+    WF_COUNT_DISK_HITS = 6,   /* kernels loaded from the disk cache */
+    /* These three are 0 unless the context is from wf_mpi_open. */
+    WF_COUNT_MESSAGES = 7,   /* that this rank has sent, those of collectives included */
+    WF_COUNT_BYTES_SENT = 8, /* in those messages */
+    WF_COUNT_COLLECTIVES = 9 /* times that all ranks have combined results or agreed on errors */
 } wf_counter;
 
 /* -1 on failure. */

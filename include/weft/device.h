@@ -39,7 +39,7 @@ WF_API wf_status wf_backend_check(wf_backend backend);
 /* Devices are numbered from 0 within a back end. A missing back end has none. */
 WF_API int wf_device_count(wf_backend backend);
 /* The maker's name for it, valid for the life of the process; NULL on failure. */
-WF_API const char *wf_device_name(wf_backend backend, int index);
+WF_API const char *wf_device_model(wf_backend backend, int index);
 /* Its memory in bytes; -1 on failure. */
 WF_API int64_t wf_device_memory(wf_backend backend, int index);
 

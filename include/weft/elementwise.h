@@ -39,7 +39,7 @@ WF_API wf_array wf_isinf(wf_array x);
 WF_API wf_array wf_isfinite(wf_array x);
 WF_API wf_array wf_signbit(wf_array x);
 
-/* Choosing. NaN wins in wf_minimum, wf_maximum and wf_clip. A bound may be "no array". */
+/* Choosing. NaN wins in wf_minimum, wf_maximum and wf_clip. A bound may be WF_NO_ARRAY. */
 WF_API wf_array wf_minimum(wf_array x, wf_array y);
 WF_API wf_array wf_maximum(wf_array x, wf_array y);
 WF_API wf_array wf_clip(wf_array x, wf_array low, wf_array high);

@@ -7,11 +7,12 @@
 WF_BEGIN_DECLARATIONS
 
 /* Materialises arrays together, so that they share work. A GPU may still be running on return. */
-#define WF_EVAL(...) wf_eval(WF_LIST(wf_array, __VA_ARGS__))
+#define WF_EVAL(...) wf_eval(WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 WF_API wf_status wf_eval(size_t count, const wf_array *arrays);
 
 /* Materialises into the caller's memory, row-major, and waits. `bytes` must be the array's exact
- * size. On a CPU the kernel writes there directly, and an array that is not kept stays lazy. */
+ * size. On a CPU the kernel writes there directly, and an array that is not kept stays lazy
+ * unless it is tiny. */
 WF_API wf_status wf_read(wf_array array, void *destination, size_t bytes);
 
 /* The same for several arrays in one pass. The destinations must not overlap each other. */
@@ -35,7 +36,7 @@ typedef enum wf_format {
 /* What evaluating the arrays together would run, on any context. Runs nothing. The string lives
  * as a temporary does. It is never NULL: on failure it is wf_last_error(), and `*status`, if
  * `status` is not NULL, says so. */
-#define WF_INSPECT(format, ...) wf_inspect(format, WF_LIST(wf_array, __VA_ARGS__), NULL)
+#define WF_INSPECT(format, ...) wf_inspect(format, WF_DETAIL_LIST(wf_array, __VA_ARGS__), NULL)
 WF_API const char *wf_inspect(wf_format format, size_t count, const wf_array *arrays,
                               wf_status *status);
 

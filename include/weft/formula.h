@@ -15,16 +15,20 @@
 #define WF_MAX_FORMULA_NESTING 200
 
 /* WF_EXPR(formula, arguments...) gives the result as a temporary. Up to 32 arguments. */
-#define WF_EXPR(...) wf_expr_spelled(NULL, #__VA_ARGS__, WF_FORMULA_AND_VALUES(__VA_ARGS__))
+#define WF_EXPR(...) wf_detail_expr(NULL, #__VA_ARGS__, WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__))
 
 /* WF_EXPR_IN(context, formula, arguments...) is for a formula with no array to give it a context.
  */
 #define WF_EXPR_IN(context, ...) \
-    wf_expr_spelled(context, #__VA_ARGS__, WF_FORMULA_AND_VALUES(__VA_ARGS__))
+    wf_detail_expr(context, #__VA_ARGS__, WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__))
 
 /* WF_EXPRS(results, result_count, formula, arguments...) is for several results. */
-#define WF_EXPRS(results, result_count, ...) \
-    wf_exprs_spelled(NULL, results, result_count, #__VA_ARGS__, WF_FORMULA_AND_VALUES(__VA_ARGS__))
+#define WF_EXPRS(results, result_count, ...)                   \
+    wf_detail_exprs(NULL, results, result_count, #__VA_ARGS__, \
+                    WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__))
+#define WF_EXPRS_IN(context, results, result_count, ...)          \
+    wf_detail_exprs(context, results, result_count, #__VA_ARGS__, \
+                    WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__))
 
 WF_BEGIN_DECLARATIONS
 
@@ -43,11 +47,11 @@ WF_API wf_status wf_exprs(wf_context *context, wf_array *results, size_t result_
 WF_API int64_t wf_expr_result_count(const char *formula);
 
 /* Beneath the macros. `spelling` is the C text of the formula and the values, with its commas. */
-WF_API wf_array wf_expr_spelled(wf_context *context, const char *spelling, const char *formula,
-                                size_t count, const wf_array *values);
-WF_API wf_status wf_exprs_spelled(wf_context *context, wf_array *results, size_t result_count,
-                                  const char *spelling, const char *formula, size_t count,
-                                  const wf_array *values);
+WF_API wf_array wf_detail_expr(wf_context *context, const char *spelling, const char *formula,
+                               size_t count, const wf_array *values);
+WF_API wf_status wf_detail_exprs(wf_context *context, wf_array *results, size_t result_count,
+                                 const char *spelling, const char *formula, size_t count,
+                                 const wf_array *values);
 
 WF_END_DECLARATIONS
 

@@ -18,13 +18,13 @@ WF_API wf_array wf_stop_gradient(wf_array array);
 /* The gradient of `y`, a float array of one element, against each variable: a temporary with that
  * variable's type and shape, and zeros if `y` does not depend on it. On failure, each gradient is
  * the error. `gradients` may overlap `variables`. */
-#define WF_GRAD(gradients, y, ...) wf_grad(gradients, y, WF_LIST(wf_array, __VA_ARGS__))
+#define WF_GRAD(gradients, y, ...) wf_grad(gradients, y, WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 WF_API wf_status wf_grad(wf_array *gradients, wf_array y, size_t count, const wf_array *variables);
 
 /* The vector-Jacobian product, for a `y` of any shape: the gradient of sum(y * cotangent) with the
  * cotangent held fixed. The cotangent is cast to y's type, and broadcasts to its shape. */
 #define WF_VJP(gradients, y, cotangent, ...) \
-    wf_vjp(gradients, y, cotangent, WF_LIST(wf_array, __VA_ARGS__))
+    wf_vjp(gradients, y, cotangent, WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 WF_API wf_status wf_vjp(wf_array *gradients, wf_array y, wf_array cotangent, size_t count,
                         const wf_array *variables);
 

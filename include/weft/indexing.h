@@ -12,7 +12,8 @@
 WF_BEGIN_DECLARATIONS
 
 /* `array` after array[items] = value. The value is cast to the array's type, and broadcasts. */
-#define WF_SET_SLICE(array, value, ...) wf_set_slice(array, value, WF_LIST(wf_index, __VA_ARGS__))
+#define WF_SET_SLICE(array, value, ...) \
+    wf_set_slice(array, value, WF_DETAIL_LIST(wf_index, __VA_ARGS__))
 WF_API wf_array wf_set_slice(wf_array array, wf_array value, size_t count, const wf_index *items);
 
 /* The axes of `indices` take the place of `axis`. */

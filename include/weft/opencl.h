@@ -25,8 +25,9 @@ WF_API wf_array wf_opencl_wrap(wf_context *context, wf_dtype dtype, wf_shape sha
 /* Evaluates, and lends a cl_mem that begins with the row-major result. */
 WF_API wf_status wf_opencl_memory(wf_array array, void **memory, wf_export **owner);
 
-/* Evaluates, row-major, into the start of a cl_mem that no live array wraps. */
-WF_API wf_status wf_opencl_eval_into(wf_array array, void *destination);
+/* Evaluates, row-major, into the start of a cl_mem that no live array wraps; for another place,
+ * pass a sub-buffer. `bytes` must be the array's exact size. */
+WF_API wf_status wf_opencl_eval_into(wf_array array, void *destination, size_t bytes);
 
 WF_END_DECLARATIONS
 

@@ -26,8 +26,8 @@ WF_API wf_array wf_random_integers(wf_context *context, wf_dtype dtype, wf_shape
 /* The generator itself, element-wise on integers, which become uint64. The counter's low half is
  * `position` and its high half `stream`; the key is `seed`. Each gives one half of the 128 bits,
  * and a kernel that uses both runs the rounds once. */
-WF_API wf_array wf_philox_low(wf_array position, wf_array stream, wf_array seed);
-WF_API wf_array wf_philox_high(wf_array position, wf_array stream, wf_array seed);
+WF_API wf_array wf_philox_low(wf_array position, wf_array seed, wf_array stream);
+WF_API wf_array wf_philox_high(wf_array position, wf_array seed, wf_array stream);
 
 WF_END_DECLARATIONS
 

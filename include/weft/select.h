@@ -1,4 +1,4 @@
-/* Operations whose result's shape depends on the data. Unlike all others, each evaluates what it
+/* Operations whose result's shape depends on the data. Each evaluates what it
  * needs to know that shape, and waits for it. */
 #ifndef WEFT_SELECT_H
 #define WEFT_SELECT_H
@@ -23,7 +23,7 @@ WF_API wf_array wf_set_mask(wf_array array, wf_array mask, wf_array value);
 
 /* How often each of 0, 1, 2, ... is among `indices`, which have rank 1 and are not negative. The
  * result reaches the largest of them, and has at least `minlength` elements. With `weights`, which
- * may be "no array", it holds their sums, in float64 or the default float. */
+ * may be WF_NO_ARRAY, it holds their sums, in float64 or the default float. */
 WF_API wf_array wf_bincount(wf_array indices, wf_array weights, int64_t minlength);
 
 WF_END_DECLARATIONS

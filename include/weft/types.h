@@ -10,7 +10,9 @@
 #define WF_API __attribute__((visibility("default")))
 
 #ifdef __cplusplus
+extern "C++" {
 #include <initializer_list>
+}
 #define WF_BEGIN_DECLARATIONS extern "C" {
 #define WF_END_DECLARATIONS }
 #else
@@ -21,25 +23,31 @@
 /* Expands to two arguments: how many values follow `type`, and a pointer to them that lasts for
  * the call. Each value is evaluated once. */
 #ifdef __cplusplus
-#define WF_LIST(type, ...) \
+#define WF_DETAIL_LIST(type, ...) \
     sizeof(wf_detail::count(__VA_ARGS__)), std::initializer_list<type>{__VA_ARGS__}.begin()
 #else
-#define WF_LIST(type, ...) \
-    sizeof((const type[]){__VA_ARGS__}) / sizeof(type), ((const type[]){__VA_ARGS__})
+/* Braces would take bare numbers for a struct's fields, so the first sixteen values also go to a
+ * call that is never made. */
+#define WF_DETAIL_SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
+#define WF_DETAIL_LIST(type, ...)                                                            \
+    sizeof((const type[]){__VA_ARGS__}) / sizeof(((type(*)(WF_DETAIL_SIXTEEN(type), ...))0)( \
+                                              __VA_ARGS__, WF_DETAIL_SIXTEEN((type){0}))),   \
+        ((const type[]){__VA_ARGS__})
 #endif
 
 /* The same for integers of any type, of which there may be none. */
 #ifdef __cplusplus
-#define WF_INTEGERS(...)                                            \
+#define WF_DETAIL_INTEGERS(...)                                     \
     sizeof(wf_detail::integers(__VA_ARGS__)) / sizeof(int64_t) - 1, \
         wf_detail::integers(__VA_ARGS__).values
 #else
-#define WF_INTEGERS(...)                                             \
+#define WF_DETAIL_INTEGERS(...)                                      \
     sizeof((const int64_t[]){0, __VA_ARGS__}) / sizeof(int64_t) - 1, \
         ((const int64_t[]){0, __VA_ARGS__}) + 1
 #endif
 
 #ifdef __cplusplus
+extern "C++" {
 namespace wf_detail
 {
 template <typename... Values> char (&count(const Values &...))[sizeof...(Values)];
@@ -51,6 +59,7 @@ template <typename... Values> integer_list<sizeof...(Values)> integers(Values...
     return {{static_cast<int64_t>(values)..., 0}};
 }
 } // namespace wf_detail
+}
 #endif
 
 WF_BEGIN_DECLARATIONS
@@ -78,11 +87,12 @@ typedef enum wf_status {
     WF_ERROR_UNAVAILABLE = 9, /* a device, library or capability that is not there */
     WF_ERROR_COMPILE = 10,    /* the message carries the compiler's log */
     WF_ERROR_DEVICE = 11,     /* the driver reported a failure */
-    WF_ERROR_USER = 12        /* made by wf_fail */
+    WF_ERROR_USER = 12,       /* made by wf_fail */
+    WF_ERROR_SPLIT = 13       /* what an array that is split between MPI ranks cannot do */
 } wf_status;
 
 typedef enum wf_dtype {
-    WF_NO_DTYPE = -1, /* what a query gives for an error; as an argument, "choose for me" */
+    WF_NO_DTYPE = -1, /* what a query gives for an error; where a call allows it, "choose for me" */
     WF_BOOL = 0,      /* one byte; any value but 0 is true */
     WF_I8 = 1,
     WF_I16 = 2,
@@ -114,8 +124,8 @@ typedef struct wf_axes {
 
 /* WF_SHAPE(rows, columns), WF_SHAPE() for rank 0; WF_AXES(0, -1), WF_ALL_AXES.
  * A list longer than WF_MAX_RANK is refused by the call that receives it. */
-#define WF_SHAPE(...) wf_shape_make(WF_INTEGERS(__VA_ARGS__))
-#define WF_AXES(...) wf_axes_make(WF_INTEGERS(__VA_ARGS__))
+#define WF_SHAPE(...) wf_shape_make(WF_DETAIL_INTEGERS(__VA_ARGS__))
+#define WF_AXES(...) wf_axes_make(WF_DETAIL_INTEGERS(__VA_ARGS__))
 #define WF_ALL_AXES wf_axes_all()
 WF_API wf_shape wf_shape_make(size_t rank, const int64_t *extents);
 WF_API wf_axes wf_axes_make(size_t count, const int64_t *axes);

@@ -29,7 +29,7 @@ typedef struct wf_index {
 WF_API wf_index wf_index_make(wf_index_kind kind, int64_t start, int64_t stop, int64_t step);
 
 /* a[1:-1, 0] is WF_SLICE(a, WF_RANGE(1, -1), WF_AT(0)). */
-#define WF_SLICE(array, ...) wf_slice(array, WF_LIST(wf_index, __VA_ARGS__))
+#define WF_SLICE(array, ...) wf_slice(array, WF_DETAIL_LIST(wf_index, __VA_ARGS__))
 WF_API wf_array wf_slice(wf_array array, size_t count, const wf_index *items);
 
 /* One extent may be -1, to be worked out. */
@@ -55,8 +55,8 @@ WF_API wf_array wf_pad(wf_array array, wf_shape before, wf_shape after, wf_pad_m
                        wf_array value);
 
 /* Join along an existing axis, or along a new one. */
-#define WF_CONCAT(axis, ...) wf_concat(axis, WF_LIST(wf_array, __VA_ARGS__))
-#define WF_STACK(axis, ...) wf_stack(axis, WF_LIST(wf_array, __VA_ARGS__))
+#define WF_CONCAT(axis, ...) wf_concat(axis, WF_DETAIL_LIST(wf_array, __VA_ARGS__))
+#define WF_STACK(axis, ...) wf_stack(axis, WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 WF_API wf_array wf_concat(int axis, size_t count, const wf_array *arrays);
 WF_API wf_array wf_stack(int axis, size_t count, const wf_array *arrays);
 

@@ -1,7 +1,10 @@
 /* Weft: lazy array maths, compiled at run time into fused kernels.
  *
  * Operations build a graph and compute nothing. Reading a result turns its graph into as few
- * kernels as will do. Every function may be called from any thread. */
+ * kernels as will do. Every function may be called from any thread.
+ *
+ * A list of any length comes after a call's other inputs, and the macro of the same name in
+ * capitals lets you write it out. Names with "detail" in them are not for use. */
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 

@@ -3,11 +3,16 @@
 #include "jit/cpu/llvm_api.h"
 #include "jit/cpu/machine.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* The IR arrives vectorised, so it only needs tidying. None of these changes a float's bits. */
 static const char passes[] =
     "always-inline,function(sroa,early-cse,simplifycfg,loop-mssa(licm),adce),globaldce";
+
+/* For this CPU's own features, and in no compile's hands. Setting one up takes a tenth or more of a
+ * small kernel's time. */
+static _Atomic(LLVMTargetMachineRef) spare_machine;
 
 typedef struct session {
     LLVMContextRef context; /* owns the module */
@@ -35,13 +40,15 @@ static void diagnose(LLVMDiagnosticInfoRef diagnostic, void *state)
 
 static wf_status create_machine(session *work, const target *device)
 {
+    const char *baseline = machine_baseline(device);
+    if (!baseline && (work->machine = atomic_exchange(&spare_machine, NULL)))
+        return WF_OK;
     LLVMTargetRef architecture = NULL;
     char *message = NULL;
     const LLVMBool failed =
         llvm.LLVMGetTargetFromTriple(llvm_machine.triple, &architecture, &message);
     TRY(check(failed, "generate code for this machine", message));
     /* The large model, because the linker may map a kernel's constants far from its code. */
-    const char *baseline = machine_baseline(device);
     work->machine = llvm.LLVMCreateTargetMachine(
         architecture, llvm_machine.triple, baseline ? baseline : llvm_machine.processor,
         baseline ? "" : llvm_machine.features, LLVMCodeGenLevelDefault, LLVMRelocStatic,
@@ -106,6 +113,8 @@ wf_status compiler_run(const target *device, const char *source, compiler_output
     llvm.LLVMContextSetDiagnosticHandler(work.context, diagnose, &work);
     const wf_status status = run_stages(&work, device, source, form, out);
     llvm.LLVMContextDispose(work.context);
+    if (status == WF_OK && form == OUTPUT_OBJECT && !machine_baseline(device))
+        work.machine = atomic_exchange(&spare_machine, work.machine);
     if (work.machine)
         llvm.LLVMDisposeTargetMachine(work.machine);
     return status;

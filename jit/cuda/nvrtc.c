@@ -1,6 +1,7 @@
 #include "jit/cuda/nvrtc.h"
 
 #include "jit/cuda/cuda_api.h"
+#include "jit/handlers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,7 +116,9 @@ wf_status nvrtc_compile(const char *source, architecture goal, bool fast_math, t
 {
     nvrtcProgram unit = NULL;
     TRY(check(nvrtc.nvrtcCreateProgram(&unit, source, "weft.cu", 0, NULL, NULL), "read a kernel"));
+    handlers_save();
     wf_status status = build(unit, goal, fast_math);
+    handlers_restore();
     if (status == WF_OK)
         status = goal.native ? fetch(unit, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, binary)
                              : fetch(unit, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, binary);

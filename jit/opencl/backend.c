@@ -234,9 +234,11 @@ static wf_status enqueue(const connection *link, cl_kernel entry, const kernel *
                          "pass an argument"));
     const size_t group = (size_t)description->device.group_size;
     const size_t threads = (size_t)request->tasks * group;
-    return opencl_check(opencl.clEnqueueNDRangeKernel(link->queue, entry, 1, NULL, &threads, &group,
-                                                      0, NULL, event),
-                        "launch a kernel");
+    const cl_int result = opencl.clEnqueueNDRangeKernel(link->queue, entry, 1, NULL, &threads,
+                                                        &group, 0, NULL, event);
+    const wf_status status = opencl_check(result, "launch a kernel");
+    /* Here it can mean too many registers for the group, which a smaller kernel may not need. */
+    return result == CL_OUT_OF_RESOURCES ? WF_ERROR_LIMIT : status;
 }
 
 /* A caller's queue may keep no times. */

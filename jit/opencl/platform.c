@@ -1,5 +1,7 @@
 #include "jit/opencl/platform.h"
 
+#include "jit/handlers.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -84,7 +86,7 @@ static void add_devices(cl_platform_id platform, cl_ulong type, device_list *fou
         add_device(ids[i], found);
 }
 
-wf_status platform_discover(device_list *found)
+static wf_status find_devices(device_list *found)
 {
     static const char *const files[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
     static const char *const symbols[] = {OPENCL_FUNCTIONS(LIBRARY_NAME) NULL};
@@ -112,6 +114,14 @@ wf_status platform_discover(device_list *found)
                          "a compiler: install your GPU's driver, or pocl-opencl-icd for the CPU",
                          count);
     return WF_OK;
+}
+
+wf_status platform_discover(device_list *found)
+{
+    handlers_save();
+    const wf_status status = find_devices(found);
+    handlers_restore();
+    return status;
 }
 
 cl_device_id platform_device(int index)

@@ -103,7 +103,7 @@ wf_status wf_opencl_memory(wf_array array, void **memory, wf_export **owner)
     return lend(array, WF_BACKEND_OPENCL, memory, owner);
 }
 
-wf_status wf_opencl_eval_into(wf_array array, void *destination)
+wf_status wf_opencl_eval_into(wf_array array, void *destination, size_t bytes)
 {
-    return share_evaluate_into(array, WF_BACKEND_OPENCL, destination, (size_t)wf_bytes(array));
+    return share_evaluate_into(array, WF_BACKEND_OPENCL, destination, bytes);
 }

@@ -66,7 +66,7 @@ static const device_facts *find_facts(wf_backend id, int index)
     return facts;
 }
 
-const char *wf_device_name(wf_backend id, int index)
+const char *wf_device_model(wf_backend id, int index)
 {
     const device_facts *facts = find_facts(id, index);
     return facts ? facts->model : NULL;

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <weft/array.h>
+#include <weft/evaluate.h>
 
 /* The elements that a layout reaches, relative to the start of the memory. */
 typedef struct reach {
@@ -78,19 +79,10 @@ static wf_status check_address(const void *memory, size_t element_bytes, bool is
     return WF_OK;
 }
 
-static wf_status upload(device *owner, const void *memory, size_t bytes, buffer **created)
-{
-    TRY(buffer_create(owner, bytes, created));
-    const wf_status status = buffer_upload(*created, memory);
-    if (status != WF_OK)
-        buffer_release(*created);
-    return status;
-}
-
-/* A buffer over all that the layout reaches, and the layout's offset within it. Host memory for a
- * GPU is copied, and so is nothing at all; `borrowed` says whether the memory is still needed. */
-static wf_status take_memory(device *owner, const lent_memory *lent, buffer **taken,
-                             int64_t *offset, bool *borrowed)
+/* All that the layout reaches, and the layout's offset within it. There is no buffer for host
+ * memory that a GPU must copy, nor for nothing at all. */
+static wf_status take_memory(device *owner, const lent_memory *lent, backing *taken,
+                             int64_t *offset)
 {
     const int64_t element_bytes = (int64_t)wf_dtype_size(lent->dtype);
     const bool is_handle = lent->kind == MEMORY_OPENCL;
@@ -99,7 +91,7 @@ static wf_status take_memory(device *owner, const lent_memory *lent, buffer **ta
     reach used;
     TRY(find_reach(lent, element_bytes, &used));
     if (used.first == used.end)
-        return buffer_create(owner, 0, taken);
+        return WF_OK;
     TRY(check_address(lent->memory, (size_t)element_bytes, is_handle));
     if (is_handle && used.first < 0)
         return error_set(WF_ERROR_ARGUMENT,
@@ -108,11 +100,11 @@ static wf_status take_memory(device *owner, const lent_memory *lent, buffer **ta
 
     const int64_t start = is_handle ? 0 : used.first;
     void *memory = (char *)lent->memory + start * element_bytes;
-    const size_t bytes = (size_t)((used.end - start) * element_bytes);
+    *taken = (backing){.host = memory, .bytes = (size_t)((used.end - start) * element_bytes)};
     *offset = lent->offset - start;
-    *borrowed = lent->kind != MEMORY_HOST || device_shares_host_memory(owner);
-    return *borrowed ? buffer_borrow(owner, memory, bytes, lent->release, lent->user, taken)
-                     : upload(owner, memory, bytes, taken);
+    if (lent->kind == MEMORY_HOST && !device_shares_host_memory(owner))
+        return WF_OK;
+    return buffer_borrow(owner, memory, taken->bytes, lent->release, lent->user, &taken->data);
 }
 
 wf_array share_wrap(wf_context *context, const lent_memory *lent)
@@ -120,22 +112,21 @@ wf_array share_wrap(wf_context *context, const lent_memory *lent)
     static const unsigned readers[] = {[MEMORY_HOST] = ALL_BACKENDS,
                                        [MEMORY_CUDA] = WF_BACKEND_CUDA,
                                        [MEMORY_OPENCL] = WF_BACKEND_OPENCL};
-    buffer *data = NULL;
+    backing memory = {0};
     int64_t offset = 0;
-    bool borrowed = false;
     wf_status status = share_check_context(context, readers[lent->kind]);
     if (status == WF_OK)
-        status = take_memory(context->device, lent, &data, &offset, &borrowed);
+        status = take_memory(context->device, lent, &memory, &offset);
     if (status != WF_OK)
         return array_error(status);
 
-    const wf_array array = array_from_buffer(context, data, lent->dtype, lent->shape,
-                                             data->bytes ? lent->strides : NULL, offset);
+    const wf_array array =
+        array_from_backing(context, memory, lent->dtype, lent->shape, lent->strides, offset);
     const bool made = wf_check(array) == WF_OK;
-    if (!made && borrowed)
-        buffer_disown(data);
-    buffer_release(data);
-    if (made && !borrowed && lent->release)
+    if (!made && memory.data)
+        buffer_disown(memory.data);
+    buffer_release(memory.data);
+    if (made && !memory.data && lent->release)
         lent->release(lent->user);
     return array;
 }
@@ -181,6 +172,11 @@ static wf_status download(void *destination, size_t bytes, void *source)
     return buffer_download(destination, source);
 }
 
+static wf_status evaluate_and_read(void *destination, size_t bytes, void *array)
+{
+    return wf_read(*(const wf_array *)array, destination, bytes);
+}
+
 wf_array wf_copy_to(wf_context *context, wf_array array)
 {
     wf_context *origin = NULL;
@@ -188,6 +184,10 @@ wf_array wf_copy_to(wf_context *context, wf_array array)
     wf_status status = share_context_of(array, &origin);
     if (status == WF_OK)
         status = context_check(context);
+    /* The source may fail on one rank alone, and a filler's failure is one that ranks share. */
+    if (status == WF_OK && context->ranks && !origin->ranks)
+        return array_from_filler(context, wf_dtype_of(array), wf_shape_of(array), evaluate_and_read,
+                                 &array);
     if (status == WF_OK)
         status = array_evaluated_buffer(array, &source);
     if (status != WF_OK)

@@ -1,43 +1,53 @@
 /* The public functions, and the cache of parsed formulas. */
 #include "src/formula/program.h"
 #include "src/graph/array.h"
+#include "support/thread.h"
 
 #include <weft/weft.h>
 
-enum { CACHE_BYTES = 8 << 20 };
+/* Threads that parse for themselves share no lock, and no count of references. */
+enum { SHARDS = 16, SHARD_BYTES = 2 << 20 };
 
-static cache programs = CACHE_INITIALIZER(CACHE_BYTES);
+static struct {
+    _Alignas(CACHE_LINE_BYTES) cache programs;
+} shards[SHARDS];
 
 static void lock_programs(void)
 {
-    pthread_mutex_lock(&programs.lock);
+    for (int at = 0; at < SHARDS; at++)
+        pthread_mutex_lock(&shards[at].programs.lock);
 }
 
 static void unlock_programs(void)
 {
-    pthread_mutex_unlock(&programs.lock);
+    for (int at = 0; at < SHARDS; at++)
+        pthread_mutex_unlock(&shards[at].programs.lock);
 }
 
-/* A child must not inherit the lock from a thread that it does not have. */
-static void guard_against_fork(void)
+static void prepare_shards(void)
 {
+    for (int at = 0; at < SHARDS; at++)
+        cache_init(&shards[at].programs, SHARD_BYTES);
+    /* A child must not inherit a lock from a thread that it does not have. */
     pthread_atfork(lock_programs, unlock_programs, unlock_programs);
 }
 
 static wf_status find_program(const char *formula, program **found)
 {
-    static pthread_once_t guarded = PTHREAD_ONCE_INIT;
+    static pthread_once_t prepared = PTHREAD_ONCE_INIT;
     if (!formula)
         return error_set(WF_ERROR_ARGUMENT, "the formula is NULL");
     const span source = {formula, strnlen(formula, WF_MAX_FORMULA_BYTES + 1)};
     if (source.length > WF_MAX_FORMULA_BYTES)
         return error_set(WF_ERROR_LIMIT, "the formula is longer than %d bytes",
                          WF_MAX_FORMULA_BYTES);
-    pthread_once(&guarded, guard_against_fork);
-    *found = (program *)cache_find(&programs, source.start, source.length);
+    pthread_once(&prepared, prepare_shards);
+    cache *programs = &shards[thread_number() % SHARDS].programs;
+    *found = (program *)cache_find(programs, source.start, source.length);
     if (!*found) {
         TRY(program_compile(source, found));
-        cache_insert(&programs, &(*found)->cached);
+        (*found)->has_shortcut = shortcut_suits(*found);
+        cache_insert(programs, &(*found)->cached);
     }
     return WF_OK;
 }
@@ -71,6 +81,8 @@ static wf_status run_in_scope(const program *compiled, const bindings *bound, wf
         diagnostic_point(compiled->source, compiled->result_position);
         return fail_all(results, count, array_error(WF_ERROR_FORMULA));
     }
+    if (compiled->has_shortcut && shortcut_run(compiled, bound, results))
+        return WF_OK;
     const wf_scope scope = wf_scope_begin();
     if (!program_run(compiled, bound, results)) {
         wf_scope_end(scope);
@@ -114,9 +126,9 @@ wf_array wf_expr(wf_context *context, const char *formula, size_t count, const c
     return result;
 }
 
-wf_status wf_exprs_spelled(wf_context *context, wf_array *results, size_t result_count,
-                           const char *spelling, const char *formula, size_t count,
-                           const wf_array *values)
+wf_status wf_detail_exprs(wf_context *context, wf_array *results, size_t result_count,
+                          const char *spelling, const char *formula, size_t count,
+                          const wf_array *values)
 {
     span names[BINDING_MOST_SPELLED];
     const wf_status status = binding_read_spelling(spelling, count, names);
@@ -127,11 +139,11 @@ wf_status wf_exprs_spelled(wf_context *context, wf_array *results, size_t result
     return evaluate(formula, &bound, results, result_count);
 }
 
-wf_array wf_expr_spelled(wf_context *context, const char *spelling, const char *formula,
-                         size_t count, const wf_array *values)
+wf_array wf_detail_expr(wf_context *context, const char *spelling, const char *formula,
+                        size_t count, const wf_array *values)
 {
     wf_array result;
-    wf_exprs_spelled(context, &result, 1, spelling, formula, count, values);
+    wf_detail_exprs(context, &result, 1, spelling, formula, count, values);
     return result;
 }
 

@@ -3,6 +3,7 @@
 #ifndef WEFT_SRC_FORMULA_FUNCTION_H
 #define WEFT_SRC_FORMULA_FUNCTION_H
 
+#include "codegen/operation.h"
 #include "src/formula/diagnostic.h"
 #include "src/formula/value.h"
 
@@ -24,6 +25,8 @@ typedef struct function {
     bool is_attribute;   /* x.T, with no brackets */
     bool method_gathers; /* x.reshape(2, 3) is x.reshape((2, 3)) */
     int storage;         /* values that the handler may write to call->storage */
+    bool is_operation;   /* it is a row of the operation table: */
+    operation operation;
     /* For handlers that several rows share. */
     wf_array (*reduction)(wf_array, wf_axes, bool);
 } function;

@@ -82,7 +82,8 @@ static wf_array radians(wf_array x)
 #define ARITY_2(run) .binary = (run), .parameters = {"x1", "x2"}, .required = 2, .positional = 2
 #define ARITY_3(run) \
     .ternary = (run), .parameters = {"x1", "x2", "x3"}, .required = 3, .positional = 3
-#define OPERATION(id, name, run, arity, ...) {#name, ARITY_##arity(run)},
+#define OPERATION(id, name, run, arity, ...) \
+    {#name, ARITY_##arity(run), .is_operation = true, .operation = OP_##id},
 
 const function functions_elementwise[] = {
 #include "codegen/operations.def"

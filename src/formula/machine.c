@@ -121,9 +121,6 @@ static wf_status apply(machine *state, const function *callee, const value *oper
 static wf_status run_operator(machine *state, const instruction *step)
 {
     state->top -= step->count;
-    /* Most instructions are this one, and the general path costs as much as the operation. */
-    if (step->count == 2 && state->top[0].kind == VALUE_ARRAY && state->top[1].kind == VALUE_ARRAY)
-        return push_array(state, step->callee->binary(state->top[0].array, state->top[1].array));
     /* Python would join or repeat tuples, so taking them as arrays would give another answer. */
     if (state->top[0].kind == VALUE_TUPLE || state->top[step->count - 1].kind == VALUE_TUPLE)
         return error_set(WF_ERROR_TYPE, "operators do not take tuples; an array is written [1, 2]");
@@ -136,7 +133,7 @@ static wf_status run_call(machine *state, const instruction *step)
     state->storage += step->callee->storage;
     state->top -= step->count;
     for (int32_t at = 0; at < step->count; at++)
-        current.arguments[(step->operand >> (4 * at)) % FUNCTION_MOST_PARAMETERS] = state->top[at];
+        current.arguments[instruction_parameter(step, at)] = state->top[at];
     if (!step->callee->handler)
         return apply(state, step->callee, current.arguments);
     const value result = step->callee->handler(&current);

@@ -27,6 +27,12 @@ typedef struct instruction {
     const function *callee;
 } instruction;
 
+/* Which parameter a value of an OPCODE_CALL is for. */
+static inline int32_t instruction_parameter(const instruction *step, int32_t at)
+{
+    return (int32_t)((step->operand >> (4 * at)) % FUNCTION_MOST_PARAMETERS);
+}
+
 /* A variable that is read before it is assigned. */
 typedef struct input {
     span name;
@@ -45,6 +51,7 @@ typedef struct program {
     /* The run leaves this many values on the stack. */
     int32_t result_count;
     int32_t result_position;
+    bool has_shortcut;
 } program;
 
 /* Gives one reference, which cache_item_release ends. The key is the whole of `formula`. */
@@ -53,5 +60,9 @@ wf_status program_compile(span formula, program **compiled);
 /* `results` has room for result_count handles, which belong to the innermost scope or are the
  * caller's own. On failure the first of them is an error array, and the rest are not set. */
 bool program_run(const program *compiled, const bindings *bound, wf_array *results);
+
+/* shortcut.c: a faster program_run, for some programs. If it gives false, it has left nothing. */
+bool shortcut_suits(const program *compiled);
+bool shortcut_run(const program *compiled, const bindings *bound, wf_array *results);
 
 #endif

@@ -3,7 +3,6 @@
 #include "src/formula/diagnostic.h"
 
 #include <errno.h>
-#include <fenv.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <weft/array.h>
@@ -66,17 +65,13 @@ static const char *skip_number(const char *start)
     return at;
 }
 
-/* The answer depends on neither the caller's locale nor its rounding mode. */
+/* The answer does not depend on the caller's locale. */
 static wf_status parse_real(const char *digits, char **end, wf_array *number)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         return error_out_of_memory();
-    fenv_t mode;
-    fegetenv(&mode);
-    fesetenv(FE_DFL_ENV);
     *number = wf_real(strtod_l(digits, end, plain));
-    fesetenv(&mode);
     freelocale(plain);
     return WF_OK;
 }

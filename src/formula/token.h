@@ -20,6 +20,16 @@ typedef struct token {
     wf_array number;
 } token;
 
+static inline bool token_is_symbol(const token *candidate, const char *symbol)
+{
+    return candidate->kind == TOKEN_SYMBOL && span_is(candidate->text, symbol);
+}
+
+static inline bool token_ends_statement(const token *candidate)
+{
+    return candidate->kind == TOKEN_END || candidate->kind == TOKEN_SEPARATOR;
+}
+
 /* The last token is TOKEN_END. An error's message points into the source. */
 wf_status token_split(arena *scratch, const char *source, const token **tokens);
 

@@ -7,6 +7,7 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/graph/trace.h"
+#include "src/split/split.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -156,6 +157,7 @@ static wf_status hand_over(const sweep *pass, wf_array *gradients)
         gradients[at] = found && tag_kind_of(found->cotangent) != TAG_NONE
                             ? array_temporary(found->cotangent)
                             : wf_zeros(variable->context, variable->dtype, node_shape(variable));
+        gradients[at] = split_like(gradients[at], variable);
         TRY(wf_check(gradients[at]));
     }
     return WF_OK;

@@ -3,12 +3,14 @@
 #include "src/graph/array.h"
 #include "src/graph/exchange.h"
 #include "src/graph/handle.h"
+#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A plan weighs as much as it has steps, each of which pins a compiled kernel. */
-enum { PLAN_CACHE_STEPS = 1024, MOST_THREADS = 1024 };
+enum { PLAN_CACHE_STEPS = 1024 };
 
 static _Thread_local wf_array why_null;
 
@@ -31,16 +33,20 @@ wf_status context_check(const wf_context *context)
 
 wf_status context_create(device *opened, wf_context **created)
 {
-    wf_context *context = malloc(sizeof *context);
+    wf_context *context = aligned_alloc(_Alignof(wf_context), sizeof *context);
     if (!context) {
         device_close(opened);
         return error_out_of_memory();
     }
-    *context = (wf_context){.device = opened,
-                            .options = {[WF_OPT_FUSION] = 1, [WF_OPT_DEFAULT_FLOAT] = WF_F64},
-                            .plans = CACHE_INITIALIZER(PLAN_CACHE_STEPS),
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .evaluation_ended = PTHREAD_COND_INITIALIZER};
+    memset(context, 0, sizeof *context);
+    context->device = opened;
+    context->options[WF_OPT_FUSION] = 1;
+    context->options[WF_OPT_DEFAULT_FLOAT] = WF_F64;
+    stripes_init(&context->graph);
+    for (int at = 0; at <= LOAN_LISTS; at++)
+        context->loans[at].lock = (pthread_mutex_t)BRIEF_LOCK_INITIALIZER;
+    for (int at = 0; at < STRIPES; at++)
+        cache_init(&context->plans[at], PLAN_CACHE_STEPS);
     *created = context;
     return WF_OK;
 }
@@ -65,7 +71,9 @@ void wf_close(wf_context *context)
         handle_end_unless_loan(handle);
     for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);)
         handle_end(handle);
-    cache_clear(&context->plans);
+    split_close(context);
+    for (int at = 0; at < STRIPES; at++)
+        cache_clear(&context->plans[at]);
     device_close(context->device);
     free(context);
 }
@@ -73,7 +81,8 @@ void wf_close(wf_context *context)
 wf_status wf_sync(wf_context *context)
 {
     TRY(context_check(context));
-    return device_sync(context->device);
+    const wf_status status = device_sync(context->device);
+    return split_applies(context) ? split_agree(context, status, 0) : status;
 }
 
 static wf_status check_option(const wf_context *context, wf_option option)
@@ -116,8 +125,10 @@ int64_t wf_count(wf_context *context, wf_counter counter)
 {
     if (context_check(context) != WF_OK)
         return -1;
-    if ((unsigned)counter > WF_COUNT_DISK_HITS)
+    if ((unsigned)counter > WF_COUNT_COLLECTIVES)
         return error_set(-1, "%d is not a counter", (int)counter);
+    if (counter >= WF_COUNT_MESSAGES)
+        return split_count(context, counter);
     if (counter != WF_COUNT_HANDLES)
         return device_count(context->device, counter);
     int64_t handles = 0;

@@ -5,6 +5,7 @@
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "support/float_mode.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -104,8 +105,8 @@ static bool is_number(wf_array number, double wanted)
     return wf_read_real(number, &value) == WF_OK && value == wanted;
 }
 
-wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array stop,
-                   wf_array step)
+static wf_array arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array stop,
+                       wf_array step)
 {
     operand bounds[3];
     wf_context *owner;
@@ -135,6 +136,16 @@ wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array
     const wf_array values =
         is_number(first, 0) && is_number(gap, 1) ? scaled : wf_add(first, scaled);
     return wf_scope_return(scope, wf_astype(values, dtype));
+}
+
+/* The caller's mode might take a subnormal step for 0, or trap on a NaN. */
+wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array stop,
+                   wf_array step)
+{
+    const float_mode mode = float_mode_enter();
+    const wf_array result = arange(context, dtype, start, stop, step);
+    float_mode_leave(mode);
+    return result;
 }
 
 wf_array wf_linspace(wf_context *context, wf_dtype dtype, double start, double stop, int64_t count,

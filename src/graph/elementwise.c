@@ -1,9 +1,12 @@
 /* Building element-wise nodes. Every operand reaches its node already in the working type. */
+#include "src/graph/elementwise.h"
+
 #include "src/graph/array.h"
 #include "src/graph/fold.h"
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/runtime/growth.h"
 
 #include <weft/weft.h>
 
@@ -29,8 +32,8 @@ static wf_status broadcast_operands(const operation_row *row, const operand *ope
     return WF_ERROR_SHAPE;
 }
 
-static wf_array build(wf_context *context, operation which, const operand *operands,
-                      wf_dtype working)
+static wf_status build(wf_context *context, operation which, const operand *operands,
+                       wf_dtype working, node **made)
 {
     const operation_row *row = &operation_table[which];
     wf_shape shape;
@@ -50,11 +53,12 @@ static wf_array build(wf_context *context, operation which, const operand *opera
     const bool passes_through = row->rule == RULE_ROUNDING && !dtype_is_float(working);
     if (passes_through)
         fields.operation = OP_POSITIVE;
-    const wf_array result =
-        status == WF_OK ? scope_create_node(context, &fields) : array_error(status);
+    if (status == WF_OK)
+        status = node_create(context, &fields, made);
     for (int at = 0; at < row->arity; at++)
-        node_release(converted[at]);
-    return result;
+        if (converted[at])
+            node_release(converted[at]);
+    return status;
 }
 
 /* The comparison's answer when operand `which_side` is below, or else above, the other. */
@@ -71,66 +75,99 @@ static bool is_negative_number(const operand *number)
                                    : number->dtype == WF_I64 && number->value.integer < 0;
 }
 
-/* Compares integers that no one type holds. False if these are not such. */
-static bool compare_exactly(operation which, const wf_array *arrays, const operand *operands,
-                            wf_dtype working, wf_array *result)
+/* In a comparison of integers that no one type holds, the side that is out of reach; else -1. */
+static int inexact_side(operation which, const operand *operands, wf_dtype working)
 {
-    for (int side = 0; side < 2; side++) {
-        const operand *own = &operands[side], *other = &operands[1 - side];
-        if (!operand_fits(own, working)) {
-            const bool answer = compare_sides(which, side, is_negative_number(own));
-            *result = (answer ? wf_equal : wf_not_equal)(arrays[1 - side], arrays[1 - side]);
-            return true;
-        }
-        if (dtype_is_float(working) && dtype_is_signed(own->dtype) && other->dtype == WF_U64) {
-            const wf_scope scope = wf_scope_begin();
-            wf_array naturals[2] = {arrays[0], arrays[1]};
-            naturals[side] = wf_astype(arrays[side], WF_U64);
-            const wf_array negative = wf_less(arrays[side], array_literal(wf_int(0)));
-            const wf_array if_negative = array_literal(wf_bool(compare_sides(which, side, true)));
-            *result =
-                wf_scope_return(scope, wf_where(negative, if_negative, apply(which, naturals)));
-            return true;
-        }
-    }
-    return false;
+    for (int side = 0; side < 2 && operation_table[which].rule == RULE_COMPARE; side++)
+        if (!operand_fits(&operands[side], working) ||
+            (dtype_is_float(working) && dtype_is_signed(operands[side].dtype) &&
+             operands[1 - side].dtype == WF_U64))
+            return side;
+    return -1;
 }
 
-/* Powers that a few cheaper operations give. False if the exponent is not one of those. */
-static bool raise_cheaply(wf_context *context, const wf_array *arrays, const operand *operands,
-                          wf_dtype working, wf_array *result)
+static wf_array compare_exactly(operation which, const wf_array *arrays, const operand *operands,
+                                wf_dtype working, int side)
 {
-    if (!operand_is_weak(&operands[1]))
-        return false;
-    const double exponent = scalar_cast(operands[1].dtype, WF_F64, operands[1].value).real;
-    if (exponent == 1 || exponent == 2) {
-        *result = build(context, exponent == 1 ? OP_POSITIVE : OP_SQUARE, operands, working);
-    } else if (dtype_is_float(working) && (exponent == 0.5 || exponent == -1)) {
-        *result = build(context, exponent > 0 ? OP_SQRT : OP_RECIPROCAL, operands, working);
-    } else if ((exponent == 3 || exponent == 4) && !dtype_is_half(working)) {
-        const wf_scope scope = wf_scope_begin();
-        const wf_array base = wf_astype(arrays[0], working), square = wf_square(base);
-        *result = wf_scope_return(scope, wf_mul(square, exponent == 3 ? base : square));
-    } else {
-        return false;
+    if (!operand_fits(&operands[side], working)) {
+        const bool answer = compare_sides(which, side, is_negative_number(&operands[side]));
+        return (answer ? wf_equal : wf_not_equal)(arrays[1 - side], arrays[1 - side]);
     }
-    return true;
+    const wf_scope scope = wf_scope_begin();
+    wf_array naturals[2] = {arrays[0], arrays[1]};
+    naturals[side] = wf_astype(arrays[side], WF_U64);
+    const wf_array negative = wf_less(arrays[side], array_literal(wf_int(0)));
+    const wf_array if_negative = array_literal(wf_bool(compare_sides(which, side, true)));
+    return wf_scope_return(scope, wf_where(negative, if_negative, apply(which, naturals)));
+}
+
+/* 0 for anything but a power whose exponent is a weak scalar. */
+static double weak_exponent(operation which, const operand *operands)
+{
+    return which == OP_POW && operand_is_weak(&operands[1])
+               ? scalar_cast(operands[1].dtype, WF_F64, operands[1].value).real
+               : 0;
+}
+
+/* The cheaper operation that some powers are. */
+static operation simplify(operation which, double exponent, wf_dtype working)
+{
+    if (exponent == 1 || exponent == 2)
+        return exponent == 1 ? OP_POSITIVE : OP_SQUARE;
+    if (dtype_is_float(working) && (exponent == 0.5 || exponent == -1))
+        return exponent > 0 ? OP_SQRT : OP_RECIPROCAL;
+    return which;
+}
+
+static bool is_two_products(double exponent, wf_dtype working)
+{
+    return (exponent == 3 || exponent == 4) && !dtype_is_half(working);
 }
 
 static wf_array apply_to_operands(wf_context *context, operation which, const wf_array *arrays,
                                   const operand *operands)
 {
     wf_dtype working;
-    const wf_status status = promote_for_operation(context, which, operands, &working);
+    wf_status status = promote_for_operation(context, which, operands, &working);
     if (status != WF_OK)
         return array_error(status);
-    wf_array result;
-    if (operation_table[which].rule == RULE_COMPARE &&
-        compare_exactly(which, arrays, operands, working, &result))
-        return result;
-    if (which == OP_POW && raise_cheaply(context, arrays, operands, working, &result))
-        return result;
-    return build(context, which, operands, working);
+    const int side = inexact_side(which, operands, working);
+    if (side >= 0)
+        return compare_exactly(which, arrays, operands, working, side);
+    const double exponent = weak_exponent(which, operands);
+    if (is_two_products(exponent, working)) {
+        const wf_scope scope = wf_scope_begin();
+        const wf_array base = wf_astype(arrays[0], working), square = wf_square(base);
+        return wf_scope_return(scope, wf_mul(square, exponent == 3 ? base : square));
+    }
+    node *made = NULL;
+    status = build(context, simplify(which, exponent, working), operands, working, &made);
+    return scope_adopt_node(status, made);
+}
+
+bool elementwise_try(operation which, const operand *operands, operand *result)
+{
+    wf_context *context = NULL;
+    for (int at = 0; at < operation_table[which].arity; at++) {
+        node *array = operands[at].array;
+        if (array && context && array->context != context)
+            return false;
+        if (array) {
+            context = array->context;
+            growth_limit_depth(array);
+        }
+    }
+    if (!context)
+        return operand_acquire("", fold_numbers(which, operands), result) == WF_OK;
+    wf_dtype working;
+    const double exponent = weak_exponent(which, operands);
+    node *made = NULL;
+    if (promote_for_operation(context, which, operands, &working) != WF_OK ||
+        inexact_side(which, operands, working) >= 0 || is_two_products(exponent, working) ||
+        build(context, simplify(which, exponent, working), operands, working, &made) != WF_OK)
+        return false;
+    *result = (operand){.array = made, .dtype = made->dtype};
+    return true;
 }
 
 static wf_array apply(operation which, const wf_array *arrays)

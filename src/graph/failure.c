@@ -57,7 +57,7 @@ wf_status failure_report(wf_array error)
                            : "an old error, whose message thousands of later ones have displaced");
     pthread_mutex_unlock(&lock);
     const uint32_t status = tag_detail(error);
-    return status > WF_OK && status <= WF_ERROR_USER ? (wf_status)status : WF_ERROR_HANDLE;
+    return status > WF_OK && status <= WF_ERROR_SPLIT ? (wf_status)status : WF_ERROR_HANDLE;
 }
 
 wf_array wf_fail(const char *message)

@@ -63,10 +63,10 @@ static void unlink_node(node *array)
 
 void history_forget(node *dead)
 {
-    pthread_mutex_lock(&dead->context->lock);
+    stripes_lock(&dead->context->graph, EVERY_STRIPE);
     if (dead->history_link)
         unlink_node(dead);
-    pthread_mutex_unlock(&dead->context->lock);
+    stripes_unlock(&dead->context->graph, EVERY_STRIPE);
 }
 
 typedef STACK(node *, 64) node_stack;
@@ -100,8 +100,8 @@ static void drop_unneeded(wf_context *context)
     node_stack pending, dropped;
     STACK_INIT(pending);
     STACK_INIT(dropped);
-    pthread_mutex_lock(&context->lock);
-    const uint64_t walk = ++context->walks;
+    stripes_lock(&context->graph, EVERY_STRIPE);
+    const uint64_t walk = stripes_number_walk(&context->graph, EVERY_STRIPE);
     for (node *each = context->with_history, *next; each; each = next) {
         next = each->next_with_history;
         if (!mark_needed(each, walk, &pending) || !STACK_RESERVE(dropped, NODE_MAX_OPERANDS))
@@ -113,7 +113,7 @@ static void drop_unneeded(wf_context *context)
         memset(each->operands, 0, sizeof each->operands);
         unlink_node(each);
     }
-    pthread_mutex_unlock(&context->lock);
+    stripes_unlock(&context->graph, EVERY_STRIPE);
     while (dropped.count > 0)
         node_release(dropped.items[--dropped.count]);
     STACK_FREE(pending);

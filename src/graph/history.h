@@ -23,10 +23,10 @@ void history_handle_ended(node *variable);
  * thread has ended that handle meanwhile, since the history may have gone with it. */
 wf_status history_check_unbroken(const char *caller, wf_array handle);
 
-/* With the context's lock: notes that an evaluated node has kept its operands. */
+/* With every stripe: notes that an evaluated node has kept its operands. */
 void history_remember(node *evaluated);
 
-/* Without it: for a node that is about to be freed. */
+/* With none: for a node that is about to be freed. */
 void history_forget(node *dead);
 
 #endif

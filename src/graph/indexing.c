@@ -4,6 +4,7 @@
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -61,7 +62,8 @@ static wf_status begin(const char *caller, wf_array array, wf_array indices, int
 
 static wf_array finish(const indexing *job, wf_status status, wf_array result)
 {
-    return wf_scope_return(job->scope, status == WF_OK ? result : array_error(status));
+    return wf_scope_return(job->scope, status == WF_OK ? split_rename_refusal(job->caller, result)
+                                                       : array_error(status));
 }
 
 /* For indices of the array's own rank. */
@@ -218,6 +220,8 @@ wf_array wf_scatter_along_axis(wf_array array, wf_array indices, wf_array values
     wf_status status = begin("scatter_along_axis", array, indices, axis, &job);
     if (status == WF_OK)
         status = select_along_axis(&job);
+    if (status == WF_OK && tag_kind_of(values) == TAG_ERROR)
+        status = failure_report(values);
     if (status == WF_OK)
         array = scatter(&job, array, wf_full(job.context, job.dtype, job.selected, values), mode);
     return finish(&job, status, array);
@@ -231,6 +235,8 @@ wf_array wf_scatter(wf_array array, wf_array indices, wf_array values, int axis,
     wf_status status = begin("scatter", array, indices, axis, &job);
     if (status == WF_OK)
         status = select_flattened(&job, &shape);
+    if (status == WF_OK && tag_kind_of(values) == TAG_ERROR)
+        status = failure_report(values);
     if (status == WF_OK)
         array =
             scatter(&job, array,

@@ -5,6 +5,7 @@
 #include "src/graph/promote.h"
 #include "src/graph/shape.h"
 #include "src/graph/view.h"
+#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -118,7 +119,8 @@ static wf_status measure_operands(joint *whole, size_t count, const operand *pie
     TRY(axis_resolve(whole->caller, whole->axis, whole->shape.rank, &whole->axis));
     for (size_t at = 1; at < count; at++)
         TRY(add_piece(whole, pieces[at].array, at));
-    return WF_OK;
+    return split_check_join(whole->caller, count, pieces, whole->axis,
+                            whole->shape.extents[whole->axis]);
 }
 
 static wf_status measure(joint *whole, size_t count, const wf_array *arrays)
@@ -176,7 +178,7 @@ static wf_array join(joint *whole, size_t count, const wf_array *arrays)
         wf_release(previous);
         start += wf_extent(arrays[at], whole->axis);
     }
-    return result;
+    return split_rename_refusal(whole->caller, result);
 }
 
 static wf_status check_pieces(const char *caller, size_t count, const wf_array *arrays)

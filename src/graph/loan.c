@@ -4,24 +4,32 @@
 
 #include <stdlib.h>
 
+/* A loan no longer than this is listed by the page that it begins in. */
+enum { PAGE_BYTES = 8192 };
+
 struct loan {
     loan *next, **link; /* `link` points at this one */
+    loan_list *list;
     node *source;
     const void *memory;
 };
 
 wf_status loan_begin(node *source, const void *memory, loan **begun)
 {
-    wf_context *context = source->context;
     loan *fresh = malloc(sizeof *fresh);
     if (!fresh)
         return error_out_of_memory();
-    pthread_mutex_lock(&context->lock);
-    *fresh = (loan){context->loans, &context->loans, source, memory};
+    loan_list *list =
+        &source->context
+             ->loans[node_bytes(source) > PAGE_BYTES ? LOAN_LISTS
+                                                     : (uintptr_t)memory / PAGE_BYTES % LOAN_LISTS];
+    pthread_mutex_lock(&list->lock);
+    *fresh = (loan){list->first, &list->first, list, source, memory};
     if (fresh->next)
         fresh->next->link = &fresh->next;
-    context->loans = fresh;
-    pthread_mutex_unlock(&context->lock);
+    list->first = fresh;
+    atomic_store_explicit(&list->is_used, true, memory_order_relaxed);
+    pthread_mutex_unlock(&list->lock);
     *begun = fresh;
     return WF_OK;
 }
@@ -34,6 +42,11 @@ static void mark_lost(node *source, wf_status why)
     atomic_fetch_add(&source->context->lost_nodes, 1);
 }
 
+static bool is_unshared(const void *borrowed)
+{
+    return atomic_load(&((const buffer *)borrowed)->references) == 1;
+}
+
 /* Gives the node a copy, and waits for the evaluations that are reading the original. */
 static void detach(node *source, const void *memory)
 {
@@ -42,45 +55,66 @@ static void detach(node *source, const void *memory)
     wf_status status = buffer_create(context->device, node_bytes(source), &copy);
     if (status == WF_OK)
         status = buffer_upload(copy, memory);
+    else if (context->ranks) /* it must look evaluated, as it does on the other ranks */
+        (void)buffer_create(context->device, 0, &copy);
 
-    pthread_mutex_lock(&context->lock);
+    stripes_lock(&context->graph, source->stripe);
     buffer *borrowed = source->data;
     source->data = copy;
     if (status != WF_OK)
         mark_lost(source, WF_ERROR_MEMORY);
-    while (atomic_load(&borrowed->references) > 1)
-        pthread_cond_wait(&context->evaluation_ended, &context->lock);
-    pthread_mutex_unlock(&context->lock);
+    stripes_unlock(&context->graph, source->stripe);
+    while (!is_unshared(borrowed))
+        stripes_sleep(&context->graph, 0, is_unshared, borrowed);
     buffer_release(borrowed);
 }
 
 void loan_end(loan *ending)
 {
     node *source = ending->source;
-    pthread_mutex_lock(&source->context->lock);
+    loan_list *list = ending->list;
+    pthread_mutex_lock(&list->lock);
     *ending->link = ending->next;
     if (ending->next)
         ending->next->link = ending->link;
+    atomic_store_explicit(&list->is_used, list->first != NULL, memory_order_relaxed);
+    pthread_mutex_unlock(&list->lock);
+    /* Once it is unlisted, only this thread changes the source's data or loses it. */
     const bool needed = atomic_load(&source->references) > 1 && source->lost == WF_OK &&
                         source->data->memory == ending->memory;
-    pthread_mutex_unlock(&source->context->lock);
     if (needed && device_shares_host_memory(source->context->device))
         detach(source, ending->memory);
     free(ending);
 }
 
-static bool visit_overlapping(wf_context *context, const void *memory, size_t bytes, bool spoil)
+static bool visit_list(loan_list *list, const void *memory, size_t bytes, bool spoil)
 {
+    if (!atomic_load_explicit(&list->is_used, memory_order_relaxed))
+        return false;
     bool found = false;
-    pthread_mutex_lock(&context->lock);
-    for (const loan *each = context->loans; each; each = each->next) {
-        if (!memory_overlaps(each->memory, node_bytes(each->source), memory, bytes))
+    pthread_mutex_lock(&list->lock);
+    for (const loan *each = list->first; each; each = each->next) {
+        node *source = each->source;
+        if (!memory_overlaps(each->memory, node_bytes(source), memory, bytes))
             continue;
         found = true;
-        if (spoil)
-            mark_lost(each->source, WF_ERROR_HANDLE);
+        if (spoil) {
+            stripes_lock(&source->context->graph, source->stripe);
+            mark_lost(source, WF_ERROR_HANDLE);
+            stripes_unlock(&source->context->graph, source->stripe);
+        }
     }
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(&list->lock);
+    return found;
+}
+
+static bool visit_overlapping(wf_context *context, const void *memory, size_t bytes, bool spoil)
+{
+    bool found = visit_list(&context->loans[LOAN_LISTS], memory, bytes, spoil);
+    const uintptr_t first = (uintptr_t)memory / PAGE_BYTES - 1;
+    const uintptr_t pages = ((uintptr_t)memory + bytes) / PAGE_BYTES - first + 1;
+    for (uintptr_t page = 0; page < pages && page < LOAN_LISTS; page++)
+        found |= visit_list(&context->loans[(first + page) % LOAN_LISTS], memory, bytes, spoil);
     return found;
 }
 

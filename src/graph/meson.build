@@ -24,6 +24,7 @@ library_sources += files(
   'shape.c',
   'slice.c',
   'source.c',
+  'stripes.c',
   'trace.c',
   'view.c',
 )

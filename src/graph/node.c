@@ -2,6 +2,7 @@
 
 #include "src/graph/history.h"
 #include "src/graph/shape.h"
+#include "src/split/split.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ static void link_operands(node *fresh, node *const *operands)
                 ? operand->size
                 : operand->footprint;
         fresh->operands[which] = operand;
+        fresh->reach |= operand->reach;
         fresh->signature = fresh->signature * 8191 + operand->kind * 256U + operand->operation;
         if (footprint > fresh->footprint)
             fresh->footprint = footprint;
@@ -44,6 +46,7 @@ wf_status node_create(wf_context *context, const node_fields *fields, node **cre
                     .signature = fields->kind * 256U + fields->operation,
                     .size = size,
                     .context = context};
+    fresh->stripe = fresh->reach = (stripe_set)(1U << stripe_of_thread());
     for (int axis = 0; axis < fields->rank; axis++)
         fresh->extents[axis] = fields->extents[axis];
     if (attribute_bytes > 0)
@@ -56,10 +59,12 @@ wf_status node_create(wf_context *context, const node_fields *fields, node **cre
         status = buffer_create(context->device, 0, &fresh->data);
     else
         link_operands(fresh, fields->operands);
+    if (status == WF_OK && split_applies(context))
+        status = split_admit(fresh);
     if (status == WF_OK)
         *created = fresh;
     else
-        free(fresh);
+        node_release(fresh);
     return status;
 }
 
@@ -77,7 +82,9 @@ wf_status node_create_filled(wf_context *context, wf_dtype dtype, int rank, cons
 
 static node *drop_reference(node *shared, node *dead)
 {
-    if (!shared || atomic_fetch_sub_explicit(&shared->references, 1, memory_order_acq_rel) != 1)
+    /* The last holder has nobody to race with, and a load is far cheaper. */
+    if (!shared || (atomic_load_explicit(&shared->references, memory_order_acquire) != 1 &&
+                    atomic_fetch_sub_explicit(&shared->references, 1, memory_order_acq_rel) != 1))
         return dead;
     shared->next_dead = dead;
     return shared;
@@ -91,6 +98,8 @@ void node_release(node *shared)
             history_forget(dead);
         for (int which = 0; which < NODE_MAX_OPERANDS; which++)
             rest = drop_reference(dead->operands[which], rest);
+        if (dead->share)
+            rest = drop_reference(split_forget(dead->share), rest);
         if (dead->lost != WF_OK)
             atomic_fetch_sub(&dead->context->lost_nodes, 1);
         if (dead->data)
@@ -106,8 +115,10 @@ wf_shape node_shape(const node *of)
 
 buffer *node_data(node *of)
 {
-    pthread_mutex_lock(&of->context->lock);
+    if (of->share && !(of = split_local_node(of)))
+        return NULL;
+    stripes_lock(&of->context->graph, of->stripe);
     buffer *data = of->data ? buffer_retain(of->data) : NULL;
-    pthread_mutex_unlock(&of->context->lock);
+    stripes_unlock(&of->context->graph, of->stripe);
     return data;
 }

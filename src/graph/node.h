@@ -73,13 +73,15 @@ typedef struct node {
     atomic_int depth; /* of the unevaluated graph beneath, at most */
     atomic_int variable_handles;
     uint8_t kind, operation, rank, attribute_count, role;
+    stripe_set stripe, reach; /* its own, and with those of all that has been beneath it */
     wf_dtype dtype;
     uint32_t signature; /* the same for the same step of a repeated computation */
     int64_t size;
     int64_t footprint; /* the size of the largest buffer beneath */
     wf_context *context;
+    struct share *share; /* how it is divided between ranks; NULL in an ordinary context */
 
-    /* Changed only under the context's lock. */
+    /* Changed only under its own stripe. */
     struct node *operands[NODE_MAX_OPERANDS]; /* NULL past the last */
     buffer *data;
     wf_status lost; /* why a buffer no longer has its data */
@@ -132,7 +134,7 @@ static inline size_t node_bytes(const node *of)
 
 wf_shape node_shape(const node *of);
 
-/* A new reference to the node's data, or NULL if it has none. */
+/* A new reference to the node's data, or NULL if it has none. With ranks, it is this one's. */
 buffer *node_data(node *of);
 
 #endif

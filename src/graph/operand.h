@@ -17,9 +17,9 @@ static inline bool operand_is_weak(const operand *of)
     return of->flags & TAG_WEAK;
 }
 
-static inline wf_array number_make(wf_dtype dtype, uint32_t flags, scalar value)
+static inline wf_array number_make(wf_dtype dtype, uint32_t flags, scalar held)
 {
-    return tag_make(TAG_NUMBER, flags, (uint32_t)dtype, value.natural);
+    return tag_make(TAG_NUMBER, flags, (uint32_t)dtype, held.natural);
 }
 
 /* Fails for an error array with that array's own message. `caller` names the operation. */

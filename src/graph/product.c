@@ -5,6 +5,7 @@
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/split/split.h"
 
 #include <weft/weft.h>
 
@@ -75,11 +76,11 @@ static bool take_transposed(wf_array *matrices)
     node *view, *source = NULL;
     if (operand_node("matmul", *matrices, &view) != WF_OK)
         return false;
-    pthread_mutex_lock(&view->context->lock);
+    stripes_lock(&view->context->graph, view->stripe);
     if (!view->data && view->kind == NODE_VIEW && view->role == ROLE_ORDINARY &&
         view->operands[0] && swaps_last_axes(view, view->operands[0]))
         source = node_retain(view->operands[0]);
-    pthread_mutex_unlock(&view->context->lock);
+    stripes_unlock(&view->context->graph, view->stripe);
     node_release(view);
     if (source)
         *matrices = scope_adopt_node(WF_OK, source);
@@ -88,10 +89,7 @@ static bool take_transposed(wf_array *matrices)
 
 static int64_t count_matrices(const wf_shape *shape)
 {
-    int64_t count = 1;
-    for (int axis = 0; axis < shape->rank - 2; axis++)
-        count *= shape->extents[axis];
-    return count;
+    return extents_product(shape->extents, 0, shape->rank - 2);
 }
 
 /* A single matrix, or one for each of the result's. */
@@ -190,7 +188,8 @@ wf_array wf_matmul(wf_array x, wf_array y)
     wf_status status = begin("matmul", x, y, &job);
     if (status == WF_OK)
         status = multiply(&job, &x);
-    return wf_scope_return(job.scope, status == WF_OK ? x : array_error(status));
+    return wf_scope_return(job.scope, status == WF_OK ? split_rename_refusal(job.caller, x)
+                                                      : array_error(status));
 }
 
 static wf_status move_axis_last(factors *job, int side, int axis)
@@ -212,14 +211,18 @@ wf_array wf_vecdot(wf_array x, wf_array y, int axis)
     if (status == WF_OK && wf_extent(job.arrays[0], -1) != wf_extent(job.arrays[1], -1))
         status = refuse_shapes(&job, "the vectors differ in length");
     return wf_scope_return(
-        job.scope, status == WF_OK
-                       ? sum_of_products(job.dtype, job.arrays[0], job.arrays[1], -1, ROLE_ORDINARY)
-                       : array_error(status));
+        job.scope,
+        status == WF_OK
+            ? split_rename_refusal(job.caller, sum_of_products(job.dtype, job.arrays[0],
+                                                               job.arrays[1], -1, ROLE_ORDINARY))
+            : array_error(status));
 }
 
 wf_array wf_outer(wf_array x, wf_array y)
 {
     const wf_scope scope = wf_scope_begin();
     const wf_array column = wf_reshape(x, WF_SHAPE(-1, 1));
-    return wf_scope_return(scope, wf_mul(column, wf_reshape(y, WF_SHAPE(-1))));
+    const wf_array product = wf_mul(column, wf_reshape(y, WF_SHAPE(-1)));
+    const bool is_fresh = tag_kind_of(x) != TAG_ERROR && tag_kind_of(y) != TAG_ERROR;
+    return wf_scope_return(scope, is_fresh ? split_rename_refusal("outer", product) : product);
 }

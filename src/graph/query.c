@@ -64,6 +64,16 @@ wf_context *wf_context_of(wf_array array)
     return facts_of("wf_context_of", array).context;
 }
 
+wf_array wf_no_array(void)
+{
+    return (wf_array){0, 0};
+}
+
+bool wf_is_no_array(wf_array array)
+{
+    return tag_kind_of(array) == TAG_NONE;
+}
+
 bool wf_is_weak(wf_array array)
 {
     return tag_kind_of(array) == TAG_NUMBER && (array.tag & TAG_WEAK);

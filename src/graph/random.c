@@ -16,8 +16,8 @@ static random_bits draw(wf_context *context, wf_shape shape, uint64_t seed, uint
     /* One node each, so that a kernel sees that the halves share their rounds. */
     const wf_array upper = wf_full(context, WF_U64, WF_SHAPE(), wf_uint(stream));
     const wf_array key = wf_full(context, WF_U64, WF_SHAPE(), wf_uint(seed));
-    return (random_bits){wf_philox_low(positions, upper, key),
-                         wf_philox_high(positions, upper, key)};
+    return (random_bits){wf_philox_low(positions, key, upper),
+                         wf_philox_high(positions, key, upper)};
 }
 
 static wf_array top_bits(wf_array bits, int count)

@@ -5,6 +5,7 @@
 #include "src/graph/operand.h"
 #include "src/graph/promote.h"
 #include "src/graph/shape.h"
+#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -80,13 +81,13 @@ static wf_status measure(const char *caller, wf_array array, int *axis, wf_shape
 static wf_array scan(const scan_kind *kind, wf_array array, int axis, bool include_initial)
 {
     wf_shape shape;
-    const wf_status status = measure(kind->name, array, &axis, &shape);
+    wf_status status = measure(kind->name, array, &axis, &shape);
+    if (status == WF_OK)
+        status = split_refuse_axis(kind->name, array, axis);
     if (status != WF_OK)
         return array_error(status);
-    lines along = {wf_context_of(array), array, 1, shape.extents[axis], 1};
-    for (int each = 0; each < shape.rank; each++)
-        if (each != axis)
-            *(each < axis ? &along.outer : &along.inner) *= shape.extents[each];
+    lines along = {wf_context_of(array), array, extents_product(shape.extents, 0, axis),
+                   shape.extents[axis], extents_product(shape.extents, axis + 1, shape.rank)};
     const wf_dtype dtype = promote_for_total(wf_dtype_of(array));
     shape.extents[axis] += include_initial;
 
@@ -95,7 +96,8 @@ static wf_array scan(const scan_kind *kind, wf_array array, int axis, bool inclu
                               WF_SHAPE(along.outer, along.length, along.inner));
     const wf_array totals =
         scan_lines(kind, lengthen(kind, along, shape.extents[axis]), include_initial);
-    return wf_scope_return(scope, wf_astype(wf_reshape(totals, shape), dtype));
+    return wf_scope_return(
+        scope, split_rename_refusal(kind->name, wf_astype(wf_reshape(totals, shape), dtype)));
 }
 
 wf_array wf_cumulative_sum(wf_array array, int axis, bool include_initial)

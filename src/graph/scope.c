@@ -5,6 +5,7 @@
 #include "src/graph/history.h"
 #include "src/graph/operand.h"
 #include "support/stack.h"
+#include "support/thread.h"
 
 #include <weft/evaluate.h>
 #include <weft/lifetime.h>
@@ -44,8 +45,7 @@ static void create_exit_key(void)
 static void start_thread(thread_scopes *own)
 {
     /* Each thread counts from its own base, so it never takes another's scope for one of its. */
-    static _Atomic uint64_t threads;
-    own->latest_serial = (atomic_fetch_add(&threads, 1) + 1) << 40;
+    own->latest_serial = (uint64_t)thread_number() << 40;
     STACK_INIT(own->marks);
     STACK_INIT(own->temporaries);
     STACK_INIT(own->assigned);

@@ -3,6 +3,7 @@
 #include "src/graph/create.h"
 #include "src/graph/promote.h"
 #include "src/graph/shape.h"
+#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -26,8 +27,9 @@ typedef struct selection {
     wf_array earlier; /* for every element, how many true ones come before it */
 } selection;
 
-static wf_status select_true(wf_array array, selection *found)
+static wf_status select_true(const char *caller, wf_array array, selection *found)
 {
+    TRY(split_refuse_axis(caller, array, SPLIT_ANY_AXIS));
     const wf_array truths = wf_astype(wf_reshape(array, WF_SHAPE(-1)), WF_BOOL);
     const wf_array count = wf_count_nonzero(truths, WF_ALL_AXES, false);
     TRY(WF_EVAL(truths, count));
@@ -40,7 +42,7 @@ static wf_status find_positions(const char *caller, wf_array array, wf_array *po
 {
     selection found;
     TRY(check_array(caller, array));
-    TRY(select_true(array, &found));
+    TRY(select_true(caller, array, &found));
     wf_context *context = wf_context_of(array);
     const wf_array every = create_positions(context, WF_SHAPE(wf_size(array)));
     const wf_array none = wf_zeros(context, wf_dtype_of(every), WF_SHAPE(found.count));
@@ -105,7 +107,8 @@ wf_array wf_take_mask(wf_array array, wf_array mask)
     wf_shape merged;
     const wf_status status = check_mask("take_mask", array, mask, &merged);
     if (status == WF_OK)
-        array = wf_take(wf_reshape(array, merged), wf_flatnonzero(mask), 0);
+        array = split_rename_refusal("take_mask",
+                                     wf_take(wf_reshape(array, merged), wf_flatnonzero(mask), 0));
     return finish(scope, status, array);
 }
 
@@ -115,7 +118,7 @@ static wf_status spread_value(wf_array array, wf_array mask, wf_shape merged, wf
     wf_context *context = wf_context_of(array);
     if (wf_rank(*value) == merged.rank && wf_extent(*value, 0) != 1) {
         selection found;
-        TRY(select_true(mask, &found));
+        TRY(select_true("set_mask", mask, &found));
         if (wf_extent(*value, 0) != found.count)
             return error_set(WF_ERROR_SHAPE,
                              "set_mask: %" PRId64

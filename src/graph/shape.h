@@ -32,6 +32,15 @@ wf_status axis_resolve(const char *caller, int64_t axis, int64_t rank, int *reso
 /* A bit for each axis that is named. Naming one twice is an error. */
 wf_status axes_resolve(const char *caller, const wf_axes *axes, int64_t rank, uint32_t *mask);
 
+/* The product of the extents from `first` up to `end`. */
+static inline int64_t extents_product(const int64_t *extents, int first, int64_t end)
+{
+    int64_t product = 1;
+    for (int axis = first; axis < end; axis++)
+        product *= extents[axis];
+    return product;
+}
+
 static inline bool axis_in(uint32_t mask, int axis)
 {
     return (mask >> axis) & 1U;

@@ -6,6 +6,7 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/runtime/growth.h"
+#include "src/split/split.h"
 
 #include <stdlib.h>
 #include <weft/array.h>
@@ -32,6 +33,19 @@ static wf_status node_over(wf_context *context, buffer *data, wf_dtype dtype, co
     return node_create(context, &fields, made);
 }
 
+/* With ranks, a failure here must not leave this one's graph unlike the others'. */
+static wf_status node_over_new(wf_context *context, wf_status filled, buffer *data, wf_dtype dtype,
+                               const wf_shape *shape, node **made)
+{
+    wf_status status = filled;
+    if (filled == WF_OK)
+        status = node_over(context, data, dtype, shape, made);
+    else if (split_applies(context))
+        status = split_create_failed(context, filled, dtype, shape, made);
+    buffer_release(data);
+    return status;
+}
+
 static wf_status node_from_host(const char *caller, wf_context *context, wf_dtype dtype,
                                 const wf_shape *shape, const void *memory, bool borrow, node **made)
 {
@@ -47,10 +61,9 @@ static wf_status node_from_host(const char *caller, wf_context *context, wf_dtyp
                : growth_create_buffer(context, bytes, &data);
     if (status == WF_OK && !borrow && bytes > 0)
         status = buffer_upload(data, memory);
-    if (status == WF_OK)
-        status = node_over(context, data, dtype, shape, made);
-    buffer_release(data);
-    return status;
+    if (split_applies(context))
+        growth_note_data(context, (int64_t)bytes);
+    return node_over_new(context, status, data, dtype, shape, made);
 }
 
 wf_array wf_from_host(wf_context *context, wf_dtype dtype, wf_shape shape, const void *data)
@@ -93,13 +106,12 @@ wf_array array_from_filler(wf_context *context, wf_dtype dtype, wf_shape shape,
     buffer *data = NULL;
     node *made = NULL;
     wf_status status = check_layout("load", context, dtype, &shape, &bytes);
-    if (status == WF_OK)
-        status = growth_create_buffer(context, bytes, &data);
+    if (status != WF_OK)
+        return array_error(status);
+    status = growth_create_buffer(context, bytes, &data);
     if (status == WF_OK)
         status = fill_buffer(data, fill, user);
-    if (status == WF_OK)
-        status = node_over(context, data, dtype, &shape, &made);
-    buffer_release(data);
+    status = node_over_new(context, status, data, dtype, &shape, &made);
     return scope_adopt_node(status, made);
 }
 
@@ -127,20 +139,27 @@ static wf_status check_strides(const wf_shape *shape, const int64_t *strides, in
     return WF_OK;
 }
 
-static wf_status node_from_buffer(wf_context *context, buffer *data, wf_dtype dtype,
-                                  const wf_shape *shape, const int64_t *strides, int64_t offset,
-                                  node **made)
+static wf_status node_over_backing(wf_context *context, backing memory, wf_dtype dtype,
+                                   const wf_shape *shape, node **made)
+{
+    return memory.data ? node_over(context, memory.data, dtype, shape, made)
+                       : node_from_host("wrap", context, dtype, shape, memory.host, false, made);
+}
+
+static wf_status node_from_backing(wf_context *context, backing memory, wf_dtype dtype,
+                                   const wf_shape *shape, const int64_t *strides, int64_t offset,
+                                   node **made)
 {
     size_t bytes;
     TRY(check_layout("wrap", context, dtype, shape, &bytes));
     if (bytes == 0)
         return node_over(context, NULL, dtype, shape, made);
-    const wf_shape flat = WF_SHAPE((int64_t)(data->bytes / wf_dtype_size(dtype)));
+    const wf_shape flat = WF_SHAPE((int64_t)(memory.bytes / wf_dtype_size(dtype)));
     int64_t layout[WF_MAX_RANK + 1] = {offset};
     bool row_major;
     TRY(check_strides(shape, strides, flat.extents[0], layout, &row_major));
-    if (row_major && data->bytes == bytes)
-        return node_over(context, data, dtype, shape, made);
+    if (row_major && memory.bytes == bytes)
+        return node_over_backing(context, memory, dtype, shape, made);
 
     node_fields fields = {.kind = NODE_STRIDED,
                           .dtype = dtype,
@@ -148,16 +167,17 @@ static wf_status node_from_buffer(wf_context *context, buffer *data, wf_dtype dt
                           .extents = shape->extents,
                           .attribute_count = (int)shape->rank + 1,
                           .attributes = layout};
-    TRY(node_over(context, data, dtype, &flat, &fields.operands[0]));
+    TRY(node_over_backing(context, memory, dtype, &flat, &fields.operands[0]));
     const wf_status status = node_create(context, &fields, made);
     node_release(fields.operands[0]);
     return status;
 }
 
-wf_array array_from_buffer(wf_context *context, buffer *data, wf_dtype dtype, wf_shape shape,
-                           const int64_t *strides, int64_t offset)
+wf_array array_from_backing(wf_context *context, backing memory, wf_dtype dtype, wf_shape shape,
+                            const int64_t *strides, int64_t offset)
 {
     node *made = NULL;
-    const wf_status status = node_from_buffer(context, data, dtype, &shape, strides, offset, &made);
+    const wf_status status =
+        node_from_backing(context, memory, dtype, &shape, strides, offset, &made);
     return scope_adopt_node(status, made);
 }

@@ -2,6 +2,7 @@
 
 #include "src/graph/history.h"
 #include "src/graph/loan.h"
+#include "src/split/split.h"
 
 #include <string.h>
 
@@ -38,7 +39,8 @@ static walk_outcome enter(walker *walk, node *array)
         return WALK_MET_CLAIM;
     array->walk = walk->number;
     array->edges = 0;
-    if (array->lost != WF_OK)
+    /* Other ranks may not have lost it, so only the local graph may fail on that account. */
+    if (array->lost != WF_OK && !split_applies(array->context))
         walk->status = loan_report_loss(array);
     else if (!STACK_PUSH(walk->frames, (walk_frame){array, 0}))
         walk->status = error_out_of_memory();
@@ -67,20 +69,20 @@ static walk_outcome walk_from(walker *walk, node *root)
 }
 
 /* Lists the nodes, without pinning them. */
-static wf_status collect(trace *into, size_t count, const trace_root *roots)
+static wf_status collect(trace *into, stripe_set held, size_t count, const trace_root *roots)
 {
     walker walk;
     walk.into = into;
     walk.status = WF_OK;
     STACK_INIT(walk.frames);
     for (walk_outcome outcome = WALK_MET_CLAIM; outcome == WALK_MET_CLAIM;) {
-        walk.number = ++into->context->walks;
+        walk.number = stripes_number_walk(&into->context->graph, held);
         walk.frames.count = into->items.count = 0;
         outcome = WALK_DONE;
         for (size_t at = 0; outcome == WALK_DONE && at < count; at++)
             outcome = walk_from(&walk, roots[at].array);
         if (outcome == WALK_MET_CLAIM)
-            pthread_cond_wait(&into->context->evaluation_ended, &into->context->lock);
+            stripes_sleep(&into->context->graph, held, NULL, NULL);
     }
     STACK_FREE(walk.frames);
     return walk.status;
@@ -205,8 +207,11 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
         (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
         (context_option(context, WF_OPT_FAST_MATH) ? TRACE_FAST_MATH : 0);
 
-    pthread_mutex_lock(&context->lock);
-    wf_status status = collect(captured, count, roots);
+    stripe_set reach = 0;
+    for (size_t at = 0; at < count; at++)
+        reach |= roots[at].array->reach;
+    stripes_lock(&context->graph, reach);
+    wf_status status = collect(captured, reach, count, roots);
     if (status == WF_OK && !write_records(captured))
         status = error_out_of_memory();
     if (status == WF_OK) {
@@ -215,7 +220,7 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
     } else {
         captured->items.count = 0;
     }
-    pthread_mutex_unlock(&context->lock);
+    stripes_unlock(&context->graph, reach);
     return status;
 }
 
@@ -233,11 +238,13 @@ void trace_commit(trace *captured, size_t position)
 {
     trace_item *item = &captured->items.items[position];
     node *array = item->array, *dropped[NODE_MAX_OPERANDS] = {NULL};
-    pthread_mutex_lock(&captured->context->lock);
+    const bool keeps_operands = *flags_of(captured, item) & RECORD_HISTORY;
+    const stripe_set needed = keeps_operands ? EVERY_STRIPE : array->stripe;
+    stripes_lock(&captured->context->graph, needed);
     if (!array->data) {
         array->data = buffer_retain(item->data);
         atomic_store_explicit(&array->depth, 0, memory_order_relaxed);
-        if (*flags_of(captured, item) & RECORD_HISTORY) {
+        if (keeps_operands) {
             history_remember(array);
         } else {
             memcpy(dropped, array->operands, sizeof dropped);
@@ -246,7 +253,7 @@ void trace_commit(trace *captured, size_t position)
     }
     if (item->claimed)
         item->claimed = array->claimed = false;
-    pthread_mutex_unlock(&captured->context->lock);
+    stripes_unlock(&captured->context->graph, needed);
     for (int which = 0; which < NODE_MAX_OPERANDS; which++)
         node_release(dropped[which]);
 }
@@ -255,9 +262,9 @@ void trace_retire(trace *captured, size_t position)
 {
     trace_item *item = &captured->items.items[position];
     if (item->claimed) {
-        pthread_mutex_lock(&captured->context->lock);
+        stripes_lock(&captured->context->graph, item->array->stripe);
         item->claimed = item->array->claimed = false;
-        pthread_mutex_unlock(&captured->context->lock);
+        stripes_unlock(&captured->context->graph, item->array->stripe);
     }
     if (item->data)
         buffer_release(item->data);
@@ -270,7 +277,7 @@ void trace_release(trace *captured)
 {
     for (size_t at = 0; at < captured->items.count; at++)
         trace_retire(captured, at);
-    context_wake_waiters(captured->context);
+    stripes_wake(&captured->context->graph);
     STACK_FREE(captured->items);
     STACK_FREE(captured->words);
 }

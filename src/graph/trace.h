@@ -2,7 +2,7 @@
  *
  * Its `words` say all that a plan may depend on, and nothing else: they are the planner's whole
  * input and the plan cache's whole key. Its items pin the nodes and buffers that the words stand
- * for, so that nothing after the capture needs the context's lock. */
+ * for, so that nothing after the capture needs a lock. */
 #ifndef WEFT_SRC_GRAPH_TRACE_H
 #define WEFT_SRC_GRAPH_TRACE_H
 
@@ -31,8 +31,8 @@ typedef struct record {
 
 enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
 
-/* The first word. */
-enum { TRACE_FUSION = 1, TRACE_FAST_MATH = 2 };
+/* The first word. Each TRACE_SMALLER that is added to it halves what one kernel may hold. */
+enum { TRACE_FUSION = 1, TRACE_FAST_MATH = 2, TRACE_SMALLER = 4, TRACE_MOST_HALVINGS = 3 };
 
 typedef struct trace_item {
     node *array;       /* NULL once it is retired */
@@ -66,6 +66,15 @@ typedef struct trace_root {
 wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
                         const trace_root *roots);
 void trace_release(trace *captured);
+
+/* Whether some item has no data yet. */
+static inline bool trace_is_pending(const trace *captured)
+{
+    for (size_t at = 0; at < captured->items.count; at++)
+        if (!captured->items.items[at].data)
+            return true;
+    return false;
+}
 
 /* The record of an item. Its extents follow at `*extents`, which may be NULL. */
 record trace_record(const trace *captured, size_t position, const int64_t **extents);

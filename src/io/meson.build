@@ -1,1 +1,1 @@
-library_sources += files('npy_header.c', 'npy_load.c', 'npy_save.c')
+library_sources += files('draft.c', 'npy_header.c', 'npy_load.c', 'npy_save.c')

@@ -1,5 +1,12 @@
+#include "src/io/npy_load.h"
+
 #include "src/graph/array.h"
-#include "src/io/npy_header.h"
+#include "src/graph/shape.h"
+#include "src/runtime/growth.h"
+#include "src/split/part.h"
+#include "src/split/ranks.h"
+#include "src/split/split.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -9,10 +16,12 @@
 #include <sys/stat.h>
 #include <weft/weft.h>
 
-/* A regular file or memory. Its size is known, so no claim in the header is taken on trust. */
+/* A regular file, memory or a reader. Its size is known, so no claim in the header is taken on
+ * trust. */
 typedef struct source {
     FILE *file;
     const char *memory;
+    const npy_reader *reader;
     uint64_t remaining;
     npy_header header;
 } source;
@@ -29,6 +38,10 @@ static wf_status take(source *from, void *destination, size_t bytes)
     from->remaining -= bytes;
     if (bytes == 0)
         return WF_OK;
+    if (from->reader) {
+        const npy_reader *file = from->reader;
+        return file->read(file->file, file->bytes - from->remaining - bytes, destination, bytes);
+    }
     if (!from->file) {
         memcpy(destination, from->memory, bytes);
         from->memory += bytes;
@@ -110,18 +123,45 @@ static wf_status fill(void *destination, size_t bytes, void *user)
     return WF_OK;
 }
 
+/* Each rank's rows lie together in C order. In Fortran order they are a run in every column. */
+static wf_status fill_rows(void *destination, span rows, void *user)
+{
+    source *from = user;
+    const npy_header *header = &from->header;
+    const int64_t rest = extents_product(header->shape.extents, 1, header->shape.rank);
+    const size_t row_bytes =
+        wf_dtype_size(header->dtype) * (size_t)(header->fortran_order ? 1 : rest);
+    const size_t run_bytes = (size_t)rows.count * row_bytes;
+    const uint64_t data_bytes = from->remaining;
+    for (int64_t run = 0; run < (header->fortran_order ? rest : 1); run++) {
+        from->remaining =
+            data_bytes - (uint64_t)(run * header->shape.extents[0] + rows.first) * row_bytes;
+        TRY(fill((char *)destination + (size_t)run * run_bytes, run_bytes, from));
+    }
+    return WF_OK;
+}
+
+static wf_array read_stored(wf_context *context, source *from, wf_shape shape, int first_axis)
+{
+    int64_t size = 0;
+    if (from->reader && shape.rank > 0 && shape_size(shape.rank, shape.extents, &size) == WF_OK &&
+        size > 0)
+        return part_from_filler(context, from->header.dtype, shape, first_axis, fill_rows, from);
+    return array_from_filler(context, from->header.dtype, shape, fill, from);
+}
+
 /* Fortran order is the transpose of C order, so it costs a view and no copy. */
 static wf_array read_data(wf_context *context, source *from)
 {
     const npy_header *header = &from->header;
     if (!header->fortran_order)
-        return array_from_filler(context, header->dtype, header->shape, fill, from);
+        return read_stored(context, from, header->shape, 0);
     wf_shape reversed = header->shape;
     for (int64_t axis = 0; axis < reversed.rank; axis++)
         reversed.extents[axis] = header->shape.extents[reversed.rank - 1 - axis];
     const wf_scope scope = wf_scope_begin();
     return wf_scope_return(
-        scope, wf_transpose(array_from_filler(context, header->dtype, reversed, fill, from)));
+        scope, wf_transpose(read_stored(context, from, reversed, (int)reversed.rank - 1)));
 }
 
 static wf_status load(wf_context *context, source *from, wf_array *array)
@@ -162,6 +202,40 @@ static wf_status load_file(wf_context *context, FILE *file, wf_array *array)
     return load(context, &from, array);
 }
 
+/* Ranks agree that each has loaded an array of the same type and shape. */
+static wf_array conclude(wf_context *context, const char *name, wf_status status, wf_array array)
+{
+    if (status != WF_OK)
+        error_format("cannot load %s: %s", name, wf_last_error());
+    if (!context || !split_applies(context))
+        return status == WF_OK ? array : array_error(status);
+    struct {
+        wf_shape shape;
+        int64_t dtype;
+    } layout = {{0}, 0};
+    if (status == WF_OK) {
+        layout.shape = wf_shape_of(array);
+        layout.dtype = wf_dtype_of(array);
+    }
+    status = split_agree(context, status, hash_bytes(&layout, sizeof layout));
+    if (status != WF_OK) {
+        wf_release(array);
+        return array_error(status);
+    }
+    growth_note_data(context,
+                     wf_bytes(array) / (part_is_split(array) ? context->ranks->link.count : 1));
+    return array;
+}
+
+wf_array npy_load_split(wf_context *context, const char *path, wf_status opened,
+                        const npy_reader *file)
+{
+    wf_array array = {0, 0};
+    source from = {.reader = file, .remaining = file->bytes};
+    const wf_status status = opened == WF_OK ? load(context, &from, &array) : opened;
+    return conclude(context, path, status, array);
+}
+
 wf_array wf_load_npy(wf_context *context, const char *path)
 {
     if (!path)
@@ -171,9 +245,7 @@ wf_array wf_load_npy(wf_context *context, const char *path)
     const wf_status status = file ? load_file(context, file, &array) : system_failure();
     if (file)
         fclose(file);
-    if (status != WF_OK)
-        return array_error(error_set(status, "cannot load %s: %s", path, wf_last_error()));
-    return array;
+    return conclude(context, path, status, array);
 }
 
 wf_array wf_load_npy_memory(wf_context *context, const void *contents, size_t bytes)
@@ -183,7 +255,5 @@ wf_array wf_load_npy_memory(wf_context *context, const void *contents, size_t by
     wf_array array = {0, 0};
     source from = {.memory = contents, .remaining = bytes};
     const wf_status status = load(context, &from, &array);
-    if (status != WF_OK)
-        return array_error(error_set(status, "cannot load .npy data: %s", wf_last_error()));
-    return array;
+    return conclude(context, ".npy data", status, array);
 }

@@ -1,4 +1,5 @@
 /* From a trace's words to the graph that fusion works on. */
+#include "src/graph/shape.h"
 #include "src/plan/planner.h"
 #include "support/hash.h"
 
@@ -171,12 +172,11 @@ static int32_t first_equal(const planner *state, const trace *captured, int32_t 
 
 static entry read_entry(const trace *captured, int32_t position)
 {
-    entry each = {.size = 1, .next_equal = NO_ENTRY};
+    entry each = {.next_equal = NO_ENTRY};
     each.node = trace_record(captured, (size_t)position, &each.extents);
     each.attributes = each.extents + each.node.rank;
     each.flags = each.node.flags;
-    for (int axis = 0; axis < each.node.rank; axis++)
-        each.size *= each.extents[axis];
+    each.size = extents_product(each.extents, 0, each.node.rank);
     return each;
 }
 

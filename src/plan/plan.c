@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3 };
+enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3, SMALLEST_GROUP = 32 };
 
 typedef struct plan_job {
     const trace *captured;
@@ -252,10 +252,13 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
 {
     plan_job *job = job_pointer;
     const trace *captured = job->captured;
+    const int64_t halvings = captured->words.items[0] / TRACE_SMALLER;
     planner state = {.scratch = scratch,
                      .device = *job->device_traits,
                      .fusion = captured->words.items[0] & TRACE_FUSION,
-                     .most_leaves = MOST_LEAVES};
+                     .most_leaves = MOST_LEAVES >> halvings};
+    for (int64_t done = 0; done < halvings && state.device.group_size > SMALLEST_GROUP; done++)
+        state.device.group_size /= 2;
     if (captured->words.items[0] & TRACE_FAST_MATH)
         state.device.features |= TARGET_FAST_MATH;
     entries_read(&state, captured);

@@ -4,6 +4,7 @@
 #include "src/interp/interpret.h"
 #include "src/plan/plan.h"
 #include "src/runtime/growth.h"
+#include "src/split/split.h"
 
 /* A plan's entries are the trace's items, then the planner's own, which have no node. */
 static wf_status add_planner_items(trace *captured, const plan *chosen)
@@ -112,7 +113,7 @@ static wf_status run_plan(trace *captured, const plan *chosen)
 
 static wf_status run_kernels(trace *captured, const target *device_traits)
 {
-    cache *plans = &captured->context->plans;
+    cache *plans = &captured->context->plans[stripe_of_thread()];
     plan *chosen =
         (plan *)cache_find(plans, captured->words.items, captured->words.count * sizeof(int64_t));
     if (!chosen) {
@@ -124,24 +125,34 @@ static wf_status run_kernels(trace *captured, const target *device_traits)
     return status;
 }
 
-wf_status evaluate_once(size_t count, const trace_root *roots)
+static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings)
 {
     trace captured;
     wf_status status = trace_capture(&captured, TRACE_TO_EVALUATE, count, roots);
-    bool pending = false;
-    for (size_t at = 0; at < captured.items.count && !pending; at++)
-        pending = !captured.items.items[at].data;
+    captured.words.items[0] += halvings * TRACE_SMALLER;
     const target *device_traits = device_target(captured.context->device);
-    if (status == WF_OK && pending)
+    if (status == WF_OK && trace_is_pending(&captured))
         status = device_traits ? run_kernels(&captured, device_traits) : interpret(&captured);
     trace_release(&captured);
+    return status;
+}
+
+wf_status evaluate_once(size_t count, const trace_root *roots)
+{
+    if (split_applies(roots[0].array->context))
+        return split_evaluate(count, roots);
+    /* Only the driver can tell that a kernel wants more registers or threads than there are. */
+    wf_status status = WF_ERROR_LIMIT;
+    for (int64_t halvings = 0; status == WF_ERROR_LIMIT && halvings <= TRACE_MOST_HALVINGS;
+         halvings++)
+        status = attempt(count, roots, halvings);
     return status;
 }
 
 wf_status evaluate(size_t count, const trace_root *roots)
 {
     const wf_status status = evaluate_once(count, roots);
-    if (status != WF_ERROR_MEMORY)
+    if (status != WF_ERROR_MEMORY || roots[0].array->context->ranks)
         return status;
     growth_reclaim(roots[0].array->context);
     return evaluate_once(count, roots);

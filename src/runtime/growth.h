@@ -4,7 +4,13 @@
 
 #include "src/graph/node.h"
 
-enum { GROWTH_DEPTH = 128 };
+enum { GROWTH_DEPTH = 128, GROWTH_SMALL_ELEMENTS = 65536 };
+
+/* A node that is larger than all its inputs may never need to exist. */
+static inline bool growth_is_modest(const node *array)
+{
+    return array->size <= GROWTH_SMALL_ELEMENTS || array->size <= array->footprint;
+}
 
 void growth_cut(node *deep);
 
@@ -21,5 +27,9 @@ bool growth_reclaim(wf_context *context);
 
 /* buffer_create for new data, reclaiming first if memory has grown, and again if it runs out. */
 wf_status growth_create_buffer(wf_context *context, size_t bytes, buffer **created);
+
+/* With ranks that does not reclaim, since one rank's memory says nothing of another's. They
+ * all count the bytes of new data instead, and so reclaim at the same moments. */
+void growth_note_data(wf_context *context, int64_t bytes);
 
 #endif

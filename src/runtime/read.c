@@ -4,6 +4,7 @@
 #include "src/graph/shape.h"
 #include "src/runtime/evaluate.h"
 #include "src/runtime/roots.h"
+#include "src/split/split.h"
 #include "support/float_mode.h"
 
 #include <inttypes.h>
@@ -20,6 +21,14 @@ wf_status wf_eval(size_t count, const wf_array *arrays)
         status = evaluate(roots.arrays.count, roots.arrays.items);
     roots_release(&roots);
     return status;
+}
+
+/* For results that leave the context. `status` is the caller's so far: ranks agree on that too. */
+static wf_status evaluate_to_read(wf_status status, size_t count, const trace_root *roots)
+{
+    if (split_applies(roots[0].array->context))
+        return split_evaluate_to_read(status, count, roots);
+    return status == WF_OK ? evaluate(count, roots) : status;
 }
 
 static wf_status check_destinations(const root_list *roots, void *const *destinations,
@@ -97,7 +106,7 @@ static wf_status deliver(const root_list *roots, void *const *destinations)
     }
     STACK_FREE(results);
     if (lender)
-        context_wake_waiters(lender);
+        stripes_wake(&lender->graph);
     return status;
 }
 
@@ -105,9 +114,11 @@ static wf_status read_roots(root_list *roots, void *const *destinations, const s
 {
     const size_t count = roots->operands.count;
     wf_context *context = roots->context;
-    TRY(check_destinations(roots, destinations, bytes));
+    const wf_status checked = check_destinations(roots, destinations, bytes);
     if (!context)
-        return deliver(roots, destinations);
+        return checked == WF_OK ? deliver(roots, destinations) : checked;
+    if (checked != WF_OK)
+        return evaluate_to_read(checked, roots->arrays.count, roots->arrays.items);
 
     bool overwrites_loan = false;
     for (size_t at = 0; at < count; at++)
@@ -120,7 +131,7 @@ static wf_status read_roots(root_list *roots, void *const *destinations, const s
         each->destination = bytes[at] > ALWAYS_STORED_BYTES ? destinations[at] : NULL;
         each->unaligned = (uintptr_t)destinations[at] % 16 != 0;
     }
-    TRY(evaluate(roots->arrays.count, roots->arrays.items));
+    TRY(evaluate_to_read(WF_OK, roots->arrays.count, roots->arrays.items));
     TRY(deliver(roots, destinations));
     for (size_t at = 0; overwrites_loan && at < count; at++)
         loans_overwritten(context, destinations[at], bytes[at]);
@@ -191,11 +202,11 @@ wf_status array_evaluated_buffer(wf_array array, buffer **retained)
 {
     trace_root root = {0};
     TRY(operand_node("export", array, &root.array));
-    wf_status status = evaluate(1, &root);
+    wf_status status = evaluate_to_read(WF_OK, 1, &root);
     buffer *data = status == WF_OK ? node_data(root.array) : NULL;
     if (status == WF_OK)
         status = make_private(&data);
-    context_wake_waiters(root.array->context);
+    stripes_wake(&root.array->context->graph);
     node_release(root.array);
     if (status == WF_OK)
         *retained = data;
@@ -208,12 +219,12 @@ wf_status array_evaluate_into(wf_array array, buffer *destination)
 {
     trace_root root = {.destination = destination->memory, .unaligned = !destination->aligned};
     TRY(operand_node("evaluate into", array, &root.array));
-    wf_status status = evaluate(1, &root);
+    wf_status status = evaluate_to_read(WF_OK, 1, &root);
     buffer *data = status == WF_OK ? node_data(root.array) : NULL;
     if (data && data->bytes > 0)
         status = buffer_copy(destination, data);
     buffer_release(data);
-    context_wake_waiters(root.array->context);
+    stripes_wake(&root.array->context->graph);
     node_release(root.array);
     return status;
 }

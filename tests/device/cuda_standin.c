@@ -12,23 +12,34 @@ CUDA_FUNCTIONS(DECLARE)
 
 enum { INVALID_CONTEXT = 201, ILLEGAL_ADDRESS = 700 };
 
-static standin_state state = {.major = 9};
+static standin_state state = {.major = 9, .version = 13000};
 
 standin_state *cuda_standin(void)
 {
     return &state;
 }
 
-static CUresult health(void)
+bool cuda_standin_strikes(void)
 {
-    if (state.bound_contexts == 0)
+    return ++state.calls == state.failing_call;
+}
+
+static CUresult context_health(void)
+{
+    if (state.bound_contexts == 0 || state.contexts[state.bound_contexts - 1] != &state)
         return INVALID_CONTEXT;
     return state.lost ? ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
 
+static CUresult health(void)
+{
+    return cuda_standin_strikes() ? state.failure : context_health();
+}
+
+/* Giving something back never runs out of memory. */
 static CUresult count(int *counter, int change)
 {
-    const CUresult result = health();
+    const CUresult result = change < 0 ? context_health() : health();
     if (result == CUDA_SUCCESS || (change < 0 && result == ILLEGAL_ADDRESS))
         *counter += change;
     return result;
@@ -37,8 +48,10 @@ static CUresult count(int *counter, int change)
 static CUresult move(void *to, const void *from, size_t bytes, CUstream stream)
 {
     (void)stream;
-    memmove(to, from, bytes);
-    return health();
+    const CUresult result = health();
+    if (result == CUDA_SUCCESS)
+        memmove(to, from, bytes);
+    return result;
 }
 
 CUresult cuInit(unsigned flags)
@@ -48,7 +61,7 @@ CUresult cuInit(unsigned flags)
 
 CUresult cuDriverGetVersion(int *version)
 {
-    *version = 13000;
+    *version = state.version;
     return CUDA_SUCCESS;
 }
 
@@ -109,7 +122,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice gpu)
 
 CUresult cuCtxPushCurrent_v2(CUcontext context)
 {
-    state.bound_contexts++;
+    state.contexts[state.bound_contexts++] = context;
     return context == (CUcontext)&state ? CUDA_SUCCESS : INVALID_CONTEXT;
 }
 
@@ -127,8 +140,10 @@ CUresult cuCtxSynchronize(void)
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
 {
     (void)flags;
-    *stream = (CUstream)&state.streams;
-    return count(&state.streams, 1);
+    const CUresult result = count(&state.streams, 1);
+    if (result == CUDA_SUCCESS)
+        *stream = (CUstream)&state.streams;
+    return result;
 }
 
 CUresult cuStreamDestroy_v2(CUstream stream)
@@ -182,6 +197,7 @@ CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CU
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     *module = (CUmodule)&state.modules;
+    snprintf(state.image, sizeof state.image, "%s", (const char *)image);
     state.loaded_cubin = memcmp(image, "\177ELF", 4) == 0;
     return count(&state.modules, 1);
 }
@@ -213,8 +229,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
 CUresult cuEventCreate(CUevent *event, unsigned flags)
 {
     (void)flags;
-    *event = (CUevent)&state.events;
-    return count(&state.events, 1);
+    const CUresult result = count(&state.events, 1);
+    if (result == CUDA_SUCCESS)
+        *event = (CUevent)&state.events;
+    return result;
 }
 
 CUresult cuEventDestroy_v2(CUevent event)

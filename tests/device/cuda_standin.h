@@ -6,18 +6,32 @@
 #include <stddef.h>
 
 #define CUDA_STANDIN_LIBRARY "libcuda_standin.so"
+/* A driver and an NVRTC that each lack one function. */
+#define INCOMPLETE_LIBRARY "libcuda_incomplete.so"
 
 typedef struct standin_state {
     /* Set by a test. */
-    int major, minor;
-    bool full, lost;
+    int major, minor, version;
+    bool full, lost, refuses_source;
+    int failing_call; /* counted from 1, among those that may fail; 0 for none */
+    unsigned failure; /* the driver's result for that call */
     /* Kept by the driver. */
     int bound_contexts, allocations, modules, streams, events, launches;
+    int calls, programs, nvrtc_questions;
+    void *contexts[4]; /* the stack of those that are bound */
+    char image[32];    /* the start of the latest module */
     bool loaded_cubin;
     unsigned block_threads;
     void *launch_stream;
 } standin_state;
 
 standin_state *cuda_standin(void);
+
+/* Counts a call, and gives whether it is the one to fail. */
+bool cuda_standin_strikes(void);
+
+/* For a suite: closes the context, and asserts that the driver holds nothing more. */
+struct wf_context;
+void cuda_standin_close(struct wf_context *context);
 
 #endif

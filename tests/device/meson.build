@@ -20,17 +20,43 @@ cuda_standin = shared_library(
   'cuda_standin.c',
   include_directories: internal_includes,
 )
+subdir('nvrtc')
+cuda_incomplete = shared_library(
+  'cuda_incomplete',
+  ['cuda_standin.c', 'nvrtc/standin.c'],
+  include_directories: internal_includes,
+  c_args: ['-DcuLaunchKernel=absent_launch', '-DnvrtcGetCUBIN=absent_cubin'],
+)
+standin_close = files('cuda_standin_close.c')
 child = files('child.c')
 
 suites += {
   'backends': {'sources': child},
-  'cuda_driver': {'dependencies': declare_dependency(link_with: cuda_standin)},
+  'cuda_driver': {
+    'sources': standin_close,
+    'dependencies': declare_dependency(link_with: cuda_standin),
+  },
+  'cuda_faults': {
+    'sources': [child, standin_close],
+    # Loaded at the start, though nothing calls them by name.
+    'dependencies': declare_dependency(
+      link_args: [
+        '-Wl,--push-state,--no-as-needed',
+        nvrtc_standin.full_path(),
+        cuda_incomplete.full_path(),
+        '-Wl,--pop-state',
+      ],
+      link_with: [cuda_standin, nvrtc_standin, cuda_incomplete],
+    ),
+  },
   'declarations': {'dependencies': declare_dependency(compile_args: vendor_folders)},
   'device': {'devices': every_device, 'sources': child},
   'disk_cache': {'devices': compiled_devices, 'sources': child},
+  'embedding': {'devices': every_device, 'sources': child},
   'interop': {'devices': every_device},
   'llvm_math': {'devices': ['cpu']},
+  'oclgrind': {'sources': [child, files('../support/random_graph.c')]},
   'workers': {},
 }
 
-test('footprint', find_program('footprint.sh'), args: libweft.get_shared_lib(), suite: 'host')
+test('footprint', find_program('footprint.sh'), args: libweft, suite: 'host')

@@ -4,8 +4,8 @@
 #
 #     tests/gpu/run.sh [build] [suite] [sanitizer] [torch]      all four by default
 #
-# On a machine with no network, WEFT_DEBS names a folder of .deb files (cmocka, xxHash and libzip,
-# with their -dev packages), which are unpacked into the build folder. Logs go there too.
+# On a machine with no network, WEFT_DEBS names a folder of .deb files (cmocka, xxHash, libzip, MPFR
+# and GMP, with their -dev packages), which are unpacked into the build folder. Logs go there too.
 # shellcheck disable=SC2317 # check() calls the functions that look unreachable
 set -uo pipefail
 cd "$(dirname "$0")/../.." || exit
@@ -19,6 +19,7 @@ if [[ -n ${WEFT_DEBS:-} ]]; then
     done
     libraries=$(echo "$build"/packages/usr/lib/*-linux-gnu)
     sed -i "s|/usr|$build/packages/usr|" "$libraries"/pkgconfig/*.pc
+    export C_INCLUDE_PATH=$build/packages/usr/include/${libraries##*/} # gmp.h
     export PKG_CONFIG_PATH=$libraries/pkgconfig LD_LIBRARY_PATH=$libraries:${LD_LIBRARY_PATH:-}
 fi
 

@@ -13,7 +13,7 @@
 #include <cmocka.h>
 
 /* Values are long double, which holds every 64-bit integer and every float exactly. */
-#define VALUES(...) WF_LIST(long double, __VA_ARGS__)
+#define VALUES(...) WF_DETAIL_LIST(long double, __VA_ARGS__)
 #define HERE __FILE__, __LINE__
 
 /* A buffer on the device that holds these values, which the type must be able to hold. */

@@ -130,6 +130,14 @@ WRAP(wf_status, linker_load, const text *object, linked_kernel **loaded)
                                   : real_linker_load(object, loaded);
 }
 
+WRAP(wf_status, program_acquire, device *owner, const kernel *description, program **acquired)
+{
+    /* A CPU's compiler and linker fail separately. */
+    return !device_shares_host_memory(owner) && strikes(FAULT_COMPILE)
+               ? error_set(WF_ERROR_COMPILE, "the compiler failed")
+               : real_program_acquire(owner, description, acquired);
+}
+
 WRAP(wf_status, program_launch, program *compiled, const launch *request)
 {
     return strikes(FAULT_LAUNCH) ? error_set(WF_ERROR_DEVICE, "the launch failed")

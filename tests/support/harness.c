@@ -22,6 +22,12 @@ bool harness_device_is(const char *kind)
     return strcspn(device, ":") == strlen(kind) && strncmp(device, kind, strlen(kind)) == 0;
 }
 
+bool harness_is_exhaustive(void)
+{
+    const char *setting = getenv("WEFT_TEST_EXHAUSTIVE");
+    return setting && strcmp(setting, "1") == 0;
+}
+
 const char *harness_scratch_path(const char *name)
 {
     static char paths[PATHS_KEPT][PATH_MAX];
@@ -57,27 +63,31 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static int report_absent_device(void)
+static int finish(int status)
+{
+    if (scratch_folder[0])
+        nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return status;
+}
+
+int harness_report_absence(const char *name)
 {
     const char *required = getenv("WEFT_TEST_REQUIRE");
-    const bool fails = required && strstr(required, harness_device());
-    printf("%s: no %s device: %s\n", fails ? "FAILED" : "skipped", harness_device(),
-           wf_last_error());
-    return fails ? EXIT_FAILURE : EXIT_SKIPPED;
+    const bool fails = required && strstr(required, name);
+    printf("%s: no %s device: %s\n", fails ? "FAILED" : "skipped", name, wf_last_error());
+    return finish(fails ? EXIT_FAILURE : EXIT_SKIPPED);
 }
 
 int harness_run(const struct CMUnitTest *tests, size_t count)
 {
     wf_context *probe = wf_open(harness_device());
     if (!probe)
-        return report_absent_device();
+        return harness_report_absence(harness_device());
     wf_close(probe);
 
     const char *filter = getenv("WEFT_TEST_FILTER");
     if (filter)
         cmocka_set_test_filter(filter);
     const int failures = _cmocka_run_group_tests(harness_device(), tests, count, NULL, NULL);
-    if (scratch_folder[0])
-        nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return finish(failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }

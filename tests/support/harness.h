@@ -30,8 +30,14 @@ const char *harness_device(void);
 /* Whether the device is of this kind: "cuda:1" is "cuda". */
 bool harness_device_is(const char *kind);
 
+/* Whether WEFT_TEST_EXHAUSTIVE asks for the long form of a suite. */
+bool harness_is_exhaustive(void);
+
 /* A path in a folder that is removed when the suite ends. Valid for the next seven calls. */
 const char *harness_scratch_path(const char *name);
+
+/* Prints the last error, and gives main's exit status: a skip, unless the device is required. */
+int harness_report_absence(const char *name);
 
 int harness_open(void **state);
 int harness_close(void **state);

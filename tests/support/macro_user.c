@@ -1,5 +1,11 @@
 /* A user of the macros that is both C11 and C++17; check_macros.sh builds it each way. */
+#ifdef __cplusplus
+extern "C" {
+#endif
 #include <weft/weft.h>
+#ifdef __cplusplus
+}
+#endif
 
 #include <stdio.h>
 
@@ -15,7 +21,9 @@ int main(void)
     const size_t count = 4;
     const float gain = 0.5F;
     const bool flag = true;
-    const wf_array x = WF_EXPR_IN(context, "arange(count)", count, UNUSED);
+    wf_array made[2];
+    WF_EXPRS_IN(context, made, 2, "arange(count), 0", count, UNUSED);
+    const wf_array x = wf_clip(WF_EXPR_IN(context, "$1", made[0]), made[1], WF_NO_ARRAY);
     wf_array results[2];
     WF_EXPRS(results, 2, "sum(x * gain) + flag, roll(x, SHIFT)[0]", x, gain, flag, SHIFT);
     const wf_array joined =
@@ -26,5 +34,5 @@ int main(void)
                      &answer) != WF_OK)
         fprintf(stderr, "%s\n", wf_last_error());
     wf_close(context);
-    return answer == 46 ? 0 : 1;
+    return answer == 46 && wf_is_no_array(WF_NO_ARRAY) && !wf_is_no_array(x) ? 0 : 1;
 }

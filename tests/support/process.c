@@ -37,6 +37,7 @@ int process_run(const char **words)
     assert_int_equal(waitpid(child, &status, 0), child);
     process_read_text(out_path, process_output);
     process_read_text(errors_path, process_errors);
-    assert_true(WIFEXITED(status));
+    if (!WIFEXITED(status))
+        fail_msg("%s died of signal %d: %s", words[0], WTERMSIG(status), process_errors);
     return WEXITSTATUS(status);
 }

@@ -1,0 +1,117 @@
+#include "src/formula/parser.h"
+
+#include "src/formula/constants.h"
+#include "support/hash.h"
+
+/* What people bring from C and Python, and what arrays need instead. */
+static const struct {
+    const char *text, *advice;
+} habits[] = {
+    {"and", "write (a) & (b)"},
+    {"&&", "write (a) & (b)"},
+    {"or", "write (a) | (b)"},
+    {"||", "write (a) | (b)"},
+    {"not", "write ~(a)"},
+    {"!", "write ~(a)"},
+    {"if", "write where(condition, a, b)"},
+    {"?", "write where(condition, a, b)"},
+    {"=", "only a name or name[...] can be assigned to, and == compares"},
+};
+
+int32_t parser_position(const parser *state, const token *where)
+{
+    return (int32_t)(where->text.start - state->source);
+}
+
+wf_status parser_point_at(const parser *state, const token *where, wf_status status)
+{
+    diagnostic_point(state->source, parser_position(state, where));
+    return status;
+}
+
+wf_status parser_unexpected(const parser *state, const char *wanted)
+{
+    const token *found = state->next;
+    for (size_t at = 0; at < sizeof habits / sizeof *habits; at++)
+        if (span_is(found->text, habits[at].text))
+            return FAIL_AT(state, found, "unexpected '%s': %s", habits[at].text, habits[at].advice);
+    if (found->kind == TOKEN_END || found->kind == TOKEN_SEPARATOR)
+        return FAIL_AT(state, found, "expected %s before the end of the %s", wanted,
+                       found->kind == TOKEN_END ? "formula" : "statement");
+    return FAIL_AT(state, found, "expected %s, not '%.*s'", wanted, SPAN_PRINTED(found->text));
+}
+
+wf_status parser_unknown_name(const parser *state, const token *name, const char *what)
+{
+    suggestion search = {.wanted = name->text};
+    function_offer_names(&search);
+    constant_offer_names(&search);
+    error_format("unknown %s '%.*s'", what, SPAN_PRINTED(name->text));
+    suggestion_report(&search);
+    return parser_point_at(state, name, WF_ERROR_FORMULA);
+}
+
+bool parser_accept(parser *state, const char *symbol)
+{
+    const bool found = token_is_symbol(state->next, symbol);
+    state->next += found;
+    return found;
+}
+
+wf_status parser_finish_item(parser *state, const token *opening)
+{
+    const char *closing = token_is_symbol(opening, "(") ? ")" : "]";
+    if (parser_accept(state, ",") || token_is_symbol(state->next, closing))
+        return WF_OK;
+    if (token_ends_statement(state->next))
+        return FAIL_AT(state, opening, "this '%c' is never closed", *opening->text.start);
+    return parser_unexpected(state, *closing == ')' ? "an operator, ',' or ')'"
+                                                    : "an operator, ',' or ']'");
+}
+
+void parser_emit(parser *state, const token *where, instruction step, int32_t growth)
+{
+    step.position = parser_position(state, where);
+    LIST_PUSH(state->scratch, state->instructions, step);
+    state->height += growth;
+    if (state->height > state->sizes.stack_size)
+        state->sizes.stack_size = state->height;
+}
+
+void parser_emit_constant(parser *state, const token *where, value constant)
+{
+    const int32_t number = LIST_PUSH(state->scratch, state->constants, constant);
+    parser_emit(state, where, (instruction){.code = OPCODE_CONSTANT, .operand = (uint32_t)number},
+                1);
+}
+
+void parser_emit_sequence(parser *state, const token *where, value_kind kind, int32_t count)
+{
+    parser_emit(state, where,
+                (instruction){.code = OPCODE_SEQUENCE, .count = count, .operand = kind}, 1 - count);
+    state->sizes.storage_size += count;
+}
+
+void parser_emit_operator(parser *state, const token *where, const char *name, int32_t count)
+{
+    const instruction step = {
+        .code = OPCODE_OPERATOR, .count = count, .callee = function_find(span_of(name))};
+    parser_emit(state, where, step, 1 - count);
+}
+
+void parser_emit_variable(parser *state, const token *name, opcode code)
+{
+    variable **link =
+        &state->variables[hash_bytes(name->text.start, name->text.length) % NAME_BUCKETS];
+    while (*link && !span_equal((*link)->name, name->text))
+        link = &(*link)->next;
+    if (!*link) {
+        *link = ARENA_NEW(state->scratch, variable, 1);
+        **link = (variable){.name = name->text, .number = (uint32_t)state->sizes.variable_count++};
+        if (code == OPCODE_LOAD)
+            LIST_PUSH(state->scratch, state->inputs,
+                      (input){name->text, (*link)->number, constant_find(name->text, false)});
+    }
+    parser_emit(state, name, (instruction){.code = code, .operand = (*link)->number},
+                code == OPCODE_LOAD ? 1 : -1);
+}

@@ -1,0 +1,47 @@
+#include "src/seam/seam.h"
+
+#include "src/graph/array.h"
+#include "src/graph/exchange.h"
+#include "src/split/part.h"
+#include "src/split/ranks.h"
+#include "src/split/split.h"
+
+static wf_status transport_of(const char *caller, wf_context *context, const transport **link)
+{
+    TRY(ranks_check(caller, context));
+    *link = &context->ranks->link;
+    return WF_OK;
+}
+
+static wf_status agree(wf_context *context, wf_status status)
+{
+    TRY(ranks_check("wf_mpi_agree", context));
+    return split_agree(context, status, 0);
+}
+
+const seam *wf_private_seam(int version)
+{
+    static const seam table = {.attach = ranks_attach,
+                               .transport_of = transport_of,
+                               .agree = agree,
+                               .split = part_split,
+                               .gather = part_gather,
+                               .is_split = part_is_split,
+                               .from_local = part_from_local,
+                               .find_rows = part_find_rows,
+                               .read_rows = part_read_rows,
+                               .visit_rows = part_visit_rows,
+                               .load_npy = npy_load_split,
+                               .write_npy_header = npy_header_write,
+                               .draft_begin = draft_begin,
+                               .draft_finish = draft_finish,
+                               .set_message = error_format,
+                               .array_error = array_error,
+                               .context_failed = context_failed};
+    if (version == SEAM_VERSION)
+        return &table;
+    error_format("libweft-mpi is not from the same release as this libweft, %s",
+                 wf_version_string());
+    (void)context_failed(WF_ERROR_UNAVAILABLE);
+    return NULL;
+}

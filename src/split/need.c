@@ -1,0 +1,106 @@
+/* From some rows of a node to the rows of its operands that they are made of. */
+#include "src/split/share.h"
+
+static int64_t loop_extent(const node *array, int loop)
+{
+    if (array->kind == NODE_REDUCE || array->kind == NODE_SCATTER)
+        return array->operands[array->kind == NODE_SCATTER]->extents[loop];
+    if (loop < array->rank)
+        return array->extents[loop];
+    const node *left = array->operands[0];
+    return left->extents[left->rank - (node_attributes(array)[0] ? 2 : 1)];
+}
+
+static int factor_axis(const node *product, int which, int loop)
+{
+    enum { DEPTH, COLUMNS, ROWS };
+    const int back = product->rank - loop, rank = product->operands[which]->rank;
+    if (back > ROWS)
+        return rank - back;
+    if (back == (which == 0 ? COLUMNS : ROWS))
+        return NO_AXIS;
+    const bool is_last = (back == DEPTH) == (which == 0);
+    return rank - (is_last != (node_attributes(product)[which] != 0) ? 1 : 2);
+}
+
+int need_axis(const node *array, int which, int loop)
+{
+    const node *operand = array->operands[which];
+    const bool is_indexed = which == 0 &&
+                            (array->kind == NODE_GATHER || array->kind == NODE_SCATTER) &&
+                            loop == node_attributes(array)[0];
+    int axis = NO_AXIS;
+    if (array->kind == NODE_PRODUCT)
+        axis = factor_axis(array, which, loop);
+    else if (loop < array->rank && !is_indexed)
+        axis = loop + operand->rank - array->rank;
+    return axis >= 0 && operand->extents[axis] == loop_extent(array, loop) ? axis : NO_AXIS;
+}
+
+static bool is_rotation(const node *view)
+{
+    const view_axis rule = need_rule(view);
+    return view->share->work.extent == view->operands[0]->share->work.extent && rule.step == 1 &&
+           (rule.offset == 0 || rule.mode == VIEW_WRAP);
+}
+
+static span viewed_rows(const node *view, span rows)
+{
+    const view_axis rule = need_rule(view);
+    if (!share_division(view))
+        return (span){rule.offset, 1};
+    const int64_t extent = view->operands[0]->share->work.extent;
+    const int64_t first = rule.offset + rule.step * rows.first;
+    const int64_t last = first + rule.step * (rows.count - 1);
+    if (rule.mode == VIEW_WRAP || is_rotation(view))
+        return (span){first % extent, last - first + 1};
+    if (view->role == ROLE_GUARDED && (last < 0 || first >= extent))
+        return (span){0, 0};
+    const int64_t lowest = rows_clamp(first, extent - 1);
+    return (span){lowest, rows_clamp(last, extent - 1) - lowest + 1};
+}
+
+static span reshaped_rows(const node *reshape, span rows)
+{
+    const node *source = reshape->operands[0];
+    const int64_t own_size = need_row_size(reshape, reshape->share->work.axis);
+    const int64_t source_size = need_row_size(source, source->share->work.axis);
+    const int64_t first = rows.first * own_size / source_size;
+    return (span){first, ((rows.first + rows.count) * own_size - 1) / source_size + 1 - first};
+}
+
+/* The values that land in these rows. */
+static need written_rows(const node *update, span rows)
+{
+    const view_axis rule = view_axis_at(node_attributes(update), update->share->work.axis);
+    if (rule.axis < 0)
+        return (need){.axis = NO_AXIS};
+    const int64_t extent = update->operands[1]->extents[rule.axis];
+    const int64_t first = rows_below(rows.first - rule.offset, rule.step, extent);
+    const int64_t end = rows_below(rows.first + rows.count - rule.offset, rule.step, extent);
+    return (need){(int)rule.axis, {first, end - first}};
+}
+
+need need_find(const node *array, int which, span rows)
+{
+    const share *own = array->share;
+    const division *source = share_division(array->operands[which]);
+    if (array->kind == NODE_VIEW && source)
+        return (need){source->axis, viewed_rows(array, rows)};
+    if (!own->work.origin)
+        return (need){.axis = NO_AXIS};
+    if (array->kind == NODE_RESHAPE && !own->is_placed && source)
+        return (need){source->axis, reshaped_rows(array, rows)};
+    if (array->kind == NODE_UPDATE)
+        return which == 0 ? (need){own->work.axis, rows} : written_rows(array, rows);
+    return (need){need_axis(array, which, own->work.axis), rows};
+}
+
+bool need_can_wrap(const node *array)
+{
+    if (array->kind == NODE_VIEW)
+        return is_rotation(array);
+    if (array->kind == NODE_RESHAPE && !array->share->is_placed)
+        return array->share->work.extent == array->operands[0]->share->work.extent;
+    return array->kind != NODE_UPDATE;
+}

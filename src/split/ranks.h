@@ -1,0 +1,44 @@
+/* The processes that share a context: messages between two, and combining across all.
+ *
+ * A rank that has failed still makes every call. It sends empty messages in place of full ones,
+ * and needs no memory to receive. */
+#ifndef WEFT_SRC_SPLIT_RANKS_H
+#define WEFT_SRC_SPLIT_RANKS_H
+
+#include "src/graph/context.h"
+#include "src/split/transport.h"
+
+typedef struct ranks {
+    transport link;
+    buffer *marker;    /* the data of every evaluated global node; it has no bytes */
+    void *drain;       /* takes a parcel for which there is no room */
+    wf_array deferred; /* this rank's first failure since the last agreement, or zero */
+    wf_array cause;    /* the latest failure to be agreed on, other than missing rows; or zero */
+    uint64_t nodes;
+    int64_t messages, bytes_sent, collectives;
+} ranks;
+
+wf_status ranks_attach(wf_context *context, const transport *link);
+wf_status ranks_check(const char *caller, const wf_context *context);
+
+/* Keeps a failure, with the thread's message, for the next agreement. Accepts WF_OK. */
+void ranks_defer(ranks *team, wf_status status);
+
+/* Parcels of any length; one of length 0 is left out. NULL bytes send a failure, or discard what
+ * comes. Says whether all that was expected is there. */
+bool ranks_swap(ranks *team, parcel outgoing, parcel incoming);
+
+typedef struct combination {
+    /* Two blocks of `bytes`, or NULL on a rank that has deferred a failure. Each starts with a
+     * word that says what is being combined. `own` has this rank's part, and then the result. */
+    void *own, *spare;
+    size_t bytes;
+    /* Leaves the result in the part of the lower ranks. May be NULL. */
+    void (*combine)(void *lower, const void *higher, const void *user);
+    const void *user;
+} combination;
+
+/* One collective. Every rank gets the same bits, or the same failure. */
+wf_status ranks_combine(ranks *team, combination *job);
+
+#endif

@@ -1,0 +1,64 @@
+/* How a global node is divided, and what each rank's rows of it need of its operands.
+ * Data that every rank was given whole has no share. */
+#ifndef WEFT_SRC_SPLIT_SHARE_H
+#define WEFT_SRC_SPLIT_SHARE_H
+
+#include "src/graph/node.h"
+#include "src/graph/shape.h"
+#include "src/split/division.h"
+
+typedef struct share {
+    /* Of the work, by an axis of the node's loops; no origin if every rank does all of it. The
+     * loops are the result's axes, but a reduction's are its operand's, a scatter's are its
+     * values', and a product has its depth as one more. */
+    division work;
+    bool combines;  /* each rank has a partial result, and a collective replicates the total */
+    bool is_placed; /* made by wf_mpi_split or wf_mpi_gather */
+    uint64_t serial;
+
+    /* Once it is evaluated, one of these. The local node is lazy if its kernels have failed. */
+    node *local;
+    wf_array failure;
+} share;
+
+/* layout.c: gives the node a share, which takes over `work`. */
+wf_status share_attach(node *fresh, division work);
+
+/* NULL for a replicated node. */
+static inline const division *share_division(const node *array)
+{
+    const share *own = array->share;
+    return own && own->work.origin && !own->combines ? &own->work : NULL;
+}
+
+/* need.c */
+
+enum { NO_AXIS = -1 };
+
+/* For a node that is no view or update: the axis of an operand that moves with a loop. */
+int need_axis(const node *array, int which, int loop);
+
+/* Rows along one axis of an operand, or with NO_AXIS all of it. */
+typedef struct need {
+    int axis;
+    span rows;
+} need;
+
+/* `rows`, which are not empty, are of the node's work. A replicated node ignores them. */
+need need_find(const node *array, int which, span rows);
+
+/* Whether `rows` may run past the node's last. */
+bool need_can_wrap(const node *array);
+
+/* A view's or an update's rule for the split axis of operand 0. */
+static inline view_axis need_rule(const node *array)
+{
+    return view_axis_at(node_attributes(array), array->operands[0]->share->work.axis);
+}
+
+static inline int64_t need_row_size(const node *array, int axis)
+{
+    return extents_product(array->extents, axis + 1, array->rank);
+}
+
+#endif

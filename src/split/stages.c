@@ -1,0 +1,239 @@
+/* Running a schedule, or showing it.
+ *
+ * A global node takes its local one before the kernels run, and lets go of its operands. So an
+ * update can be made in place, and the global graph changes alike on a rank whose kernels fail. */
+#include "src/graph/array.h"
+#include "src/graph/operand.h"
+#include "src/graph/shape.h"
+#include "src/runtime/growth.h"
+#include "src/runtime/inspect.h"
+#include "src/split/collective.h"
+#include "src/split/halo.h"
+#include "src/split/local.h"
+#include "src/split/part.h"
+#include "src/split/split.h"
+#include "support/hash.h"
+
+#include <weft/weft.h>
+
+/* Work this deep is stored if a later stage needs it too. Less is done again. */
+enum { DEPTH_WORTH_STORING = 8 };
+
+/* Each failed step that piles up makes a new kernel to compile. */
+enum { MOST_FAILED_DEPTH = 8 };
+
+typedef struct evaluation {
+    trace global;
+    schedule plan;
+    text *shown; /* NULL to run */
+    wf_format format;
+} evaluation;
+
+static void hint_at_later_use(const window *built)
+{
+    node *local;
+    if (!growth_is_modest(built->array) || operand_node("split", built->local, &local) != WF_OK)
+        return;
+    if (atomic_load(&local->depth) >= DEPTH_WORTH_STORING)
+        atomic_store(&local->keeps, 1);
+    node_release(local);
+}
+
+static wf_array compute(const schedule *plan, const window *wanted, bool extreme)
+{
+    const wf_scope scope = wf_scope_begin();
+    return wf_scope_return(scope, local_compute(plan, wanted, extreme));
+}
+
+static void build(const halos *arrived, window *wanted)
+{
+    if (wanted->source == WINDOW_STORED)
+        return;
+    if (wanted->source != WINDOW_COMPUTED) {
+        const wf_scope scope = wf_scope_begin();
+        wanted->local = wf_scope_return(scope, halos_assemble(arrived, wanted));
+        return;
+    }
+    wanted->local = compute(arrived->plan, wanted, false);
+    if (wanted->combines && reduction_finds_position((operation)wanted->array->operation))
+        wanted->extreme = compute(arrived->plan, wanted, true);
+    if (!wanted->is_stored && wanted->needed > wanted->stage)
+        hint_at_later_use(wanted);
+}
+
+/* A local node is lazy if its kernels have failed. Once several have piled up, they get one more
+ * try, and then what is built on them is an error. */
+static wf_array take_stored(const evaluation *job, node *array)
+{
+    const node *local = array->share ? array->share->local : NULL;
+    const bool is_overdue = local && !job->shown && atomic_load(&local->depth) > MOST_FAILED_DEPTH;
+    const wf_array stored = local_stored(array);
+    const wf_status status = is_overdue ? WF_EVAL(stored) : WF_OK;
+    return status == WF_OK ? stored : array_error(status);
+}
+
+static void commit(evaluation *job, const window *stored)
+{
+    share *own = stored->array->share;
+    const wf_status status = operand_node("split", stored->local, &own->local);
+    if (status != WF_OK)
+        own->failure = array_error(status);
+    ranks_defer(job->plan.team, status);
+    job->global.items.items[stored->position].data = buffer_retain(job->plan.team->marker);
+    trace_commit(&job->global, (size_t)stored->position);
+}
+
+/* Gives the number of roots, which have handles of their own. */
+static size_t build_stage(evaluation *job, int32_t stage)
+{
+    schedule *plan = &job->plan;
+    window *windows = plan->windows.items;
+    for (window *each = windows; each < windows + plan->windows.count; each++)
+        if (each->stage == stage && each->source == WINDOW_STORED)
+            each->local = take_stored(job, each->array);
+    halos arrived = halos_find(plan, stage);
+    if (job->shown)
+        halos_explain(&arrived, inspect_line_prefix(job->format), job->shown);
+    else
+        halos_exchange(&arrived);
+    size_t count = 0;
+    for (int32_t at = 0; at < plan->order.count; at++) {
+        window *each = &windows[plan->order.items[at]];
+        if (each->stage != stage)
+            continue;
+        build(&arrived, each);
+        if (each->is_stored && tag_kind_of(each->local) == TAG_HANDLE)
+            plan->roots[count++] = array_temporary(each->local);
+        if (tag_kind_of(each->extreme) == TAG_HANDLE)
+            plan->roots[count++] = array_temporary(each->extreme);
+    }
+    halos_release(&arrived);
+    return count;
+}
+
+/* Commits the stage's split and replicated results, or else its totals, and lets go of what no
+ * later stage needs. */
+static void settle(evaluation *job, int32_t stage, bool totals)
+{
+    const schedule *plan = &job->plan;
+    for (int32_t at = 0; at < plan->order.count; at++) {
+        window *each = &plan->windows.items[plan->order.items[at]];
+        if ((each->stage != stage && each->needed != stage) || each->combines != totals)
+            continue;
+        if (each->stage == stage && each->is_stored && !job->shown)
+            commit(job, each);
+        if (each->needed == stage)
+            wf_release(each->local);
+    }
+}
+
+static void retire_items(evaluation *job, int32_t stage)
+{
+    const schedule *plan = &job->plan;
+    for (int32_t at = 0; at < plan->windows.count; at++) {
+        const window *each = &plan->windows.items[at];
+        if (plan->item_needed[each->position] + each->combines == stage)
+            trace_retire(&job->global, (size_t)each->position);
+    }
+}
+
+static wf_status show_kernels(evaluation *job, int32_t stage, size_t count)
+{
+    const schedule *plan = &job->plan;
+    wf_status status = WF_OK;
+    if (count > 0)
+        text_print(job->shown, "%s\n", wf_inspect(job->format, count, plan->roots, &status));
+    for (int32_t at = 0; at < plan->windows.count; at++) {
+        window *each = &plan->windows.items[at];
+        if (each->stage == stage && each->is_stored && each->needed > stage && !each->combines)
+            each->local = local_placeholder(job->global.context, each->array->dtype,
+                                            wf_shape_of(each->local));
+    }
+    return status;
+}
+
+static wf_status run_stage(evaluation *job, int32_t stage)
+{
+    schedule *plan = &job->plan;
+    const size_t count = build_stage(job, stage);
+    settle(job, stage, false);
+    retire_items(job, stage);
+    if (job->shown) {
+        TRY(show_kernels(job, stage, count));
+        collective_explain(plan, stage, inspect_line_prefix(job->format), job->shown);
+    } else {
+        ranks_defer(plan->team, wf_eval(count, plan->roots));
+        TRY(collective_run(plan, stage));
+    }
+    for (size_t at = 0; at < count; at++)
+        wf_release(plan->roots[at]);
+    settle(job, stage, true);
+    return WF_OK;
+}
+
+static wf_status run_stages(arena *scratch, void *state)
+{
+    evaluation *job = state;
+    schedule_create(scratch, &job->global, &job->plan);
+    const wf_scope scope = wf_scope_begin();
+    split_works_locally = true;
+    wf_status status = WF_OK;
+    for (int32_t stage = 0; status == WF_OK && stage < job->plan.stage_count; stage++)
+        status = run_stage(job, stage);
+    wf_scope_end(scope);
+    split_works_locally = false;
+    return status;
+}
+
+static wf_status run_or_show(evaluation *job, size_t count, const trace_root *roots)
+{
+    wf_status status = trace_capture(&job->global, TRACE_TO_LOOK, count, roots);
+    if (status == WF_OK && trace_is_pending(&job->global))
+        status = arena_run(run_stages, job);
+    else if (status == WF_OK && job->shown)
+        text_print(job->shown, "%sThere is nothing left to compute.\n",
+                   inspect_line_prefix(job->format));
+    trace_release(&job->global);
+    return status;
+}
+
+wf_status split_evaluate(size_t count, const trace_root *roots)
+{
+    evaluation job;
+    job.shown = NULL;
+    return run_or_show(&job, count, roots);
+}
+
+wf_status split_inspect(wf_format format, size_t count, const trace_root *roots, text *out)
+{
+    const transport *link = &roots[0].array->context->ranks->link;
+    evaluation job = {.shown = out, .format = format};
+    text_print(out, "%sRank %d of %d\n\n", inspect_line_prefix(format), link->rank, link->count);
+    return run_or_show(&job, count, roots);
+}
+
+static wf_status check_replicated(const node *array)
+{
+    if (!share_division(array))
+        return WF_OK;
+    return error_set(WF_ERROR_SPLIT,
+                     "read: a %s array of shape %s is split between the ranks; call wf_mpi_gather "
+                     "for all of it, wf_mpi_read_local for this rank's rows, or wf_mpi_save_npy",
+                     wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
+}
+
+wf_status split_evaluate_to_read(wf_status status, size_t count, const trace_root *roots)
+{
+    wf_context *context = roots[0].array->context;
+    uint64_t subject = 0;
+    for (size_t at = 0; at < count; at++) {
+        TRY(check_replicated(roots[at].array));
+        const uint64_t facts[] = {subject, node_bytes(roots[at].array)};
+        subject = hash_bytes(facts, sizeof facts);
+    }
+    ranks_defer(context->ranks, status);
+    TRY(split_evaluate(count, roots));
+    for (size_t at = 0; at < count; at++)
+        ranks_defer(context->ranks, part_secure(roots[at].array));
+    return split_agree(context, WF_OK, subject);
+}
