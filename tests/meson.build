@@ -72,8 +72,19 @@ suites = {
   'workloads': {'devices': every_device, 'sources': workload_checks},
 }
 subdir('device')
+subdir('fuzz')
 
 
+mpfr = dependency('mpfr', required: get_option('tests'))
+if mpfr.found()
+  suites += {
+    'accuracy': {
+      'devices': every_device,
+      'sources': files('accuracy/references.c', 'accuracy/samples.c'),
+      'dependencies': [mpfr, dependency('gmp')],
+    },
+  }
+endif
 
 command_path = ''
 if libzip.found()
