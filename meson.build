@@ -81,6 +81,7 @@ meson.override_dependency(
 )
 install_subdir('include/weft', install_dir: get_option('includedir'), exclude_files: 'mpi.h')
 
+subdir('mpi')
 if meson.is_subproject()
   subdir_done()
 endif
@@ -90,4 +91,6 @@ subdir('benchmarks')
 if get_option('examples')
   subdir('examples')
 endif
+subdir('benchmarks/ranks')
 subdir('tests')
+subdir('tests/mpi')

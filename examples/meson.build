@@ -12,3 +12,14 @@ foreach name : [
   example_programs += executable(name, name + '.c', dependencies: weft_dep)
 endforeach
 
+# The same sources, with the other half of setup.h.
+mpi_example_programs = []
+foreach name : mpi.found() ? ['conjugate_gradients', 'heat', 'heat_2d', 'k_means'] : []
+  mpi_example_programs += executable(
+    name + '_mpi',
+    name + '.c',
+    c_args: '-DEXAMPLE_MPI',
+    dependencies: weft_mpi_dep,
+  )
+endforeach
+

@@ -36,3 +36,13 @@ weft_command = executable(
   install: true,
   install_rpath: libraries,
 )
+
+if mpi.found()
+  weft_mpi_command = executable(
+    'weft-mpi',
+    'mpi_main.c',
+    dependencies: [command_dep, weft_mpi_dep],
+    install: true,
+    install_rpath: libraries,
+  )
+endif

@@ -1,0 +1,348 @@
+/* Split arrays give what one process does, at the promised cost. */
+#include "tests/mpi/team.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char hillshade[] =
+    "z = astype(x, float32)\n"
+    "gx = (z[1:-1, 2:] - z[1:-1, :-2]) / 150\n"
+    "gy = (z[2:, 1:-1] - z[:-2, 1:-1]) / 185\n"
+    "slope = atan(hypot(gx, gy)); aspect = atan2(gy, -gx)\n"
+    "clip(0.7071 * (cos(slope) + sin(slope) * cos(2.356 - aspect)), 0, 1)";
+
+static wf_array noise(wf_dtype dtype, wf_shape shape, uint64_t stream)
+{
+    const wf_array made = wf_random_uniform(team_alone, dtype, shape, 5, stream);
+    assert_ok(WF_EVAL(made));
+    return made;
+}
+
+static wf_array apply(const char *formula, wf_array x, wf_array w)
+{
+    return wf_expr(NULL, formula, 2, (const char *[]){"x", "w"}, (const wf_array[]){x, w});
+}
+
+/* `x` is split both ways in turn, and `w` is replicated. */
+static void check_formula(const char *formula, wf_array x, wf_array w, bool stays_split,
+                          double ulps)
+{
+    const wf_scope scope = wf_scope_begin();
+    const wf_array expected = apply(formula, x, w);
+    for (dealing how = DEAL_EVENLY; how <= DEAL_UNEVENLY; how++) {
+        const wf_array result = apply(formula, team_deal(x, how), team_deal(w, DEAL_TO_ALL));
+        assert_ok(wf_check(result));
+        if (wf_mpi_is_split(result) != stays_split)
+            fail_msg("%s is %s", formula, stays_split ? "replicated" : "split");
+        check_same(formula, (int)how, wf_mpi_gather(result), expected, ulps);
+    }
+    assert_ok(wf_scope_end(scope));
+}
+
+typedef struct traffic {
+    int64_t messages, bytes, collectives, launches;
+} traffic;
+
+static traffic traffic_since(traffic start)
+{
+    return (traffic){wf_count(team_context, WF_COUNT_MESSAGES) - start.messages,
+                     wf_count(team_context, WF_COUNT_BYTES_SENT) - start.bytes,
+                     wf_count(team_context, WF_COUNT_COLLECTIVES) - start.collectives,
+                     wf_count(team_context, WF_COUNT_LAUNCHES) - start.launches};
+}
+
+static traffic cost_of(wf_array array)
+{
+    const traffic start = traffic_since((traffic){0});
+    assert_ok(WF_EVAL(array));
+    return traffic_since(start);
+}
+
+/* One, and on a GPU one more to pick out each run of rows that it sends. */
+static int kernels_with_halos(int runs)
+{
+    return harness_device_is("cpu") ? 1 : 1 + runs;
+}
+
+static void stencils_are_the_same_bits(void **state)
+{
+    (void)state;
+    static const char *const formulas[] = {
+        "exp(x) * w + sqrt(x)", "x + 0.1 * (roll(x, 1, axis=0) - 2 * x + roll(x, -1, axis=0))",
+        "p = pad(x, 1); 4 * x - p[:-2, 1:-1] - p[2:, 1:-1] - p[1:-1, :-2] - p[1:-1, 2:]",
+        "x[9:] - x[:-9] + roll(x, 6, axis=0)[9:]",
+        "y = x; y[1:-1, 1:-1] = x[:-2, 1:-1] + x[2:, 1:-1]; y[0] = y[-1]; y"};
+    const wf_array x = noise(WF_F32, WF_SHAPE(11, 9), 0), w = noise(WF_F32, WF_SHAPE(9), 1);
+    for (size_t at = 0; at < COUNT_OF(formulas); at++)
+        check_formula(formulas[at], x, w, true, 0);
+    check_formula(formulas[1], noise(WF_F32, WF_SHAPE(2, 9), 0), w, true, 0);
+}
+
+static void a_hillshade_is_the_same_bits_in_one_kernel(void **state)
+{
+    (void)state;
+    const wf_array terrain = WF_EXPR_IN(team_alone, "y = arange(67)[:, None]; x = arange(45)\n"
+                                                    "astype(600 + 300 * sin(x / 5) * cos(y / 7) + "
+                                                    "(x * y) % 23, int16)");
+    assert_ok(WF_EVAL(terrain));
+    check_formula(hillshade, terrain, terrain, true, 0);
+    const traffic cost = cost_of(apply(hillshade, team_deal(terrain, DEAL_EVENLY), wf_int(0)));
+    const int neighbours = (team_rank > 0) + (team_rank < team_count - 1);
+    assert_int_equal(cost.launches, kernels_with_halos(neighbours));
+    assert_int_equal(cost.bytes, neighbours * 45 * sizeof(int16_t));
+}
+
+static void reductions_agree_to_rounding(void **state)
+{
+    (void)state;
+    const wf_array x = noise(WF_F64, WF_SHAPE(23, 3), 0), w = noise(WF_F64, WF_SHAPE(3), 1);
+    check_formula("sum(x * w) + mean(x, axis=0) + var(x, axis=0) + prod(x + 0.5)", x, w, false, 32);
+    check_formula("x / sum(x, axis=0) + sum(x, axis=1, keepdims=True)", x, w, true, 8);
+    check_formula("any(x > 0.97, axis=0) + 2 * all(x > 0.03, axis=0)", x, w, false, 0);
+}
+
+static void extremes_keep_nan_and_the_first_of_ties(void **state)
+{
+    (void)state;
+    const wf_array x =
+        ARRAY(team_alone, WF_F32, WF_SHAPE(5, 4), /**/ 3, 1, INFINITY, 2, /**/ 1, 7, INFINITY, 0,
+              /**/ 3, NAN, INFINITY, 9, /**/ 1, 0, INFINITY, 9, /**/ 2, NAN, INFINITY, 0);
+    check_formula("stack([min(x, axis=0), max(x, axis=0)])", x, x, false, 0);
+    check_formula("stack([argmin(x, axis=0), argmax(x, axis=0)])", x, x, false, 0);
+    check_formula("argmax(x[:, ::3].T == 1) + 100 * argmin(x[:, ::3].T != 9)", x, x, false, 0);
+}
+
+static void indexing_meets_replicated_arrays(void **state)
+{
+    (void)state;
+    const wf_array x = wf_astype(wf_mul(noise(WF_F32, WF_SHAPE(29), 0), wf_int(6)), WF_I32);
+    const wf_array w = noise(WF_F32, WF_SHAPE(6, 2), 1);
+    check_formula("take(w, x, axis=0)", x, w, true, 0);
+    check_formula("bincount(x)", x, w, false, 0);
+    const wf_array split = team_deal(x, DEAL_UNEVENLY), table = team_deal(w, DEAL_TO_ALL);
+    assert_same(wf_scatter(table, split, WF_EXPR("split[:, None] / 8", split), 0, WF_SCATTER_ADD),
+                wf_scatter(w, x, WF_EXPR("x[:, None] / 8", x), 0, WF_SCATTER_ADD), 8);
+    const wf_array row = WF_SLICE(w, WF_RANGE(0, 1)), index = wf_mul(split, wf_int(0));
+    assert_same(wf_scatter(team_deal(row, DEAL_UNEVENLY), index, wf_real(0.5), 0, WF_SCATTER_MAX),
+                wf_maximum(row, wf_real(0.5)), 0);
+}
+
+/* The second size goes to a BLAS library, where there is one. */
+static void products_split_rows_and_contract_over_them(void **state)
+{
+    (void)state;
+    for (int64_t side = 5; side <= 70; side += 65) {
+        const wf_array x = noise(WF_F64, WF_SHAPE(side + 1, side), 0);
+        const wf_array w = noise(WF_F64, WF_SHAPE(side, side + 1), 1);
+        check_formula("x @ w", x, w, true, 32);
+        check_formula("x.T @ x + w @ x", x, w, false, 32);
+    }
+}
+
+static void gradients_are_divided_as_their_variables_are(void **state)
+{
+    (void)state;
+    const wf_array x = noise(WF_F64, WF_SHAPE(13, 3), 0), w = noise(WF_F64, WF_SHAPE(3), 1);
+    check_formula("v = variable(w); grad(mean(exp(x @ v)), v)", x, w, false, 16);
+    check_formula("v = variable(x); grad(sum(v[1:] * v[:-1] * w) + max(v), v)", x, w, true, 4);
+    check_formula("v = variable(x); grad(sum(v), v)", x, w, true, 0);
+}
+
+static void generators_do_not_depend_on_the_ranks(void **state)
+{
+    (void)state;
+    const wf_shape shape = WF_SHAPE(1001, 3);
+    const wf_array drawn = wf_mpi_split(wf_random_normal(team_context, WF_F32, shape, 9, 2));
+    assert_int_equal(cost_of(drawn).messages, 0);
+    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), 1, (1001 / team_count + 1) * 12);
+    assert_same(wf_mpi_gather(drawn), wf_random_normal(team_alone, WF_F32, shape, 9, 2), 0);
+
+    int64_t first, count, own[10];
+    const wf_array counted = wf_mpi_split(WF_EXPR_IN(team_context, "arange(10)"));
+    assert_ok(wf_mpi_local_rows(counted, &first, &count));
+    assert_int_equal(count, 10 / team_count + (team_rank < 10 % team_count));
+    assert_ok(wf_mpi_read_local(counted, own, (size_t)count * sizeof *own));
+    for (int64_t at = 0; at < count; at++)
+        assert_int_equal(own[at], first + at);
+}
+
+static void element_wise_work_is_one_kernel_and_no_message(void **state)
+{
+    (void)state;
+    const wf_array x = team_deal(noise(WF_F32, WF_SHAPE(11, 9), 0), DEAL_EVENLY);
+    const wf_array w = team_deal(noise(WF_F32, WF_SHAPE(9), 1), DEAL_TO_ALL);
+    const traffic cost = cost_of(apply("exp(x) * w + sqrt(x)", x, w));
+    assert_int_equal(cost.launches, 1);
+    assert_int_equal(cost.messages + cost.collectives, 0);
+}
+
+static void a_step_of_sibling_reductions_has_one_collective(void **state)
+{
+    (void)state;
+    const wf_array whole = wf_round(wf_mul(noise(WF_F32, WF_SHAPE(64), 0), wf_int(999)));
+    const wf_array x = team_deal(whole, DEAL_EVENLY);
+    const char *formula = "sum(x) + max(x) + argmin(x)";
+    const wf_array total = apply(formula, x, x);
+    assert_contains(WF_INSPECT(WF_AS_PLAN, total), "collective: combine 40 bytes");
+    assert_int_equal(cost_of(total).collectives, 1);
+    assert_same(total, apply(formula, whole, whole), 0);
+}
+
+static wf_array diffuse(wf_array u, int64_t width)
+{
+    return WF_EXPR("u + 0.1 * (roll(u, width, axis=0) + roll(u, 1, axis=0) - 4 * u + "
+                   "roll(u, -1, axis=0) + roll(u, -width, axis=0))",
+                   u, width);
+}
+
+static void a_step_sends_only_its_halo(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 16, ROW_BYTES = COLUMNS * sizeof(float) };
+    for (int64_t rows = 48; rows <= 4800; rows *= 100) {
+        for (int64_t width = 1; width <= 3; width += 2) {
+            const wf_array whole = noise(WF_F32, WF_SHAPE(rows, COLUMNS), 0);
+            const wf_array next = diffuse(team_deal(whole, DEAL_EVENLY), width);
+            if (team_count > 1)
+                assert_contains(WF_INSPECT(WF_AS_PLAN, next), "message: send");
+            const traffic cost = cost_of(next);
+            assert_int_equal(cost.bytes, team_count > 1 ? 2 * width * ROW_BYTES : 0);
+            assert_int_equal(cost.messages, team_count > 2 ? 2 : team_count - 1);
+            assert_int_equal(cost.collectives, 0);
+            assert_int_equal(cost.launches, kernels_with_halos(team_count > 1 ? 2 : 0));
+            assert_same(wf_mpi_gather(next), diffuse(whole, width), 0);
+        }
+    }
+}
+
+/* It has few kernels, so that it is quick on a device whose memory the host cannot reach. */
+static void rows_pass_through_the_host(void **state)
+{
+    (void)state;
+    int32_t own[4];
+    for (int at = 0; at < 4; at++)
+        own[at] = 4 * team_rank + at;
+    const int count = 4 * team_count;
+    const wf_array x = wf_mpi_from_local(team_context, WF_I32, WF_SHAPE(4), own);
+    assert_ok(wf_mpi_read_local(WF_EXPR("roll(x, 1) + 100 * max(x)", x), own, sizeof own));
+    for (int at = 0; at < 4; at++)
+        assert_int_equal(own[at], (4 * team_rank + at + count - 1) % count + 100 * (count - 1));
+}
+
+static void memory_falls_with_the_ranks(void **state)
+{
+    (void)state;
+    enum { ROWS = 1200, COLUMNS = 100, ROW_BYTES = COLUMNS * sizeof(float) };
+    wf_array u =
+        wf_mpi_split(wf_random_uniform(team_context, WF_F32, WF_SHAPE(ROWS, COLUMNS), 1, 0));
+    for (int step = 0; step < 6; step++) {
+        const wf_scope scope = wf_scope_begin();
+        wf_assign(&u, step == 0  ? u
+                      : step % 2 ? diffuse(u, 1)
+                                 : WF_EXPR("u[1:-1] = (u[:-2] + u[2:]) / 2; u", u));
+        assert_ok(wf_scope_end(scope));
+    }
+    const int64_t own_bytes = (int64_t)ROWS / team_count * ROW_BYTES;
+    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), own_bytes,
+                    2 * own_bytes + 4 * ROW_BYTES);
+    assert_ok(wf_release(u));
+}
+
+/* With nothing assigned, only the limit on depth cuts the graph. */
+static void a_long_lazy_loop_is_cut_alike_and_does_not_drift(void **state)
+{
+    (void)state;
+    wf_context *interpreted = wf_mpi_open(MPI_COMM_WORLD, "interp");
+    wf_array whole = WF_EXPR_IN(interpreted, "arange(40) ** 3"), x = wf_mpi_split(whole);
+    for (int step = 0; step < 200; step++) {
+        x = WF_EXPR("pad(x, 1)[2:] + 3 * roll(x, 1)", x);
+        whole = WF_EXPR("pad(whole, 1)[2:] + 3 * roll(whole, 1)", whole);
+    }
+    int64_t count;
+    assert_ok(wf_mpi_local_rows(x, NULL, &count));
+    assert_in_range(count, 40 / team_count, 40 / team_count + 1);
+    assert_same(wf_mpi_gather(x), whole, 0);
+    wf_close(interpreted);
+}
+
+static void pending_data_is_reclaimed_on_every_rank(void **state)
+{
+    (void)state;
+    enum { ELEMENTS = 1 << 20, ROUNDS = 100 };
+    float *zeros = calloc(ELEMENTS, sizeof *zeros);
+    wf_array total = wf_hold(wf_mpi_from_local(team_context, WF_F32, WF_SHAPE(ELEMENTS), zeros));
+    for (int round = 0; round < ROUNDS; round++) {
+        const wf_scope scope = wf_scope_begin();
+        const wf_array earlier = total;
+        total = wf_hold(
+            wf_add(total, wf_mpi_from_local(team_context, WF_F32, WF_SHAPE(ELEMENTS), zeros)));
+        wf_release(earlier);
+        assert_ok(wf_scope_end(scope));
+    }
+    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), 1,
+                    ROUNDS / 2 * sizeof *zeros * ELEMENTS);
+    assert_ok(wf_release(total));
+    free(zeros);
+}
+
+static void a_long_message_goes_in_parts(void **state)
+{
+    (void)state;
+    const char *formula = "arange(5000003, dtype=int32)";
+    const wf_array whole =
+        wf_mpi_gather(wf_mpi_split(wf_expr(team_context, formula, 0, NULL, NULL)));
+    assert_values(
+        wf_all(wf_equal(whole, wf_expr(team_context, formula, 0, NULL, NULL)), WF_ALL_AXES, false),
+        WF_BOOL, WF_SHAPE(), 1);
+    if (team_count > 1)
+        assert_true(wf_count(team_context, WF_COUNT_BYTES_SENT) > 4 << 20);
+}
+
+static void files_round_trip_without_a_whole_copy(void **state)
+{
+    (void)state;
+    const wf_array whole = noise(WF_F64, WF_SHAPE(203, 7), 0);
+    const char *path = team_path("split.npy");
+    for (dealing how = DEAL_EVENLY; how <= DEAL_TO_ALL; how++) {
+        assert_ok(wf_mpi_save_npy(team_deal(wf_add(whole, wf_int(how)), how), path));
+        assert_same(wf_load_npy(team_alone, path), wf_add(whole, wf_int(how)), 0);
+    }
+    wf_context *fresh = wf_mpi_open(MPI_COMM_WORLD, harness_device());
+    const wf_array loaded = wf_mpi_load_npy(fresh, path);
+    assert_ok(wf_mpi_save_npy(loaded, path));
+    assert_in_range(wf_count(fresh, WF_COUNT_PEAK_BYTES), 1, (203 / team_count + 1) * 7 * 8);
+    assert_same(wf_mpi_gather(loaded), wf_load_npy(team_alone, path), 0);
+    wf_close(fresh);
+
+    static const char *const fixtures[] = {"data/npy/fortran.npy", "data/npy/big_endian_f8.npy",
+                                           "data/npy/empty.npy", "data/npy/rank_0.npy"};
+    for (size_t at = 0; at < COUNT_OF(fixtures); at++) {
+        const wf_array expected = wf_load_npy(team_alone, fixtures[at]);
+        assert_ok(wf_mpi_save_npy(wf_mpi_load_npy(team_context, fixtures[at]), path));
+        assert_same(wf_load_npy(team_alone, path), expected, 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEAM_TEST(stencils_are_the_same_bits),
+                                       TEAM_TEST(a_hillshade_is_the_same_bits_in_one_kernel),
+                                       TEAM_TEST(reductions_agree_to_rounding),
+                                       TEAM_TEST(extremes_keep_nan_and_the_first_of_ties),
+                                       TEAM_TEST(indexing_meets_replicated_arrays),
+                                       TEAM_TEST(products_split_rows_and_contract_over_them),
+                                       TEAM_TEST(gradients_are_divided_as_their_variables_are),
+                                       TEAM_TEST(generators_do_not_depend_on_the_ranks),
+                                       TEAM_TEST(element_wise_work_is_one_kernel_and_no_message),
+                                       TEAM_TEST(a_step_of_sibling_reductions_has_one_collective),
+                                       TEAM_TEST(a_step_sends_only_its_halo),
+                                       TEAM_TEST(rows_pass_through_the_host),
+                                       TEAM_TEST(memory_falls_with_the_ranks),
+                                       TEAM_TEST(a_long_lazy_loop_is_cut_alike_and_does_not_drift),
+                                       TEAM_TEST(pending_data_is_reclaimed_on_every_rank),
+                                       TEAM_TEST(a_long_message_goes_in_parts),
+                                       TEAM_TEST(files_round_trip_without_a_whole_copy)};
+    return RUN_TEAM_SUITE(tests);
+}
