@@ -23,3 +23,12 @@ foreach name : mpi.found() ? ['conjugate_gradients', 'heat', 'heat_2d', 'k_means
   )
 endforeach
 
+# Each is built if its compiler is there.
+language_examples = {}
+foreach language, source : {'cpp': 'softmax.cpp', 'fortran': 'softmax.f90'}
+  if add_languages(language, native: false, required: false)
+    language_examples += {
+      language: executable('softmax_' + language, source, dependencies: weft_dep),
+    }
+  endif
+endforeach

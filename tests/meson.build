@@ -74,6 +74,9 @@ suites = {
 subdir('device')
 subdir('fuzz')
 
+if add_languages('cpp', native: false, required: get_option('tests'))
+  suites += {'cpp': {'devices': ['cpu'], 'main': files('languages/test_cpp.cpp')}}
+endif
 
 mpfr = dependency('mpfr', required: get_option('tests'))
 if mpfr.found()
