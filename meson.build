@@ -82,6 +82,7 @@ meson.override_dependency(
 install_subdir('include/weft', install_dir: get_option('includedir'), exclude_files: 'mpi.h')
 
 subdir('mpi')
+subdir('packaging')
 if meson.is_subproject()
   subdir_done()
 endif
@@ -93,4 +94,5 @@ if get_option('examples')
 endif
 subdir('benchmarks/ranks')
 subdir('tests')
+subdir('tests/install')
 subdir('tests/mpi')

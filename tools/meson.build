@@ -36,6 +36,7 @@ weft_command = executable(
   install: true,
   install_rpath: libraries,
 )
+install_man('weft.1')
 
 if mpi.found()
   weft_mpi_command = executable(
@@ -45,4 +46,5 @@ if mpi.found()
     install: true,
     install_rpath: libraries,
   )
+  install_man('weft-mpi.1')
 endif

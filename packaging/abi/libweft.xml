@@ -1,0 +1,1698 @@
+<abi-corpus version='2.1' soname='libweft.so.0'>
+  <elf-function-symbols>
+    <elf-symbol name='wf_abs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_acos' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_acosh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_add' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_any' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_arange' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_argmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_argmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_array_backend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_array_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_asin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_asinh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_assign' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_astype' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_atan' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_atan2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_atanh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_axes_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_axes_make' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_backend_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_backend_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_backend_mask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_backend_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bincount' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bitwise_and' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bitwise_invert' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bitwise_left_shift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bitwise_or' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bitwise_right_shift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bitwise_xor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bool' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_broadcast_to' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_bytes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cache_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cache_folder' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cache_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cbrt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_ceil' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_clip' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_concat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_context_backend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_context_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_context_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_context_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_copy_to' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_copysign' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cos' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cosh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_count_nonzero' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cuda_eval_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cuda_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cuda_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cuda_stream' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cuda_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cumulative_prod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cumulative_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_default_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_detail_expr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_detail_exprs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_device_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_device_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_device_model' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_diff' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_div' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_dtype_from_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_dtype_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_dtype_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_dtype_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_erf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_erfc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_eval' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_exp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_exp2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_expand_dims' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_expm1' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_export_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_expr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_expr_result_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_exprs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_extent' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_eye' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fail' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_flatnonzero' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_flip' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_floor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_floor_divide' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fmod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_from_dlpack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_from_dlpack_legacy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_from_host' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_full' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_grad' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_greater' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_greater_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_hold' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_host_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_host_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_hypot' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_index_make' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_inspect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_int' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_is_no_array' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_is_weak' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_isfinite' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_isinf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_isnan' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_keep' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_last_error' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_less' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_less_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_lgamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linspace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_load_npy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_load_npy_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_log' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_log10' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_log1p' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_log2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_logaddexp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_logical_and' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_logical_not' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_logical_or' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_logical_xor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_matmul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_max' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_maximum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_mean' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_min' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_minimum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_mul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanargmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanargmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanmean' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanprod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanstd' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nansum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanvar' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_negative' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nextafter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_no_array' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nonzero' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_not_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_ones' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_opencl_eval_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_opencl_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_opencl_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_opencl_queue' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_opencl_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_outer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_pad' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_permute_dims' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_philox_high' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_philox_low' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_positive' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_pow' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_private_seam' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_prod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_profile_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_profile_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_profile_formula' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_profile_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_random_integers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_random_normal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_random_uniform' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_rank' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_read_int' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_read_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_read_real' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_real' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_reciprocal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_remainder' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_reshape' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_roll' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_round' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_rsqrt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_save_npy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_scatter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_scatter_along_axis' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_scope_begin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_scope_end' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_scope_return' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_set_default_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_set_mask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_set_slice' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_shape_make' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_shape_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sigmoid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sign' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_signbit' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sinh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_slice' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sqrt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_square' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_squeeze' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_stack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_std' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_stop_gradient' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sub' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sync' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_take' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_take_along_axis' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_take_mask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_tan' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_tanh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_tgamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_to_dlpack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_to_dlpack_legacy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_transpose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_trunc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_uint' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_var' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_vecdot' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_version' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_version_string' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_vjp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_where' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_zeros' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+  </elf-function-symbols>
+  <abi-instr address-size='64' path='dtype.c' language='LANG_C11'>
+    <enum-decl name='wf_dtype' id='9a770182'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_NO_DTYPE' value='-1'/>
+      <enumerator name='WF_BOOL' value='0'/>
+      <enumerator name='WF_I8' value='1'/>
+      <enumerator name='WF_I16' value='2'/>
+      <enumerator name='WF_I32' value='3'/>
+      <enumerator name='WF_I64' value='4'/>
+      <enumerator name='WF_U8' value='5'/>
+      <enumerator name='WF_U16' value='6'/>
+      <enumerator name='WF_U32' value='7'/>
+      <enumerator name='WF_U64' value='8'/>
+      <enumerator name='WF_F16' value='9'/>
+      <enumerator name='WF_BF16' value='10'/>
+      <enumerator name='WF_F32' value='11'/>
+      <enumerator name='WF_F64' value='12'/>
+    </enum-decl>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <typedef-decl name='wf_dtype' type-id='9a770182' id='85345fbe'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <function-decl name='wf_dtype_name' mangled-name='wf_dtype_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dtype_name'>
+      <parameter type-id='85345fbe'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_dtype_size' mangled-name='wf_dtype_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dtype_size'>
+      <parameter type-id='85345fbe'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='wf_dtype_from_name' mangled-name='wf_dtype_from_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dtype_from_name'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='85345fbe'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='dlpack.c' language='LANG_C11'>
+    <pointer-type-def type-id='4572a18f' size-in-bits='64' id='3cfca5d7'/>
+    <pointer-type-def type-id='3cfca5d7' size-in-bits='64' id='feb94d47'/>
+    <pointer-type-def type-id='9089c088' size-in-bits='64' id='2e154b9e'/>
+    <pointer-type-def type-id='2e154b9e' size-in-bits='64' id='3f862c5c'/>
+    <function-decl name='wf_from_dlpack' mangled-name='wf_from_dlpack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_dlpack'>
+      <parameter type-id='2e154b9e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_from_dlpack_legacy' mangled-name='wf_from_dlpack_legacy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_dlpack_legacy'>
+      <parameter type-id='3cfca5d7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_to_dlpack' mangled-name='wf_to_dlpack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_to_dlpack'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='3f862c5c'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_to_dlpack_legacy' mangled-name='wf_to_dlpack_legacy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_to_dlpack_legacy'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='feb94d47'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <class-decl name='DLManagedTensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='4572a18f'/>
+    <class-decl name='DLManagedTensorVersioned' is-struct='yes' visibility='default' is-declaration-only='yes' id='9089c088'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='native.c' language='LANG_C11'>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='1024' id='0a5bb98a'>
+      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
+    </array-type-def>
+    <class-decl name='wf_shape' size-in-bits='1088' is-struct='yes' visibility='default' id='3566bb86'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='rank' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='extents' type-id='0a5bb98a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='wf_export' type-id='f7b8fe93' id='766d3714'/>
+    <typedef-decl name='wf_release_callback' type-id='b7f9d8e6' id='44688123'/>
+    <typedef-decl name='wf_shape' type-id='3566bb86' id='2c4652cb'/>
+    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
+    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
+    <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
+    <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
+    <pointer-type-def type-id='766d3714' size-in-bits='64' id='27f81313'/>
+    <pointer-type-def type-id='27f81313' size-in-bits='64' id='248642bb'/>
+    <class-decl name='wf_export' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7b8fe93'/>
+    <function-decl name='wf_host_wrap' mangled-name='wf_host_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_host_wrap'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='44688123'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_host_pointer' mangled-name='wf_host_pointer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_host_pointer'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='248642bb'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_cuda_open' mangled-name='wf_cuda_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_open'>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_cuda_stream' mangled-name='wf_cuda_stream' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_stream'>
+      <parameter type-id='63e171df'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_cuda_wrap' mangled-name='wf_cuda_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_wrap'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='44688123'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cuda_pointer' mangled-name='wf_cuda_pointer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_pointer'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='248642bb'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_cuda_eval_into' mangled-name='wf_cuda_eval_into' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_eval_into'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_opencl_open' mangled-name='wf_opencl_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_open'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_opencl_queue' mangled-name='wf_opencl_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_queue'>
+      <parameter type-id='63e171df'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_opencl_wrap' mangled-name='wf_opencl_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_wrap'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='44688123'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_opencl_memory' mangled-name='wf_opencl_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_memory'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='248642bb'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_opencl_eval_into' mangled-name='wf_opencl_eval_into' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_eval_into'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='c5c76c9c'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='profile.c' language='LANG_C11'>
+    <enum-decl name='wf_profile_field' id='c5b5064c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_PROFILE_LAUNCHES' value='0'/>
+      <enumerator name='WF_PROFILE_NANOSECONDS' value='1'/>
+      <enumerator name='WF_PROFILE_BYTES' value='2'/>
+    </enum-decl>
+    <typedef-decl name='wf_profile_field' type-id='c5b5064c' id='a5b6b9f8'/>
+    <function-decl name='wf_profile_count' mangled-name='wf_profile_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_count'>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_profile_get' mangled-name='wf_profile_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_get'>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='a5b6b9f8'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_profile_formula' mangled-name='wf_profile_formula' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_formula'>
+      <parameter type-id='9da381c4'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_profile_clear' mangled-name='wf_profile_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_clear'>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='query.c' language='LANG_C11'>
+    <enum-decl name='wf_backend' id='1f3289c6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_NO_BACKEND' value='0'/>
+      <enumerator name='WF_BACKEND_INTERP' value='1'/>
+      <enumerator name='WF_BACKEND_CPU' value='2'/>
+      <enumerator name='WF_BACKEND_CUDA' value='4'/>
+      <enumerator name='WF_BACKEND_OPENCL' value='8'/>
+    </enum-decl>
+    <typedef-decl name='wf_backend' type-id='1f3289c6' id='c0b23372'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
+    <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
+    <function-decl name='wf_version' mangled-name='wf_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_version'>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_version_string' mangled-name='wf_version_string' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_version_string'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_backend_check' mangled-name='wf_backend_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_backend_check'>
+      <parameter type-id='c0b23372'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_backend_mask' mangled-name='wf_backend_mask' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_backend_mask'>
+      <return type-id='f0981eec'/>
+    </function-decl>
+    <function-decl name='wf_backend_count' mangled-name='wf_backend_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_backend_count'>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_backend_name' mangled-name='wf_backend_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_backend_name'>
+      <parameter type-id='c0b23372'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_device_count' mangled-name='wf_device_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_device_count'>
+      <parameter type-id='c0b23372'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_device_model' mangled-name='wf_device_model' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_device_model'>
+      <parameter type-id='c0b23372'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_device_memory' mangled-name='wf_device_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_device_memory'>
+      <parameter type-id='c0b23372'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_default_device' mangled-name='wf_default_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_default_device'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_set_default_device' mangled-name='wf_set_default_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_set_default_device'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_context_backend' mangled-name='wf_context_backend' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_backend'>
+      <return type-id='c0b23372'/>
+    </function-decl>
+    <function-decl name='wf_context_device' mangled-name='wf_context_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_device'>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_context_name' mangled-name='wf_context_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_name'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_array_backend' mangled-name='wf_array_backend' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_array_backend'>
+      <parameter type-id='8e688737'/>
+      <return type-id='c0b23372'/>
+    </function-decl>
+    <function-decl name='wf_array_device' mangled-name='wf_array_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_array_device'>
+      <parameter type-id='8e688737'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_cache_folder' mangled-name='wf_cache_folder' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cache_folder'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='wf_cache_size' mangled-name='wf_cache_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cache_size'>
+      <parameter type-id='cb785ebf'/>
+      <parameter type-id='cb785ebf'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_cache_clear' mangled-name='wf_cache_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cache_clear'>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='share.c' language='LANG_C11'>
+    <class-decl name='wf_export' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7b8fe94'/>
+    <function-decl name='wf_export_release' mangled-name='wf_export_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_export_release'>
+      <parameter type-id='27f81313'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_copy_to' mangled-name='wf_copy_to' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_copy_to'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='formula.c' language='LANG_C11'>
+    <enum-decl name='wf_status' id='a2e42fec'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_OK' value='0'/>
+      <enumerator name='WF_ERROR_ARGUMENT' value='1'/>
+      <enumerator name='WF_ERROR_SHAPE' value='2'/>
+      <enumerator name='WF_ERROR_TYPE' value='3'/>
+      <enumerator name='WF_ERROR_HANDLE' value='4'/>
+      <enumerator name='WF_ERROR_FORMULA' value='5'/>
+      <enumerator name='WF_ERROR_FILE' value='6'/>
+      <enumerator name='WF_ERROR_MEMORY' value='7'/>
+      <enumerator name='WF_ERROR_LIMIT' value='8'/>
+      <enumerator name='WF_ERROR_UNAVAILABLE' value='9'/>
+      <enumerator name='WF_ERROR_COMPILE' value='10'/>
+      <enumerator name='WF_ERROR_DEVICE' value='11'/>
+      <enumerator name='WF_ERROR_USER' value='12'/>
+      <enumerator name='WF_ERROR_SPLIT' value='13'/>
+    </enum-decl>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='wf_array' size-in-bits='128' is-struct='yes' visibility='default' id='4bc03786'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='tag' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='bits' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+    <typedef-decl name='wf_array' type-id='4bc03786' id='8e688737'/>
+    <typedef-decl name='wf_context' type-id='d246dedc' id='4b1ab919'/>
+    <typedef-decl name='wf_status' type-id='a2e42fec' id='3990ebb0'/>
+    <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
+    <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <qualified-type-def type-id='8e688737' const='yes' id='93def2a7'/>
+    <pointer-type-def type-id='93def2a7' size-in-bits='64' id='54f7d3f7'/>
+    <pointer-type-def type-id='8e688737' size-in-bits='64' id='108b205c'/>
+    <pointer-type-def type-id='4b1ab919' size-in-bits='64' id='2c6ce8ba'/>
+    <class-decl name='wf_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='d246dedc'/>
+    <function-decl name='wf_exprs' mangled-name='wf_exprs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_exprs'>
+      <parameter type-id='2c6ce8ba'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_expr' mangled-name='wf_expr' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_expr'>
+      <parameter type-id='2c6ce8ba'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_detail_exprs' mangled-name='wf_detail_exprs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_detail_exprs'>
+      <parameter type-id='2c6ce8ba'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_detail_expr' mangled-name='wf_detail_expr' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_detail_expr'>
+      <parameter type-id='2c6ce8ba'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_expr_result_count' mangled-name='wf_expr_result_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_expr_result_count'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='reverse.c' language='LANG_C11'>
+    <function-decl name='wf_grad' mangled-name='wf_grad' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_grad'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_vjp' mangled-name='wf_vjp' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_vjp'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='context.c' language='LANG_C11'>
+    <enum-decl name='wf_counter' id='80438ea2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_COUNT_LAUNCHES' value='0'/>
+      <enumerator name='WF_COUNT_COMPILES' value='1'/>
+      <enumerator name='WF_COUNT_PEAK_BYTES' value='2'/>
+      <enumerator name='WF_COUNT_HANDLES' value='3'/>
+      <enumerator name='WF_COUNT_LIVE_BYTES' value='4'/>
+      <enumerator name='WF_COUNT_ALLOCATIONS' value='5'/>
+      <enumerator name='WF_COUNT_DISK_HITS' value='6'/>
+      <enumerator name='WF_COUNT_MESSAGES' value='7'/>
+      <enumerator name='WF_COUNT_BYTES_SENT' value='8'/>
+      <enumerator name='WF_COUNT_COLLECTIVES' value='9'/>
+    </enum-decl>
+    <enum-decl name='wf_option' id='976f41f7'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_OPT_THREADS' value='0'/>
+      <enumerator name='WF_OPT_FUSION' value='1'/>
+      <enumerator name='WF_OPT_FAST_MATH' value='2'/>
+      <enumerator name='WF_OPT_MEMORY_LIMIT' value='3'/>
+      <enumerator name='WF_OPT_DEFAULT_FLOAT' value='4'/>
+      <enumerator name='WF_OPT_PROFILE' value='5'/>
+    </enum-decl>
+    <typedef-decl name='wf_counter' type-id='80438ea2' id='175c3f5e'/>
+    <typedef-decl name='wf_option' type-id='976f41f7' id='21adcf13'/>
+    <function-decl name='wf_open' mangled-name='wf_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_open'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_close' mangled-name='wf_close' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_close'>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_sync' mangled-name='wf_sync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sync'>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_set' mangled-name='wf_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_set'>
+      <parameter type-id='21adcf13'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_get' mangled-name='wf_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_get'>
+      <parameter type-id='21adcf13'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_count' mangled-name='wf_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_count'>
+      <parameter type-id='175c3f5e'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='create.c' language='LANG_C11'>
+    <type-decl name='bool' size-in-bits='8' id='c894953d'/>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <function-decl name='wf_full' mangled-name='wf_full' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_full'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_zeros' mangled-name='wf_zeros' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_zeros'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_ones' mangled-name='wf_ones' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_ones'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_arange' mangled-name='wf_arange' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_arange'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linspace' mangled-name='wf_linspace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linspace'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_eye' mangled-name='wf_eye' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_eye'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='elementwise.c' language='LANG_C11'>
+    <function-decl name='wf_add' mangled-name='wf_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_add'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_sub' mangled-name='wf_sub' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sub'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_mul' mangled-name='wf_mul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_mul'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_div' mangled-name='wf_div' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_div'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_pow' mangled-name='wf_pow' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_pow'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_floor_divide' mangled-name='wf_floor_divide' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_floor_divide'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_remainder' mangled-name='wf_remainder' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_remainder'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fmod' mangled-name='wf_fmod' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fmod'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_negative' mangled-name='wf_negative' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_negative'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_positive' mangled-name='wf_positive' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_positive'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_abs' mangled-name='wf_abs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_abs'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_sign' mangled-name='wf_sign' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sign'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_square' mangled-name='wf_square' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_square'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_reciprocal' mangled-name='wf_reciprocal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_reciprocal'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fma' mangled-name='wf_fma' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fma'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_equal' mangled-name='wf_equal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_equal'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_not_equal' mangled-name='wf_not_equal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_not_equal'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_less' mangled-name='wf_less' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_less'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_less_equal' mangled-name='wf_less_equal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_less_equal'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_greater' mangled-name='wf_greater' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_greater'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_greater_equal' mangled-name='wf_greater_equal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_greater_equal'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_isnan' mangled-name='wf_isnan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_isnan'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_isinf' mangled-name='wf_isinf' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_isinf'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_isfinite' mangled-name='wf_isfinite' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_isfinite'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_signbit' mangled-name='wf_signbit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_signbit'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_minimum' mangled-name='wf_minimum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_minimum'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_maximum' mangled-name='wf_maximum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_maximum'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_where' mangled-name='wf_where' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_where'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_logical_and' mangled-name='wf_logical_and' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_logical_and'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_logical_or' mangled-name='wf_logical_or' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_logical_or'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_logical_xor' mangled-name='wf_logical_xor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_logical_xor'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_logical_not' mangled-name='wf_logical_not' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_logical_not'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bitwise_and' mangled-name='wf_bitwise_and' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bitwise_and'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bitwise_or' mangled-name='wf_bitwise_or' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bitwise_or'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bitwise_xor' mangled-name='wf_bitwise_xor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bitwise_xor'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bitwise_invert' mangled-name='wf_bitwise_invert' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bitwise_invert'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bitwise_left_shift' mangled-name='wf_bitwise_left_shift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bitwise_left_shift'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bitwise_right_shift' mangled-name='wf_bitwise_right_shift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bitwise_right_shift'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_floor' mangled-name='wf_floor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_floor'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_ceil' mangled-name='wf_ceil' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_ceil'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_trunc' mangled-name='wf_trunc' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_trunc'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_round' mangled-name='wf_round' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_round'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_sqrt' mangled-name='wf_sqrt' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sqrt'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_rsqrt' mangled-name='wf_rsqrt' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_rsqrt'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cbrt' mangled-name='wf_cbrt' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cbrt'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_exp' mangled-name='wf_exp' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_exp'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_exp2' mangled-name='wf_exp2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_exp2'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_expm1' mangled-name='wf_expm1' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_expm1'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_log' mangled-name='wf_log' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_log'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_log2' mangled-name='wf_log2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_log2'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_log10' mangled-name='wf_log10' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_log10'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_log1p' mangled-name='wf_log1p' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_log1p'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_sin' mangled-name='wf_sin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sin'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cos' mangled-name='wf_cos' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cos'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_tan' mangled-name='wf_tan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_tan'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_asin' mangled-name='wf_asin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_asin'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_acos' mangled-name='wf_acos' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_acos'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_atan' mangled-name='wf_atan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_atan'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_sinh' mangled-name='wf_sinh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sinh'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cosh' mangled-name='wf_cosh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cosh'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_tanh' mangled-name='wf_tanh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_tanh'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_asinh' mangled-name='wf_asinh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_asinh'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_acosh' mangled-name='wf_acosh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_acosh'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_atanh' mangled-name='wf_atanh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_atanh'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_erf' mangled-name='wf_erf' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_erf'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_erfc' mangled-name='wf_erfc' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_erfc'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_tgamma' mangled-name='wf_tgamma' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_tgamma'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_lgamma' mangled-name='wf_lgamma' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_lgamma'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_sigmoid' mangled-name='wf_sigmoid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sigmoid'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_atan2' mangled-name='wf_atan2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_atan2'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_hypot' mangled-name='wf_hypot' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_hypot'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_logaddexp' mangled-name='wf_logaddexp' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_logaddexp'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_copysign' mangled-name='wf_copysign' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_copysign'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nextafter' mangled-name='wf_nextafter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nextafter'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_philox_low' mangled-name='wf_philox_low' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_philox_low'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_philox_high' mangled-name='wf_philox_high' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_philox_high'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_astype' mangled-name='wf_astype' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_astype'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='85345fbe'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_clip' mangled-name='wf_clip' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_clip'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='failure.c' language='LANG_C11'>
+    <function-decl name='wf_fail' mangled-name='wf_fail' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fail'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='history.c' language='LANG_C11'>
+    <function-decl name='wf_variable' mangled-name='wf_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_variable'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_stop_gradient' mangled-name='wf_stop_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_stop_gradient'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='indexing.c' language='LANG_C11'>
+    <enum-decl name='wf_scatter_mode' id='c920207a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_SCATTER_SET' value='0'/>
+      <enumerator name='WF_SCATTER_ADD' value='1'/>
+      <enumerator name='WF_SCATTER_MIN' value='2'/>
+      <enumerator name='WF_SCATTER_MAX' value='3'/>
+    </enum-decl>
+    <typedef-decl name='wf_scatter_mode' type-id='c920207a' id='4c520286'/>
+    <function-decl name='wf_take_along_axis' mangled-name='wf_take_along_axis' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_take_along_axis'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_take' mangled-name='wf_take' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_take'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_scatter_along_axis' mangled-name='wf_scatter_along_axis' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scatter_along_axis'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4c520286'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_scatter' mangled-name='wf_scatter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scatter'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4c520286'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='join.c' language='LANG_C11'>
+    <enum-decl name='wf_pad_mode' id='91362ad7'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_PAD_CONSTANT' value='0'/>
+      <enumerator name='WF_PAD_EDGE' value='1'/>
+      <enumerator name='WF_PAD_WRAP' value='2'/>
+    </enum-decl>
+    <typedef-decl name='wf_pad_mode' type-id='91362ad7' id='29c441f3'/>
+    <function-decl name='wf_pad' mangled-name='wf_pad' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_pad'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='29c441f3'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_concat' mangled-name='wf_concat' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_concat'>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_stack' mangled-name='wf_stack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_stack'>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='operand.c' language='LANG_C11'>
+    <function-decl name='wf_real' mangled-name='wf_real' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_real'>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_int' mangled-name='wf_int' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_int'>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_uint' mangled-name='wf_uint' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_uint'>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bool' mangled-name='wf_bool' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bool'>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='product.c' language='LANG_C11'>
+    <function-decl name='wf_matmul' mangled-name='wf_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_matmul'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_vecdot' mangled-name='wf_vecdot' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_vecdot'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_outer' mangled-name='wf_outer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_outer'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='query.c' language='LANG_C11'>
+    <function-decl name='wf_dtype_of' mangled-name='wf_dtype_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dtype_of'>
+      <parameter type-id='8e688737'/>
+      <return type-id='85345fbe'/>
+    </function-decl>
+    <function-decl name='wf_shape_of' mangled-name='wf_shape_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_shape_of'>
+      <parameter type-id='8e688737'/>
+      <return type-id='2c4652cb'/>
+    </function-decl>
+    <function-decl name='wf_rank' mangled-name='wf_rank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_rank'>
+      <parameter type-id='8e688737'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_extent' mangled-name='wf_extent' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_extent'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_size' mangled-name='wf_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_size'>
+      <parameter type-id='8e688737'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_bytes' mangled-name='wf_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bytes'>
+      <parameter type-id='8e688737'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_context_of' mangled-name='wf_context_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_of'>
+      <parameter type-id='8e688737'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_no_array' mangled-name='wf_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_no_array'>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_is_no_array' mangled-name='wf_is_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_is_no_array'>
+      <parameter type-id='8e688737'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='wf_is_weak' mangled-name='wf_is_weak' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_is_weak'>
+      <parameter type-id='8e688737'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='wf_check' mangled-name='wf_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_check'>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='random.c' language='LANG_C11'>
+    <function-decl name='wf_random_uniform' mangled-name='wf_random_uniform' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_random_uniform'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_random_normal' mangled-name='wf_random_normal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_random_normal'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_random_integers' mangled-name='wf_random_integers' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_random_integers'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='reduce.c' language='LANG_C11'>
+    <class-decl name='wf_axes' size-in-bits='1088' is-struct='yes' visibility='default' id='32287698'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='axes' type-id='0a5bb98a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='wf_axes' type-id='32287698' id='7808afe7'/>
+    <function-decl name='wf_sum' mangled-name='wf_sum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sum'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_prod' mangled-name='wf_prod' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_prod'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_any' mangled-name='wf_any' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_any'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_all' mangled-name='wf_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_all'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_count_nonzero' mangled-name='wf_count_nonzero' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_count_nonzero'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_min' mangled-name='wf_min' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_min'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_max' mangled-name='wf_max' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_max'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_argmin' mangled-name='wf_argmin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_argmin'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_argmax' mangled-name='wf_argmax' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_argmax'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_mean' mangled-name='wf_mean' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_mean'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_var' mangled-name='wf_var' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_var'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_std' mangled-name='wf_std' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_std'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='reduce_nan.c' language='LANG_C11'>
+    <function-decl name='wf_nansum' mangled-name='wf_nansum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nansum'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanprod' mangled-name='wf_nanprod' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanprod'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanmin' mangled-name='wf_nanmin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanmin'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanmax' mangled-name='wf_nanmax' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanmax'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanargmin' mangled-name='wf_nanargmin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanargmin'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanargmax' mangled-name='wf_nanargmax' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanargmax'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanmean' mangled-name='wf_nanmean' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanmean'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanvar' mangled-name='wf_nanvar' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanvar'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanstd' mangled-name='wf_nanstd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanstd'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='scan.c' language='LANG_C11'>
+    <function-decl name='wf_cumulative_sum' mangled-name='wf_cumulative_sum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cumulative_sum'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cumulative_prod' mangled-name='wf_cumulative_prod' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cumulative_prod'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_diff' mangled-name='wf_diff' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_diff'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='scope.c' language='LANG_C11'>
+    <class-decl name='wf_scope' size-in-bits='64' is-struct='yes' visibility='default' id='55cdd64b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='serial' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='wf_scope' type-id='55cdd64b' id='566e376a'/>
+    <function-decl name='wf_scope_begin' mangled-name='wf_scope_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_begin'>
+      <return type-id='566e376a'/>
+    </function-decl>
+    <function-decl name='wf_scope_end' mangled-name='wf_scope_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_end'>
+      <parameter type-id='566e376a'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_scope_return' mangled-name='wf_scope_return' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_return'>
+      <parameter type-id='566e376a'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_keep' mangled-name='wf_keep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_keep'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_hold' mangled-name='wf_hold' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_hold'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_release' mangled-name='wf_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_release'>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_assign' mangled-name='wf_assign' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_assign'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='select.c' language='LANG_C11'>
+    <function-decl name='wf_flatnonzero' mangled-name='wf_flatnonzero' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_flatnonzero'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nonzero' mangled-name='wf_nonzero' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nonzero'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_take_mask' mangled-name='wf_take_mask' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_take_mask'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_set_mask' mangled-name='wf_set_mask' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_set_mask'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bincount' mangled-name='wf_bincount' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bincount'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='shape.c' language='LANG_C11'>
+    <function-decl name='wf_shape_make' mangled-name='wf_shape_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_shape_make'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='505bed1a'/>
+      <return type-id='2c4652cb'/>
+    </function-decl>
+    <function-decl name='wf_axes_make' mangled-name='wf_axes_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_axes_make'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='505bed1a'/>
+      <return type-id='7808afe7'/>
+    </function-decl>
+    <function-decl name='wf_axes_all' mangled-name='wf_axes_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_axes_all'>
+      <return type-id='7808afe7'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='slice.c' language='LANG_C11'>
+    <enum-decl name='wf_index_kind' id='b390d801'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_INDEX_RANGE' value='0'/>
+      <enumerator name='WF_INDEX_AT' value='1'/>
+      <enumerator name='WF_INDEX_NEW_AXIS' value='2'/>
+      <enumerator name='WF_INDEX_ELLIPSIS' value='3'/>
+    </enum-decl>
+    <class-decl name='wf_index' size-in-bits='256' is-struct='yes' visibility='default' id='e3bee90b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='kind' type-id='cde9707d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='start' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='stop' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='step' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='wf_index' type-id='e3bee90b' id='11eea312'/>
+    <typedef-decl name='wf_index_kind' type-id='b390d801' id='cde9707d'/>
+    <qualified-type-def type-id='11eea312' const='yes' id='1629dbc2'/>
+    <pointer-type-def type-id='1629dbc2' size-in-bits='64' id='cbe52e38'/>
+    <function-decl name='wf_index_make' mangled-name='wf_index_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_index_make'>
+      <parameter type-id='cde9707d'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='11eea312'/>
+    </function-decl>
+    <function-decl name='wf_slice' mangled-name='wf_slice' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_slice'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='cbe52e38'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_set_slice' mangled-name='wf_set_slice' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_set_slice'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='cbe52e38'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='source.c' language='LANG_C11'>
+    <function-decl name='wf_from_host' mangled-name='wf_from_host' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_host'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_wrap' mangled-name='wf_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_wrap'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='view.c' language='LANG_C11'>
+    <function-decl name='wf_reshape' mangled-name='wf_reshape' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_reshape'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_permute_dims' mangled-name='wf_permute_dims' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_permute_dims'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_transpose' mangled-name='wf_transpose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_transpose'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_squeeze' mangled-name='wf_squeeze' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_squeeze'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_expand_dims' mangled-name='wf_expand_dims' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_expand_dims'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_flip' mangled-name='wf_flip' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_flip'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_broadcast_to' mangled-name='wf_broadcast_to' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_broadcast_to'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_roll' mangled-name='wf_roll' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_roll'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_tile' mangled-name='wf_tile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_tile'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='npy_load.c' language='LANG_C11'>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='wf_load_npy' mangled-name='wf_load_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_load_npy_memory' mangled-name='wf_load_npy_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy_memory'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='npy_save.c' language='LANG_C11'>
+    <function-decl name='wf_save_npy' mangled-name='wf_save_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_save_npy'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
+    <enum-decl name='wf_format' id='7c32eb21'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_AS_CUDA' value='0'/>
+      <enumerator name='WF_AS_OPENCL' value='1'/>
+      <enumerator name='WF_AS_LLVM' value='2'/>
+      <enumerator name='WF_AS_PLAN' value='3'/>
+      <enumerator name='WF_AS_DOT' value='4'/>
+      <enumerator name='WF_AS_ASM' value='5'/>
+    </enum-decl>
+    <typedef-decl name='wf_format' type-id='7c32eb21' id='3c44585d'/>
+    <pointer-type-def type-id='3990ebb0' size-in-bits='64' id='8fefd397'/>
+    <function-decl name='wf_inspect' mangled-name='wf_inspect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_inspect'>
+      <parameter type-id='3c44585d'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <parameter type-id='8fefd397'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='read.c' language='LANG_C11'>
+    <qualified-type-def type-id='b59d7dce' const='yes' id='d0fa5dde'/>
+    <pointer-type-def type-id='d0fa5dde' size-in-bits='64' id='ee21e71c'/>
+    <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+    <qualified-type-def type-id='eaa32e2f' const='yes' id='83be723c'/>
+    <pointer-type-def type-id='83be723c' size-in-bits='64' id='7acd98a2'/>
+    <function-decl name='wf_eval' mangled-name='wf_eval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_eval'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_read_many' mangled-name='wf_read_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_read_many'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <parameter type-id='7acd98a2'/>
+      <parameter type-id='ee21e71c'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_read' mangled-name='wf_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_read'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_read_real' mangled-name='wf_read_real' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_read_real'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7408d286'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_read_int' mangled-name='wf_read_int' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_read_int'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='cb785ebf'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='seam.c' language='LANG_C11'>
+    <typedef-decl name='seam' type-id='de86de6b' id='8a7b45e2'/>
+    <qualified-type-def type-id='8a7b45e2' const='yes' id='a2d11bd2'/>
+    <pointer-type-def type-id='a2d11bd2' size-in-bits='64' id='472f0768'/>
+    <function-decl name='wf_private_seam' mangled-name='wf_private_seam' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_private_seam'>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='472f0768'/>
+    </function-decl>
+    <class-decl name='seam' is-struct='yes' visibility='default' is-declaration-only='yes' id='de86de6b'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='error.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <function-decl name='wf_last_error' mangled-name='wf_last_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_last_error'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+</abi-corpus>

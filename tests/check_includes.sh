@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Includes point one way: a file may name its own folder's headers, and those of lower layers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+git grep --untracked -E '^#include "[^"]*/' -- '*.c' '*.h' '*.def' ':!tests' ':!benchmarks' |
+    awk -F '[:"]' '
+    BEGIN {
+        count = split("support codegen jit src/graph src/formula|src/gradient|src/interp|src/plan " \
+                      "src/runtime src/split src/device|src/io src/seam mpi", layers, " ")
+    }
+    # The graph calls up through two headers, which are held to its own layer.
+    function home(path) {
+        if (path == "src/runtime/growth.h" || path == "src/split/split.h")
+            return "src/graph"
+        match(path, /^(src\/)?[^\/]*/)
+        return substr(path, 1, RLENGTH)
+    }
+    function layer(folder,    at) {
+        for (at = 1; at <= count; at++)
+            if (folder ~ "^(" layers[at] ")$")
+                return at
+        return 0 # the command and the examples, which have the public headers alone
+    }
+    home($1) != home($3) && layer(home($1)) <= layer(home($3)) {
+        print $1 " may not include " $3
+        wrong = 1
+    }
+    END { exit wrong }'
