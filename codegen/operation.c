@@ -30,6 +30,12 @@ scalar reduction_identity(operation which, wf_dtype type)
     return scalar_cast(WF_F64, type, (scalar){.real = value});
 }
 
+scalar scatter_identity(operation which, wf_dtype type)
+{
+    return which == OP_ADD && dtype_is_float(type) ? (scalar){.real = -0.0}
+                                                   : reduction_identity(which, type);
+}
+
 const char *reduction_name(operation which)
 {
     switch (which) {

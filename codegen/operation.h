@@ -66,6 +66,8 @@ static inline bool reduction_finds_position(operation which)
 
 /* The value that a reduction starts from; for argmin and argmax, the best so far. */
 scalar reduction_identity(operation which, wf_dtype type);
+/* The value that changes nothing when scattered. Adding +0.0 would lose the sign of a -0.0. */
+scalar scatter_identity(operation which, wf_dtype type);
 const char *reduction_name(operation which);
 
 /* The reference result of an element-wise operation that works in `type`. The caller sets the

@@ -168,12 +168,9 @@ static wf_array combine_into(const indexing *job, operation which, wf_array arra
     const wf_dtype working = dtype_bytes(dtype) >= 4 ? dtype
                              : dtype_is_float(dtype) ? WF_F32
                                                      : WF_I32;
-    const scalar neutral = which == OP_ADD && dtype_is_float(working)
-                               ? (scalar){.real = -0.0}
-                               : reduction_identity(which, working);
     const wf_array clamped = clamped_indices(job);
     values = wf_where(wf_equal(clamped, job->indices), wf_astype(values, working),
-                      number_make(working, TAG_LITERAL, neutral));
+                      number_make(working, TAG_LITERAL, scatter_identity(which, working)));
     const wf_array operands[] = {wf_astype(array, working), wf_broadcast_to(values, job->selected),
                                  clamped};
     const node_fields fields = {

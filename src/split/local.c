@@ -137,8 +137,8 @@ static wf_array finish_update(copy *made)
 static wf_array identity(const copy *made)
 {
     const operation which = made->array->kind == NODE_PRODUCT ? OP_ADD : made->operation;
-    if (made->array->kind == NODE_SCATTER && which == OP_ADD && dtype_is_float(made->dtype))
-        return filled(made, (scalar){.real = -0.0});
+    if (made->array->kind == NODE_SCATTER)
+        return filled(made, scatter_identity(which, made->dtype));
     return filled(made, reduction_identity(reduction_finds_position(which) ? OP_MINIMUM : which,
                                            made->dtype));
 }
