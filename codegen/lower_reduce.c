@@ -223,6 +223,20 @@ static void across_team(lowering *state, const sweep *reductions, partial *resul
         results[at] = read_accumulator(state, &shared[at]);
 }
 
+/* PoCL keeps one copy, for all threads, of a variable that only constants reach, even if they take
+ * different numbers of steps. A choice that is never taken makes an accumulator the thread's own.
+ */
+static ir_value starting_value(lowering *state, operation which, int type)
+{
+    ir *code = state->code;
+    const ir_value identity = identity_for(code, which, type);
+    if (state->description->team == 1 ||
+        !(state->description->device.features & TARGET_LOOPED_THREADS))
+        return identity;
+    const ir_value never = ir_name(code, "never", ir_with_number(code, OP_LESS, state->member, 0));
+    return ir_select(code, never, ir_bits(code, type, !ir_at(code, identity)->detail), identity);
+}
+
 static accumulator begin_reduction(lowering *state, const kernel_nest *nest, int32_t value)
 {
     ir *code = state->code;
@@ -230,7 +244,7 @@ static accumulator begin_reduction(lowering *state, const kernel_nest *nest, int
     const int type = state->description->values[goal->operands[0]].type;
     const int lanes = lowering_varies(state, value) ? state->here.lanes : nest->lanes;
     /* Position 0 is right if nothing displaces the identity, since then all are equal. */
-    partial initial = {identity_for(code, goal->operation, type), NO_VALUE};
+    partial initial = {starting_value(state, goal->operation, type), NO_VALUE};
     if (reduction_finds_position(goal->operation))
         initial.location = ir_number(code, goal->type, 0);
     accumulator made = declare(state, goal->operation, nest->across, lanes, initial);

@@ -14,7 +14,8 @@ typedef enum target_feature {
     TARGET_FMA = 1 << 2,             /* CPU: fused multiply-add is an instruction */
     TARGET_HALF_CONVERSION = 1 << 3, /* CPU: so are casts between float16 and float32 */
     TARGET_X86 = 1 << 4,
-    TARGET_INEXACT_FLOAT32 = 1 << 5 /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
+    TARGET_INEXACT_FLOAT32 = 1 << 5, /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
+    TARGET_LOOPED_THREADS = 1 << 6   /* OpenCL on a CPU: a group's threads become a loop */
 } target_feature;
 
 typedef struct target {

@@ -83,6 +83,17 @@ static void gathered_reductions_inside_hoisted_ones(void **state)
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+/* A compiler can fold the elements to constants, and threads then differ only in their steps. */
+static void reductions_that_need_no_load(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"any(bytes == bytes, axis=1)", 5, 7},
+        {"all(isnan(shorts), axis=1)", 5, 7},
+        {"max(bytes - bytes, axis=1) + sum(float32(bytes == bytes), axis=1)", 9, 45},
+        {"x * all(astype(bytes, int32) > 200, axis=1, keepdims=True)", 3, 2}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void short_innermost_axes(void **state)
 {
     static const scheduled_case cases[] = {{"x + x[0]", 20001, 2},
@@ -124,7 +135,7 @@ int main(void)
         DEVICE_TEST(transposed_tiles),       DEVICE_TEST(reductions_down_columns),
         DEVICE_TEST(rows_that_are_held),     DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
         DEVICE_TEST(short_innermost_axes),   DEVICE_TEST(unaligned_and_streamed_stores),
-        DEVICE_TEST(short_constant_strides),
+        DEVICE_TEST(short_constant_strides), DEVICE_TEST(reductions_that_need_no_load),
     };
     return RUN_SUITE(tests);
 }

@@ -163,8 +163,9 @@ static wf_status ask_features(cl_device_id id, uint32_t *features)
     cl_ulong single = 0, twice = 0;
     TRY(ask(id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof single, &single));
     TRY(ask(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof twice, &twice));
-    *features =
-        (twice ? TARGET_FLOAT64 : 0) | ((single & exact) == exact ? 0 : TARGET_INEXACT_FLOAT32);
+    *features = (twice ? TARGET_FLOAT64 : 0) |
+                ((single & exact) == exact ? 0 : TARGET_INEXACT_FLOAT32) |
+                (platform_is_cpu(id) ? TARGET_LOOPED_THREADS : 0);
     return WF_OK;
 }
 
