@@ -6,6 +6,7 @@
 #include "mpi/transport.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,6 +14,9 @@
 
 /* MPI's counts are int. */
 enum { MOST_BYTES_AT_ONCE = 1 << 30 };
+
+/* Open MPI 4 prints the path and a suffix into 256 bytes, and aborts if they do not fit. */
+enum { LONGEST_PATH_FOR_MPI = 200 };
 
 static wf_status system_failure(int number)
 {
@@ -27,6 +31,24 @@ static wf_status check_regular(bool is_regular)
     return is_regular ? WF_OK : WF_ERROR_FILE;
 }
 
+static wf_status open_by_name(const char *name, int mode, MPI_File *file)
+{
+    return transport_check(MPI_File_open(MPI_COMM_SELF, name, mode, MPI_INFO_NULL, file),
+                           WF_ERROR_FILE);
+}
+
+static wf_status open_by_descriptor(const char *path, int mode, MPI_File *file)
+{
+    const int descriptor = open(path, O_PATH | O_CLOEXEC);
+    if (descriptor < 0)
+        return system_failure(errno);
+    char name[LONGEST_PATH_FOR_MPI];
+    snprintf(name, sizeof name, "/proc/self/fd/%d", descriptor);
+    const wf_status status = open_by_name(name, mode, file);
+    close(descriptor);
+    return status;
+}
+
 /* The system words the usual failures better than MPI does. */
 static wf_status open_file(const char *path, int mode, MPI_File *file)
 {
@@ -34,8 +56,8 @@ static wf_status open_file(const char *path, int mode, MPI_File *file)
     if (stat(path, &facts) != 0)
         return system_failure(errno);
     TRY(check_regular(S_ISREG(facts.st_mode)));
-    TRY(transport_check(MPI_File_open(MPI_COMM_SELF, path, mode, MPI_INFO_NULL, file),
-                        WF_ERROR_FILE));
+    TRY(strlen(path) > LONGEST_PATH_FOR_MPI ? open_by_descriptor(path, mode, file)
+                                            : open_by_name(path, mode, file));
     MPI_File_set_errhandler(*file, MPI_ERRORS_RETURN);
     return WF_OK;
 }
@@ -115,6 +137,20 @@ static wf_status begin_draft(saving *job)
     return WF_OK;
 }
 
+/* Collective. With a path for each rank, the caller expects files that would not be written. */
+static wf_status check_same_path(const char *path, const transport *link)
+{
+    char first[PATH_MAX] = "";
+    snprintf(first, sizeof first, "%s", path ? path : "");
+    MPI_Bcast(first, sizeof first, MPI_CHAR, 0, transport_communicator(link));
+    if (!path)
+        return system_failure(EINVAL);
+    if (strncmp(path, first, sizeof first - 1) == 0)
+        return WF_OK;
+    transport_seam()->set_message("the ranks write one file, and rank 0 calls it %s", first);
+    return WF_ERROR_ARGUMENT;
+}
+
 /* Rank 0 alone writes a replicated array. */
 static wf_status write_rows(const local_rows *rows, void *user)
 {
@@ -153,9 +189,9 @@ wf_status wf_mpi_save_npy(wf_array array, const char *path)
     job.header_bytes =
         library->write_npy_header(wf_dtype_of(array), wf_shape_of(array), job.header);
 
-    const wf_status begun = explain(&job, !path          ? system_failure(EINVAL)
-                                          : job.is_first ? begin_draft(&job)
-                                                         : WF_OK);
+    const wf_status named = check_same_path(path, link);
+    const wf_status begun =
+        explain(&job, named == WF_OK && job.is_first ? begin_draft(&job) : named);
     wf_status status = library->agree(context, begun);
     if (status == WF_OK) {
         MPI_Bcast(&job.fresh, sizeof job.fresh, MPI_BYTE, 0, transport_communicator(link));

@@ -43,13 +43,14 @@ WF_API wf_status wf_mpi_local_rows(wf_array array, int64_t *first, int64_t *coun
 WF_API wf_status wf_mpi_read_local(wf_array array, void *destination, size_t bytes);
 
 /* Collective. wf_load_npy and wf_save_npy through MPI-IO, on a regular file that every rank can
- * reach. Each rank reads or writes only its own rows. A failed save leaves an older file whole. */
+ * reach. Each rank reads or writes only its own rows. A save needs the same path from every rank,
+ * and if it fails, an older file stays whole. A load may name each node's copy of one file. */
 WF_API wf_array wf_mpi_load_npy(wf_context *context, const char *path);
 WF_API wf_status wf_mpi_save_npy(wf_array array, const char *path);
 
 /* Collective. WF_OK if every rank gives WF_OK and none has a failure still to report. Otherwise
- * all get the status and message of the lowest that failed. It is for failures of the caller's
- * own: wf_mpi_agree(context, ok ? WF_OK : wf_check(wf_fail("..."))). */
+ * all get the status and the wf_last_error of the lowest that failed. It is for failures of the
+ * caller's own: wf_mpi_agree(context, ok ? WF_OK : wf_check(wf_fail("..."))). */
 WF_API wf_status wf_mpi_agree(wf_context *context, wf_status status);
 
 WF_END_DECLARATIONS

@@ -27,7 +27,7 @@ wf_status context_check(const wf_context *context)
     if (tag_kind_of(why_null) != TAG_ERROR)
         return error_set(WF_ERROR_ARGUMENT, "the context is NULL");
     const wf_status status = failure_report(why_null);
-    error_format("the context is NULL, because opening it failed: %s", wf_last_error());
+    error_format("the context did not open: %s", wf_last_error());
     return status == WF_OK ? WF_ERROR_ARGUMENT : status;
 }
 

@@ -154,7 +154,8 @@ wf_status wf_read(wf_array array, void *destination, size_t bytes)
     return wf_read_many(1, &array, &destination, &bytes);
 }
 
-static wf_status read_element(const char *caller, wf_array array, wf_dtype wanted, scalar *value)
+/* A NULL `value` goes the way of any read, so that ranks agree on the error. */
+static wf_status read_element(const char *caller, wf_array array, wf_dtype wanted, void *value)
 {
     operand found;
     TRY(operand_acquire(caller, array, &found));
@@ -163,39 +164,30 @@ static wf_status read_element(const char *caller, wf_array array, wf_dtype wante
     if (found.array && found.array->size != 1)
         status = error_set(WF_ERROR_SHAPE, "%s: needs one element, but the shape is %s", caller,
                            SHAPE_TEXT(found.array->rank, found.array->extents));
-    else if (found.array)
-        status = wf_read(array, &bits, wf_dtype_size(found.dtype));
+    else if (found.array || !value)
+        status = wf_read(array, value ? &bits : NULL, wf_dtype_size(found.dtype));
     operands_release(1, &found);
     TRY(status);
 
     const float_mode mode = float_mode_enter();
     const scalar element = found.array ? scalar_decode(found.dtype, bits) : found.value;
-    *value = scalar_cast(found.dtype, wanted, element);
+    const scalar converted = scalar_cast(found.dtype, wanted, element);
     float_mode_leave(mode);
     if (wanted == WF_I64 && found.dtype == WF_U64 && element.natural > INT64_MAX)
         return error_set(WF_ERROR_TYPE, "%s: %" PRIu64 " does not fit in int64", caller,
                          element.natural);
+    scalar_store(wanted, value, 0, converted);
     return WF_OK;
 }
 
 wf_status wf_read_real(wf_array array, double *value)
 {
-    scalar element;
-    if (!value)
-        return error_set(WF_ERROR_ARGUMENT, "wf_read_real: the destination is NULL");
-    TRY(read_element("wf_read_real", array, WF_F64, &element));
-    *value = element.real;
-    return WF_OK;
+    return read_element("wf_read_real", array, WF_F64, value);
 }
 
 wf_status wf_read_int(wf_array array, int64_t *value)
 {
-    scalar element;
-    if (!value)
-        return error_set(WF_ERROR_ARGUMENT, "wf_read_int: the destination is NULL");
-    TRY(read_element("wf_read_int", array, WF_I64, &element));
-    *value = element.integer;
-    return WF_OK;
+    return read_element("wf_read_int", array, WF_I64, value);
 }
 
 wf_status array_evaluated_buffer(wf_array array, buffer **retained)

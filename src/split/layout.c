@@ -85,10 +85,10 @@ static wf_status divide_view(const node *view, division *work)
         return WF_OK;
     *work = (division){.extent = view->extents[rule.axis], .axis = (int)rule.axis};
     if (rule.step < 0 && work->extent > 1)
-        return refuse("flip or slice", source, "reversing that axis");
+        return refuse("flip or slice", source, "reversing the split axis");
     if (rule.mode == VIEW_WRAP && rule.offset == 0 && rows->extent > 1 &&
         work->extent >= 2 * rows->extent && work->extent % rows->extent == 0)
-        return refuse("tile", source, "repeating that axis");
+        return refuse("tile", source, "repeating the split axis");
     const bool starts_before = rule.mode == VIEW_WRAP && rule.offset > 0;
     return divide_rows(rows, rule.offset - (starts_before ? rows->extent : 0),
                        rule.step > 1 ? rule.step : 1, work);
@@ -112,8 +112,9 @@ static wf_status divide_reshape(const node *reshape, division *work)
     const division *rows = share_division(source);
     const int axis = find_reshaped_axis(reshape, rows), count = rows->origin->ranks;
     if (axis == NO_AXIS)
-        return rows->extent == 1 ? WF_OK
-                                 : refuse("reshape", source, "mixing that axis with earlier ones");
+        return rows->extent == 1
+                   ? WF_OK
+                   : refuse("reshape", source, "mixing the split axis with earlier ones");
     const int64_t extent = reshape->extents[axis];
     if (extent == rows->extent) {
         *work = division_derive(rows, axis, extent);
@@ -146,7 +147,7 @@ static wf_status divide_update(const node *update, division *work)
     if (given && rule.axis != given->axis)
         return refuse("set_slice", values, "writing it across the split axis of the other array");
     if (rule.axis >= 0 && rule.step < 0)
-        return refuse("set_slice", rows ? base : values, "writing that axis backwards");
+        return refuse("set_slice", rows ? base : values, "writing the split axis backwards");
     *work = (division){.extent = update->extents[axis], .axis = axis};
     return divide_rows(rows ? rows : given, rows ? 0 : -rule.offset, 1, work);
 }
@@ -187,7 +188,7 @@ static wf_status divide_loops(const node *array, division *work)
         if (!rows || (rows->extent == 1 && (leader || loop == NO_AXIS)))
             continue;
         if (loop == NO_AXIS)
-            return refuse(name_of(array), source, "indexing that axis by an array");
+            return refuse(name_of(array), source, "indexing the split axis by an array");
         if (leader && leader->extent > 1 && loop != chosen)
             return refuse(name_of(array), source, "meeting an array split along another axis");
         if (!leader || leader->extent == 1 ||
@@ -234,7 +235,7 @@ wf_status split_refuse_axis(const char *caller, wf_array array, int axis)
         return WF_OK;
     const division *rows = share_division(found.array);
     const wf_status status = rows && (axis == SPLIT_ANY_AXIS || axis == rows->axis)
-                                 ? refuse(caller, found.array, "running along that axis")
+                                 ? refuse(caller, found.array, "running along the split axis")
                                  : WF_OK;
     node_release(found.array);
     return status;
@@ -255,7 +256,7 @@ wf_status split_check_join(const char *caller, size_t count, const operand *piec
             longest = pieces[at].array;
     }
     return longest && total - longest->extents[axis] > HALO_ROWS + extent / 8
-               ? refuse(caller, longest, "joining long pieces along that axis")
+               ? refuse(caller, longest, "joining long pieces along the split axis")
                : WF_OK;
 }
 

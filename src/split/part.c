@@ -106,7 +106,7 @@ static wf_status check_first_axis(const char *caller, const node *array)
         return WF_OK;
     return error_set(WF_ERROR_SPLIT,
                      "%s: an array of shape %s is split between the ranks along axis %d, not its "
-                     "first; transpose it back, or call wf_mpi_gather on it first",
+                     "first; move that axis to the front, or call wf_mpi_gather on it first",
                      caller, SHAPE_TEXT(array->rank, array->extents), rows->axis);
 }
 

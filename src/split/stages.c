@@ -217,7 +217,7 @@ static wf_status check_replicated(const node *array)
     if (!share_division(array))
         return WF_OK;
     return error_set(WF_ERROR_SPLIT,
-                     "read: a %s array of shape %s is split between the ranks; call wf_mpi_gather "
+                     "a %s array of shape %s is split between the ranks; call wf_mpi_gather "
                      "for all of it, wf_mpi_read_local for this rank's rows, or wf_mpi_save_npy",
                      wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char hillshade[] =
     "z = astype(x, float32)\n"
@@ -325,6 +326,20 @@ static void files_round_trip_without_a_whole_copy(void **state)
     }
 }
 
+static void a_file_may_have_a_long_path(void **state)
+{
+    (void)state;
+    enum { PART = 250 };
+    char folder[PART + 1] = "", name[3 * PART];
+    memset(folder, 'd', PART);
+    if (team_rank == 0)
+        assert_int_equal(mkdir(harness_scratch_path(folder), S_IRWXU), 0);
+    snprintf(name, sizeof name, "%s/%s.npy", folder, folder);
+    const wf_array whole = noise(WF_F32, WF_SHAPE(9, 2), 0);
+    assert_ok(wf_mpi_save_npy(team_deal(whole, DEAL_EVENLY), team_path(name)));
+    assert_same(wf_mpi_gather(wf_mpi_load_npy(team_context, team_path(name))), whole, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEAM_TEST(stencils_are_the_same_bits),
@@ -343,6 +358,7 @@ int main(void)
                                        TEAM_TEST(a_long_lazy_loop_is_cut_alike_and_does_not_drift),
                                        TEAM_TEST(pending_data_is_reclaimed_on_every_rank),
                                        TEAM_TEST(a_long_message_goes_in_parts),
-                                       TEAM_TEST(files_round_trip_without_a_whole_copy)};
+                                       TEAM_TEST(files_round_trip_without_a_whole_copy),
+                                       TEAM_TEST(a_file_may_have_a_long_path)};
     return RUN_TEAM_SUITE(tests);
 }

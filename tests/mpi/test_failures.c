@@ -161,6 +161,14 @@ static void bad_arguments_on_one_rank_fail_on_all(void **state)
     assert_fails(wf_mpi_read_local(x, data, is_odd ? 16 : 8), WF_ERROR_ARGUMENT,
                  "rank 1: wf_mpi_read_local: this rank's rows take 8 bytes, not 16");
     assert_fails(wf_read(total, is_odd ? NULL : data, 8), WF_ERROR_ARGUMENT, "rank 1: ");
+    int64_t whole;
+    assert_fails(wf_read_real(total, is_odd ? NULL : data), WF_ERROR_ARGUMENT, "rank 1: ");
+    assert_fails(wf_read_int(total, is_odd ? NULL : &whole), WF_ERROR_ARGUMENT, "rank 1: ");
+    const char *path = team_path("one.npy");
+    assert_fails(wf_mpi_save_npy(x, is_odd ? "other.npy" : path), WF_ERROR_ARGUMENT,
+                 "rank 1: cannot save other.npy: the ranks write one file");
+    assert_fails(wf_mpi_save_npy(x, is_odd ? NULL : path), WF_ERROR_FILE, "rank 1: ");
+    assert_error(wf_load_npy(team_alone, path), WF_ERROR_FILE, "No such file");
     assert_fails(wf_mpi_agree(team_context, is_odd ? wf_check(wf_fail("mine")) : WF_OK),
                  WF_ERROR_USER, "rank 1: mine");
     assert_fails(WF_EVAL((is_odd ? wf_min : wf_max)(x, WF_ALL_AXES, false)), WF_ERROR_SPLIT,
