@@ -27,10 +27,12 @@ static void rank_is_limited(void **state)
     assert_error(
         wf_ones(*state, WF_I8, WF_SHAPE(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)),
         WF_ERROR_LIMIT, "rank 17 is past the limit of 16");
-    static const char *const formulas[] = {"x[None]", "expand_dims(x, 0)", "stack([x, x])", "[x]",
-                                           "take(x, [[0]], axis=0)"};
+    static const char *const formulas[] = {
+        "x[None]", "expand_dims(x, 0)",      "stack([x, x])",
+        "[x]",     "take(x, [[0]], axis=0)", "x + [[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]"};
     for (size_t at = 0; at < COUNT_OF(formulas); at++)
         assert_error(WF_EXPR(formulas[at], x), WF_ERROR_LIMIT, "16");
+    assert_error(wf_expand_dims(x, (wf_axes){.count = WF_MAX_RANK + 1}), WF_ERROR_LIMIT, "16");
 }
 
 static void elements_are_limited(void **state)
@@ -46,6 +48,7 @@ static void elements_are_limited(void **state)
                                            "tile(x, most)",
                                            "concat((x, x))",
                                            "pad(x, (1, 0))",
+                                           "pad(ones(2), 64 * most)",
                                            "outer(x, x)",
                                            "random((most, most), seed=1)"};
     for (size_t at = 0; at < COUNT_OF(formulas); at++)

@@ -1,6 +1,7 @@
 #include "src/formula/value.h"
 
 #include "src/graph/array.h"
+#include "src/graph/shape.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -94,15 +95,15 @@ static wf_dtype widest_dtype(census found)
     return found.integer ? WF_I64 : WF_BOOL;
 }
 
-static wf_shape outline(const value *item)
+static wf_status outline(const value *item, wf_shape *shape)
 {
-    wf_shape shape = {0};
-    for (; value_is_sequence(item) && shape.rank < WF_MAX_RANK; item = item->items) {
-        shape.extents[shape.rank++] = item->count;
+    for (*shape = (wf_shape){0}; value_is_sequence(item); item = item->items) {
+        TRY(rank_check(shape->rank + 1));
+        shape->extents[shape->rank++] = item->count;
         if (item->count == 0)
             break;
     }
-    return shape;
+    return WF_OK;
 }
 
 static bool has_shape(const value *item, const wf_shape *shape, int axis)
@@ -167,12 +168,12 @@ static wf_status fill_numbers(void *destination, size_t bytes, void *user)
 static wf_array array_of_numbers(wf_context *context, const value *sequence, census found,
                                  wf_dtype wanted)
 {
-    const wf_shape shape = outline(sequence);
+    wf_shape shape;
+    const wf_status status = outline(sequence, &shape);
+    if (status != WF_OK)
+        return array_error(status);
     if (!has_shape(sequence, &shape, 0))
-        return array_error(error_set(WF_ERROR_SHAPE,
-                                     "the rows of this list differ in length, "
-                                     "or it has more than %d axes",
-                                     WF_MAX_RANK));
+        return array_error(error_set(WF_ERROR_SHAPE, "the rows of this list differ in length"));
     found.real |= shape.extents[shape.rank - 1] == 0;
     filling state = {.sequence = sequence, .dtype = widest_dtype(found), .wanted = wanted};
     const wf_array array = array_from_filler(context, state.dtype, shape, fill_numbers, &state);

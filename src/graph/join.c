@@ -23,8 +23,11 @@ static wf_status width_along(const wf_shape *widths, int64_t rank, int axis, int
                          " widths on each side, not %" PRId64,
                          rank, rank, widths->rank);
     *width = widths->extents[widths->rank == 1 ? 0 : axis];
-    if (*width < 0 || *width > SHAPE_MAX_ELEMENTS)
-        return error_set(WF_ERROR_ARGUMENT, "pad: %" PRId64 " is not a width", *width);
+    if (*width < 0)
+        return error_set(WF_ERROR_ARGUMENT, "pad: the width %" PRId64 " is negative", *width);
+    if (*width > SHAPE_MAX_ELEMENTS)
+        return error_set(WF_ERROR_LIMIT, "pad: the width %" PRId64 " is past the limit of 2^56",
+                         *width);
     return WF_OK;
 }
 

@@ -167,9 +167,9 @@ static wf_status squeeze(view *made, const wf_axes *axes)
 
 static wf_status expand_dims(view *made, const wf_axes *axes)
 {
-    if (axes->count < 0 || axes->count > WF_MAX_RANK)
-        return error_set(WF_ERROR_ARGUMENT, "expand_dims: needs a list of at most %d axes",
-                         WF_MAX_RANK);
+    if (axes->count < 0)
+        return error_set(WF_ERROR_ARGUMENT, "expand_dims: needs a list of axes");
+    TRY(rank_check(axes->count));
     made->shape.rank += axes->count;
     uint32_t named;
     TRY(rank_check(made->shape.rank));
