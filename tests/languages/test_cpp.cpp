@@ -18,8 +18,7 @@ static wf_context *context_of(void **state)
 
 static weft::array table(void **state)
 {
-    static const float data[] = {1, 2, 3, 4, 5, 6};
-    return weft::from_host(context_of(state), {2, 3}, data);
+    return weft::from_host(context_of(state), {2, 3}, floats{1, 2, 3, 4, 5, 6});
 }
 
 template <typename Call> static void check_throws(Call call, wf_status status, const char *part)
@@ -122,6 +121,11 @@ static void failures_throw_and_leak_nothing(void **state)
     check_throws([&] { return weft::exprs("x +", {{"x", x}}); }, WF_ERROR_FORMULA, "^");
     check_throws([&] { return x.extent(2); }, WF_ERROR_ARGUMENT, "axis 2");
     check_throws([&] { return x.item<float>(); }, WF_ERROR_ARGUMENT, "(2, 3)");
+    check_throws(
+        [&] {
+            return weft::from_host(context_of(state), {2, 3}, floats(5));
+        },
+        WF_ERROR_SHAPE, "(2, 3)");
     check_throws([] { return weft::array().size(); }, WF_ERROR_HANDLE, "no array");
     check_throws([] { return weft::context("abacus"); }, WF_ERROR_ARGUMENT, "abacus");
     assert_int_equal(wf_count(context_of(state), WF_COUNT_HANDLES), 1);

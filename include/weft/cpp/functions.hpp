@@ -21,6 +21,12 @@ template <typename Element> array from_host(wf_context *where, const std::vector
 {
     return from_host(where, data.size(), data.data());
 }
+/* Throws unless the shape has as many elements as the vector. */
+template <typename Element>
+array from_host(wf_context *where, const shape &extents, const std::vector<Element> &data)
+{
+    return array::adopt(wf_reshape(from_host(where, data), extents));
+}
 /* The memory is borrowed while this array, or a copy of it, lives. */
 inline array wrap(wf_context *where, wf_dtype dtype, const shape &extents, const void *data)
 {
