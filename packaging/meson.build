@@ -27,6 +27,7 @@ endforeach
 # The man page sends its reader here.
 if not meson.is_subproject()
   manual_folder = get_option('datadir') / 'doc' / 'weft'
-  install_data('../README.md', install_dir: manual_folder)
+  install_data('../README.md', '../LICENSE', install_dir: manual_folder)
+  install_subdir('../examples', install_dir: manual_folder, exclude_files: 'meson.build')
   install_subdir('../docs', install_dir: manual_folder)
 endif
