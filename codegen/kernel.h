@@ -17,7 +17,7 @@ enum {
     KERNEL_HELD_ELEMENTS = 4096,
     KERNEL_ACROSS_ELEMENTS = 2048,
     KERNEL_LINE_BYTES = 64,
-    KERNEL_PICKED_STRIDE = 4, /* CPU: up to this, a constant stride is loaded whole and shuffled */
+    KERNEL_PICKED_STRIDE = 8, /* CPU: up to this, a constant stride is loaded whole and shuffled */
     NO_VALUE = -1
 };
 

@@ -114,11 +114,19 @@ void access_prefetch(lowering *state, const kernel_value *load, int lanes, ir_va
             ->opcode = IR_PREFETCH;
 }
 
-/* Two loads cover the run between them, and overlap rather than pass its end. */
+/* Two loads cover a strided run between them, and overlap rather than pass its end. This is the
+ * length of each, or 0 if there are no such loads. */
+static int half_of_run(int lanes, int stride)
+{
+    const int half = lanes * (stride > 4 ? 4 : stride > 2 ? 2 : 1);
+    const bool fits = half == lanes || half <= (lanes - 1) * stride + 1;
+    return stride <= KERNEL_PICKED_STRIDE && half <= UINT8_MAX && fits ? half : 0;
+}
+
 static ir_value load_strided(lowering *state, const kernel_value *load, ir_value lowest, int stride)
 {
     ir *code = state->code;
-    const int lanes = state->here.lanes, half = stride > 2 ? 2 * lanes : lanes;
+    const int lanes = state->here.lanes, half = half_of_run(lanes, stride);
     const ir_value rest = ir_with_number(code, OP_ADD, lowest, (lanes - 1) * stride + 1 - half);
     const ir_value low = access_add(state, load, half, lowest, NO_VALUE, NO_VALUE);
     const ir_value high = access_add(state, load, half, rest, NO_VALUE, NO_VALUE);
@@ -190,7 +198,7 @@ static ir_value load_stored(lowering *state, const kernel_value *load)
         return access_add(state, load, state->here.lanes, state->here.values[address],
                           state->here.live, NO_VALUE);
     if (target_is_gpu(&state->description->device) || state->here.live != NO_VALUE ||
-        state->facts[address].slope == SLOPE_ANY)
+        half_of_run(state->here.lanes, abs(state->facts[address].slope)) == 0)
         return gather(state, load);
     return load_between_seams(state, load);
 }

@@ -114,11 +114,13 @@ static void large_schedules_stay_inside(void **state)
         const char *formula;
         wf_dtype dtype;
         int64_t length;
-    } cases[] = {{"x[::2] + x[::-2], x[::3] - x[::-3], x[::4] + x[::-4]", WF_U8, 131137},
-                 {"x[::2] + roll(x, 5)[::-2], m.T + x", WF_F32, 65665},
-                 {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_U8, 33667},
-                 {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_I64, 33667},
-                 {"reshape(m, (1023, -1))[:, 1:] + 1", WF_I64, 350889}};
+    } cases[] = {
+        {"x[::2] + x[::-2], x[::3] - x[::-3], x[::4] + x[::-4]", WF_U8, 131137},
+        {"x[::5] + x[::-5], x[::6] - x[::-6], x[::7] + x[::-7], x[::8] + x[::-8]", WF_I64, 268801},
+        {"x[::2] + roll(x, 5)[::-2], m.T + x", WF_F32, 65665},
+        {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_U8, 33667},
+        {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_I64, 33667},
+        {"reshape(m, (1023, -1))[:, 1:] + 1", WF_I64, 350889}};
     wf_context *reference = wf_open("interp");
     for (size_t at = 0; at < COUNT_OF(cases); at++)
         for (int at_end = 0; at_end < 2; at_end++)

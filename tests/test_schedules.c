@@ -125,7 +125,11 @@ static void short_constant_strides(void **state)
         {"x[0, ::-3] + shorts[0, ::3]", 1, 100003},
         {"bytes[0, ::4] - bytes[0, ::-4]", 1, 140001},
         {"roll(x[0], 9)[::2] + pad(x[0], 50)[:-100:2]", 1, 70000},
-        {"sum(x, axis=1)", 40000, 4}};
+        {"sum(x, axis=1)", 40000, 4},
+        {"x[0, ::5] - shorts[0, ::-5]", 1, 170001},
+        {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001},
+        {"roll(x[0], 9)[::7] + pad(x[0], 50, 'edge')[-101::-7]", 1, 240003},
+        {"argmin(x, axis=1)", 33001, 8}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
