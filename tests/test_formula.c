@@ -56,6 +56,77 @@ static void numbers_are_pythons(void **state)
     assert_values(tenth, WF_F64, WF_SHAPE(), 0.1);
 }
 
+static void integers_are_exact_on_their_way_beyond_64_bits(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *formula;
+        int64_t value;
+    } cases[] = {
+        {"2**70 // 2**69", 2},
+        {"2**70 % 7", 2},
+        {"-2**70 % 7", 5},
+        {"fmod(-2**70, 7)", -2},
+        {"(2**63 + 1) % -2", -1},
+        {"(2**63 + 1) // -2", -4611686018427387905},
+        {"(-1) ** 2**70", 1},
+        {"(-1) ** (2**63 + 2)", 1},
+        {"(-1) ** (2**63 + 3)", -1},
+        {"0 * 10**30", 0},
+        {"fma(0, 10**30, 1)", 1},
+        {"0 << 2**70", 0},
+        {"~(2**64 - 1) + 2**64", 0},
+        {"(2**64 - 1) >> 1", INT64_MAX},
+        {"maximum(2**63 + 1, -1) - 2**63", 1},
+        {"minimum(10**30, 5)", 5},
+        {"where(0, -1, 2**63 + 1) - 2**63", 1},
+        {"floor(+2**70) // 2**68", 4},
+        {"sign(-10**30) + reciprocal(10**30)", -1},
+        {"2**70 // 0", 0},
+    };
+    for (size_t at = 0; at < COUNT_OF(cases); at++)
+        assert_values(WF_EXPR(cases[at].formula), WF_I64, WF_SHAPE(), cases[at].value);
+    assert_values(WF_EXPR("-2**63 // -1"), WF_U64, WF_SHAPE(), 0x1p63L);
+    assert_values(WF_EXPR("2**64 > 2**64 - 1"), WF_BOOL, WF_SHAPE(), true);
+    assert_values(WF_EXPR("10**30 == 5"), WF_BOOL, WF_SHAPE(), false);
+    assert_close(WF_EXPR("float(6 * 10**23 - 1)"), WF_F64, WF_SHAPE(), 1, 6e23);
+}
+
+static void integers_that_lost_the_digits_they_need_are_refused(void **state)
+{
+    (void)state;
+    static const char *const rounded[] = {
+        "2**70 + 1 - 2**70",   "(2**64 + 1) % 2",
+        "(2**64 + 1) - 2",     "10**20 > 10**20 - 1",
+        "(-1) ** (2**70 + 1)", "10**30 // 10**29",
+        "-(-2**63 - 1)",       "(2**200 + 2**140) - (2**200 - 2**150)"};
+    for (size_t at = 0; at < COUNT_OF(rounded); at++)
+        assert_error(WF_EXPR(rounded[at]), WF_ERROR_LIMIT, "write it as a float");
+    static const char *const endless[] = {"2**61 * 0 * 2**5656", "2**1024", "1 << 2**70",
+                                          "(-3) ** 2**63", "2**1023 * -2"};
+    for (size_t at = 0; at < COUNT_OF(endless); at++)
+        assert_error(WF_EXPR(endless[at]), WF_ERROR_LIMIT, "beyond the range of float64");
+}
+
+static void integers_that_do_not_fit_neither_wrap_nor_saturate(void **state)
+{
+    static const char *const formulas[] = {"int(2**63)",
+                                           "int(2**70)",
+                                           "int(-2**70)",
+                                           "arange(2**63, 2**63 + 3)",
+                                           "arange(2**63 - 1, 2**63 + 1)",
+                                           "arange(300, 303, dtype=int8)"};
+    for (size_t at = 0; at < COUNT_OF(formulas); at++)
+        assert_error(WF_EXPR_IN(*state, formulas[at]), WF_ERROR_TYPE, "does not fit in int");
+    assert_values(WF_EXPR_IN(*state, "arange(2**63 - 2, 2**63)"), WF_I64, WF_SHAPE(2),
+                  INT64_MAX - 1, INT64_MAX);
+    assert_values(WF_EXPR_IN(*state, "arange(126, 129, dtype=int8)"), WF_I8, WF_SHAPE(3), 126, 127,
+                  -128);
+    const wf_array narrow = wf_astype(wf_int(0), WF_I8), wide = wf_astype(wf_int(1000), WF_I32);
+    assert_values(WF_EXPR_IN(*state, "arange(narrow, wide)[-1]", narrow, wide), WF_I64, WF_SHAPE(),
+                  999);
+}
+
 static void arguments_go_by_their_c_names(void **state)
 {
 #define GAIN 10
@@ -338,6 +409,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(precedence_is_pythons),
         DEVICE_TEST(numbers_are_pythons),
+        DEVICE_TEST(integers_are_exact_on_their_way_beyond_64_bits),
+        DEVICE_TEST(integers_that_lost_the_digits_they_need_are_refused),
+        DEVICE_TEST(integers_that_do_not_fit_neither_wrap_nor_saturate),
         DEVICE_TEST(arguments_go_by_their_c_names),
         DEVICE_TEST(ambiguous_names_are_refused),
         DEVICE_TEST(takes_32_arguments_and_evaluates_each_once),

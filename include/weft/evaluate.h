@@ -20,7 +20,7 @@ WF_API wf_status wf_read_many(size_t count, const wf_array *arrays, void *const 
                               const size_t *bytes);
 
 /* Read an array of one element, of any type. wf_read_int converts floats as wf_astype does, and
- * refuses an unsigned value above INT64_MAX. */
+ * refuses an integer that does not fit in int64. */
 WF_API wf_status wf_read_real(wf_array array, double *value);
 WF_API wf_status wf_read_int(wf_array array, int64_t *value);
 

@@ -99,6 +99,15 @@ static wf_status count_steps(wf_array start, wf_array stop, wf_array step, bool 
     return steps > 0 ? wf_read_int(rounded_up, count) : WF_OK;
 }
 
+/* A weak integer that does not fit is an error here, as it is in arithmetic. */
+static wf_status check_fits(wf_array value, wf_dtype dtype)
+{
+    operand number;
+    scalar converted;
+    TRY(operand_acquire("arange", value, &number));
+    return operand_convert_number("arange", &number, dtype, &converted);
+}
+
 static bool is_number(wf_array number, double wanted)
 {
     double value;
@@ -116,12 +125,19 @@ static wf_array arange(wf_context *context, wf_dtype dtype, wf_array start, wf_a
         return array_error(status);
     const bool whole = !dtype_is_float(promote_operands(NULL, 3, bounds));
     operands_release(3, bounds);
+    const wf_dtype asked = dtype;
     int64_t count = 0;
     status = owner ? error_set(WF_ERROR_ARGUMENT,
                                "arange: start, stop and step must be numbers, not arrays")
                    : create_settle_dtype("arange", context, whole ? WF_I64 : WF_F64, &dtype);
     if (status == WF_OK)
         status = count_steps(start, stop, step, whole, &count);
+    if (status == WF_OK && count > 0)
+        status = check_fits(start, dtype);
+    /* As in NumPy, later values wrap in a type that was asked for. */
+    if (status == WF_OK && count > 0 && dtype != asked && operand_is_weak(&bounds[0]) &&
+        operand_is_weak(&bounds[2]))
+        status = check_fits(wf_fma(wf_int(count - 1), step, start), dtype);
     if (status != WF_OK)
         return array_error(status);
 

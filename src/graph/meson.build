@@ -27,4 +27,5 @@ library_sources += files(
   'stripes.c',
   'trace.c',
   'view.c',
+  'weak_integer.c',
 )

@@ -44,7 +44,8 @@ wf_status operand_acquire(const char *caller, wf_array array, operand *acquired)
     }
     if (kind == TAG_NUMBER && tag_detail(array) < DTYPE_COUNT) {
         acquired->dtype = (wf_dtype)tag_detail(array);
-        acquired->flags = (uint32_t)array.tag & (TAG_WEAK | TAG_LITERAL | TAG_OVERSIZED);
+        acquired->flags =
+            (uint32_t)array.tag & (TAG_WEAK | TAG_LITERAL | TAG_OVERSIZED | TAG_ROUNDED);
         acquired->value.natural = array.bits;
         return WF_OK;
     }

@@ -16,7 +16,8 @@ typedef enum tag_kind {
 enum {
     TAG_WEAK = 1 << 8,
     TAG_LITERAL = 1 << 9,
-    TAG_OVERSIZED = 1 << 10 /* a weak integer beyond 64 bits, held as a float64 */
+    TAG_OVERSIZED = 1 << 10, /* a weak integer beyond 64 bits, held as a float64 */
+    TAG_ROUNDED = 1 << 11    /* an oversized one whose float64 is not exact */
 };
 
 static inline wf_array tag_make(tag_kind kind, uint32_t flags, uint32_t detail, uint64_t bits)

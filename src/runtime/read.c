@@ -7,7 +7,6 @@
 #include "src/split/split.h"
 #include "support/float_mode.h"
 
-#include <inttypes.h>
 #include <weft/weft.h>
 
 /* A result this small is always stored, since it often stands for a whole pass over the data. */
@@ -169,13 +168,16 @@ static wf_status read_element(const char *caller, wf_array array, wf_dtype wante
     operands_release(1, &found);
     TRY(status);
 
-    const float_mode mode = float_mode_enter();
-    const scalar element = found.array ? scalar_decode(found.dtype, bits) : found.value;
-    const scalar converted = scalar_cast(found.dtype, wanted, element);
-    float_mode_leave(mode);
-    if (wanted == WF_I64 && found.dtype == WF_U64 && element.natural > INT64_MAX)
-        return error_set(WF_ERROR_TYPE, "%s: %" PRIu64 " does not fit in int64", caller,
-                         element.natural);
+    if (found.array) {
+        const float_mode mode = float_mode_enter();
+        found.value = scalar_decode(found.dtype, bits);
+        float_mode_leave(mode);
+    }
+    /* As a weak integer, a uint64 is refused where it would wrap. */
+    if (found.dtype == WF_U64)
+        found.flags |= TAG_WEAK;
+    scalar converted;
+    TRY(operand_convert_number(caller, &found, wanted, &converted));
     scalar_store(wanted, value, 0, converted);
     return WF_OK;
 }
