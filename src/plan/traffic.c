@@ -8,6 +8,7 @@ enum {
     UNCACHED_BYTES = 8 << 20,
     AHEAD_BYTES = 1024, /* along a run, which the hardware follows too */
     JUMP_AHEAD_BYTES = 4096,
+    LONGEST_PREFETCHED_ROW_BYTES = 64 << 10,
     SHORTEST_STREAMED_BYTES = 512,
     FEWEST_PEELED_VECTORS = 8
 };
@@ -32,6 +33,16 @@ static int64_t steps_ahead(const group *owner, form_id address, int32_t loop, in
     if (steps >= owner->loops.items[loop].extent)
         return 0;
     return steps * index_coefficient(&owner->pool, address, loop);
+}
+
+/* Later passes over a row find it in the cache, so memory would idle unless they fetch the next. */
+static int64_t rows_ahead(const group *owner, form_id address, int32_t nest, int64_t row_bytes)
+{
+    const group_nest *pass = &owner->nests.items[nest];
+    if (pass->anchor == NO_LOOP || pass->anchor != owner->row_anchor || pass->loop_count > 1 ||
+        row_bytes < JUMP_AHEAD_BYTES || row_bytes > LONGEST_PREFETCHED_ROW_BYTES)
+        return 0;
+    return steps_ahead(owner, address, pass->anchor, row_bytes);
 }
 
 int64_t traffic_lookahead(const group *owner, const entry *array, form_id address)
@@ -62,7 +73,8 @@ int64_t traffic_lookahead(const group *owner, const entry *array, form_id addres
     const int64_t stride = index_coefficient(&owner->pool, address, vector_loop);
     if (llabs(stride) > KERNEL_PICKED_STRIDE)
         return 0;
-    return (stride < 0 ? -1 : 1) * AHEAD_BYTES / bytes;
+    const int64_t next_row = rows_ahead(owner, address, nest, along->extent * bytes);
+    return next_row ? next_row : (stride < 0 ? -1 : 1) * AHEAD_BYTES / bytes;
 }
 
 /* Whether each run of the stores begins where the one before it ended. */
