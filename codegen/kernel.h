@@ -17,6 +17,7 @@ enum {
     KERNEL_HELD_ELEMENTS = 4096,
     KERNEL_ACROSS_ELEMENTS = 2048,
     KERNEL_LINE_BYTES = 64,
+    KERNEL_STREAMED_BYTES = 16, /* the narrowest store that can be streamed */
     KERNEL_PICKED_STRIDE = 8, /* CPU: up to this, a constant stride is loaded whole and shuffled */
     NO_VALUE = -1
 };
@@ -64,10 +65,10 @@ typedef enum kernel_value_kind {
 } kernel_value_kind;
 
 typedef enum value_flag {
-    VALUE_ALIGNED = 1 << 0, /* load or store: whole vectors lie on their natural boundary */
-    VALUE_STREAMED =
-        1 << 1, /* CPU store: the output is too large to be worth caching. Unless it is
-                   aligned, each run begins with the part of a vector that makes it so. */
+    VALUE_ALIGNED = 1 << 0,  /* load or store: whole vectors lie on their natural boundary */
+    VALUE_STREAMED = 1 << 1, /* CPU store: the output is too large to be worth caching. Unless it is
+                                aligned, each run streams whole cache lines and stores its ends in
+                                the usual way. */
     VALUE_COMBINED =
         1 << 2, /* store: by `operation`, with what is there; lanes and threads may meet */
     VALUE_STAGED = 1 << 3,    /* CPU load: contiguous along the last loop but one, so each tile is

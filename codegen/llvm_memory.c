@@ -94,10 +94,10 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
         return arena_print(scratch, "load %s, ptr %s, align 1",
                            llvm_type(printer, access->type, access->lanes), pointer);
     const int bytes = access->lanes * dtype_bytes(access->type);
-    const int boundary = !(access->flags & VALUE_ON_LINE) ? 16
+    const int boundary = !(access->flags & VALUE_ON_LINE) ? KERNEL_STREAMED_BYTES
                          : bytes < KERNEL_LINE_BYTES      ? bytes
                                                           : KERNEL_LINE_BYTES;
-    const bool streamed = (access->flags & VALUE_STREAMED) && bytes >= 16;
+    const bool streamed = (access->flags & VALUE_STREAMED) && bytes >= KERNEL_STREAMED_BYTES;
     /* Otherwise LLVM turns an accumulator's minimum into a masked store, which is slow on AMD. */
     const bool on_stack =
         (int32_t)access->detail >= printer->function->description->parameter_count;

@@ -160,29 +160,52 @@ void run_locate(const run *current, ir_value number, ir_value *starts)
     }
 }
 
-/* Where the span's whole vectors begin. For a streamed store, that is on their boundary. */
-static ir_value find_whole_begin(const run *current, range span)
+/* The narrowest of the run's streamed stores that may begin off a vector's boundary, or NULL. */
+static const kernel_value *find_peeled_store(const run *current)
+{
+    const kernel *description = current->state->description;
+    const sweep *job = current->job;
+    const bool stores = !job->accumulators && job->nest == description->store_nest;
+    const kernel_value *found = NULL;
+    for (int32_t at = 0; stores && at < job->goals.count; at++) {
+        const kernel_value *store = &description->values[job->goals.items[at]];
+        if ((store->flags & (VALUE_STREAMED | VALUE_ALIGNED)) == VALUE_STREAMED &&
+            (!found || dtype_bytes(store->type) < dtype_bytes(found->type)))
+            found = store;
+    }
+    return found;
+}
+
+/* The first position in the span at which the store's address is a multiple of `unit`. */
+static ir_value find_aligned(const run *current, range span, const kernel_value *store, int unit)
 {
     lowering *state = current->state;
     ir *code = state->code;
-    const sweep *job = current->job;
-    const bool stores = !job->accumulators && job->nest == state->description->store_nest;
-    for (int32_t at = 0; stores && at < job->goals.count; at++) {
-        const kernel_value *store = &state->description->values[job->goals.items[at]];
-        if ((store->flags & (VALUE_STREAMED | VALUE_ALIGNED)) != VALUE_STREAMED)
-            continue;
-        const position outside = values_enter(state);
-        values_bind(state, current->last_loop, span.begin);
-        const ir_value address = values_compute_one(state, store->operands[0]);
-        state->here = outside;
-        const ir_value head = ir_with_number(
-            code, OP_BITWISE_AND, ir_binary(code, OP_SUBTRACT, ir_index(code, 0), address),
-            current->nest->lanes - 1);
-        return ir_name(
-            code, "aligned",
-            expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, span.begin, head), span.end));
-    }
-    return span.begin;
+    const position outside = values_enter(state);
+    values_bind(state, current->last_loop, span.begin);
+    const ir_value address = values_compute_one(state, store->operands[0]);
+    state->here = outside;
+    const ir_value head = ir_with_number(
+        code, OP_BITWISE_AND, ir_binary(code, OP_SUBTRACT, ir_index(code, 0), address), unit - 1);
+    return ir_name(
+        code, "aligned",
+        expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, span.begin, head), span.end));
+}
+
+/* The part of a span that runs in whole vectors. A streamed store takes whole cache lines, since a
+ * line that also gets ordinary stores goes to memory and back between them. */
+static range find_whole(const run *current, range span)
+{
+    ir *code = current->state->code;
+    const kernel_value *store = find_peeled_store(current);
+    if (on_gpu(current->state) || (!store && current->nest->even))
+        return span;
+    const int line = store ? dtype_count_in(store->type, KERNEL_LINE_BYTES) : 0;
+    const int unit = line > current->nest->lanes ? line : current->nest->lanes;
+    const ir_value begin = store ? find_aligned(current, span, store, unit) : span.begin;
+    const ir_value spare = ir_with_number(code, OP_BITWISE_AND,
+                                          ir_binary(code, OP_SUBTRACT, span.end, begin), unit - 1);
+    return (range){begin, ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare))};
 }
 
 static void run_part_of_vector(const run *current, range part)
@@ -194,19 +217,33 @@ static void run_part_of_vector(const run *current, range part)
     ir_end(code);
 }
 
+static void run_part_of_line(const run *current, range part)
+{
+    ir *code = current->state->code;
+    const ir_value lanes = ir_index(code, current->nest->lanes);
+    const ir_value first = ir_loop(code, "edge", part.begin, part.end, lanes);
+    const position outside = values_enter(current->state);
+    values_bind(current->state, current->last_loop, first);
+    const ir_value rest = ir_binary(code, OP_SUBTRACT, part.end, first);
+    run_body(current, ir_name(code, "left", expand_pair(code, OP_MINIMUM, rest, lanes)));
+    current->state->here = outside;
+    ir_end(code);
+}
+
 /* What lies before and after the whole vectors. Both ends share one copy of the body. */
 static void run_ends(const run *current, range span, range whole)
 {
     ir *code = current->state->code;
-    if (whole.begin == span.begin) {
-        run_part_of_vector(current, (range){whole.end, span.end});
+    if (!find_peeled_store(current)) {
+        if (whole.end != span.end)
+            run_part_of_vector(current, (range){whole.end, span.end});
         return;
     }
     const ir_value side =
         ir_loop(code, "side", ir_index(code, 0), ir_index(code, 2), ir_index(code, 1));
     const ir_value is_head = ir_with_number(code, OP_EQUAL, side, 0);
     const ir_value begin = ir_select(code, is_head, span.begin, whole.end);
-    run_part_of_vector(current, (range){begin, ir_select(code, is_head, whole.begin, span.end)});
+    run_part_of_line(current, (range){begin, ir_select(code, is_head, whole.begin, span.end)});
     ir_end(code);
 }
 
@@ -214,14 +251,7 @@ static void run_steps(const run *current, range span, ir_value step)
 {
     lowering *state = current->state;
     ir *code = state->code;
-    range whole = {find_whole_begin(current, span), span.end};
-    const bool has_ends = !on_gpu(state) && (!current->nest->even || whole.begin != span.begin);
-    if (has_ends) {
-        const ir_value spare = ir_with_number(code, OP_BITWISE_AND,
-                                              ir_binary(code, OP_SUBTRACT, span.end, whole.begin),
-                                              current->nest->lanes - 1);
-        whole.end = ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare));
-    }
+    const range whole = find_whole(current, span);
     const bool is_held = current->sharers > 1 && ir_at(code, span.begin)->opcode == IR_CONSTANT;
     const position outside = values_enter(state);
     const ir_value counter =
@@ -241,8 +271,7 @@ static void run_steps(const run *current, range span, ir_value step)
     else
         run_body(current, NO_VALUE);
     ir_end(code);
-    if (has_ends)
-        run_ends(current, span, whole);
+    run_ends(current, span, whole);
     state->here = outside;
 }
 

@@ -120,7 +120,7 @@ static void large_schedules_stay_inside(void **state)
         {"x[::2] + roll(x, 5)[::-2], m.T + x", WF_F32, 65665},
         {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_U8, 33667},
         {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_I64, 33667},
-        {"reshape(m, (1023, -1))[:, 1:] + 1", WF_I64, 350889},
+        {"reshape(m, (341, -1))[:, 1:] + 1", WF_I64, 350889},
         {"r = reshape(x, (-1, 1031))\nr - max(r, axis=1, keepdims=True), "
          "r[::-1] - min(r[::-1], axis=1, keepdims=True)",
          WF_I64, 1052651}};

@@ -2,6 +2,8 @@
  */
 #include "tests/support/harness.h"
 
+#include <string.h>
+
 typedef struct scheduled_case {
     const char *formula;
     int64_t rows, columns;
@@ -114,8 +116,45 @@ static void unaligned_and_streamed_stores(void **state)
         {"roll(x, 7) - x", 1, 65536},
         {"astype(x, float64)", 1, 1048589},
         {"astype(x[:, 1:], float64)", 1030, 1024},
+        {"astype(x[:, 1:], float64)", 515, 2048},
         {"astype(x - max(x, axis=1, keepdims=True), float64)", 1050, 1001}};
     check_cases(*state, cases, COUNT_OF(cases));
+}
+
+/* These are evaluated before they are read, so that their buffers begin a cache line. */
+static void streamed_rows_take_whole_lines(void **state)
+{
+    if (wf_context_backend(*state) != WF_BACKEND_CPU) {
+        print_message("only a CPU streams its stores\n");
+        skip();
+    }
+    static const scheduled_case cases[] = {{"shorts[:, 1:] + 1", 4200, 1026},
+                                           {"x[:, 1:] + 1", 16000, 134},
+                                           {"x.T + 1", 1473, 1537},
+                                           {"x - max(x, axis=1, keepdims=True)", 2100, 1001},
+                                           {"astype(x[:, 1:], float64)", 1030, 1024}};
+    wf_context *reference = wf_open("interp");
+    for (size_t at = 0; at < COUNT_OF(cases); at++) {
+        const wf_scope scope = wf_scope_begin();
+        const wf_array result = evaluate_case(*state, &cases[at]);
+        const char *source = WF_INSPECT(WF_AS_LLVM, result);
+        assert_contains(source, "!nontemporal");
+        assert_contains(source, "%edge");
+        /* The remainder is of a line's 32 shorts, however few a vector holds. */
+        if (wf_dtype_of(result) == WF_I16)
+            assert_contains(source, ", 31\n  %tail = ");
+        assert_ok(WF_EVAL(result));
+        assert_same(result, evaluate_case(reference, &cases[at]), 0);
+        assert_ok(wf_scope_end(scope));
+    }
+    wf_close(reference);
+
+    const wf_scope scope = wf_scope_begin();
+    const scheduled_case short_rows = {"x[:, 1:] + 1", 32000, 68};
+    const char *source = WF_INSPECT(WF_AS_LLVM, evaluate_case(*state, &short_rows));
+    assert_contains(source, "@weft_kernel(");
+    assert_null(strstr(source, "!nontemporal"));
+    assert_ok(wf_scope_end(scope));
 }
 
 static void short_constant_strides(void **state)
@@ -136,10 +175,15 @@ static void short_constant_strides(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DEVICE_TEST(transposed_tiles),       DEVICE_TEST(reductions_down_columns),
-        DEVICE_TEST(rows_that_are_held),     DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
-        DEVICE_TEST(short_innermost_axes),   DEVICE_TEST(unaligned_and_streamed_stores),
-        DEVICE_TEST(short_constant_strides), DEVICE_TEST(reductions_that_need_no_load),
+        DEVICE_TEST(transposed_tiles),
+        DEVICE_TEST(reductions_down_columns),
+        DEVICE_TEST(rows_that_are_held),
+        DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
+        DEVICE_TEST(short_innermost_axes),
+        DEVICE_TEST(unaligned_and_streamed_stores),
+        DEVICE_TEST(short_constant_strides),
+        DEVICE_TEST(reductions_that_need_no_load),
+        DEVICE_TEST(streamed_rows_take_whole_lines),
     };
     return RUN_SUITE(tests);
 }

@@ -10,7 +10,8 @@ enum {
     JUMP_AHEAD_BYTES = 4096,
     LONGEST_PREFETCHED_ROW_BYTES = 64 << 10,
     SHORTEST_STREAMED_BYTES = 512,
-    FEWEST_PEELED_VECTORS = 8
+    FEWEST_PEELED_VECTORS = 8,
+    SHORTEST_OFF_LINE_BYTES = 12 << 10
 };
 
 /* How much of a loop runs without a break. */
@@ -101,7 +102,8 @@ uint8_t traffic_store_flags(const group *owner, const group_store *store, const 
     const chore access = loops_access(array, store->address);
     const int64_t run_bytes = run_of(&owner->loops.items[loop]) * access.bytes;
     if ((run_bytes < SHORTEST_STREAMED_BYTES && !runs_join(owner, store->address)) ||
-        !access.base_is_aligned || index_slope(&owner->pool, store->address, loop) != SLOPE_UNIT)
+        home->lanes * access.bytes < KERNEL_STREAMED_BYTES || !access.base_is_aligned ||
+        index_slope(&owner->pool, store->address, loop) != SLOPE_UNIT)
         return 0;
     const uint8_t streamed = VALUE_STREAMED | (array->flags & RECORD_DIRECT ? 0 : VALUE_ON_LINE);
     if (loops_is_multiple(owner, store->address, loop, home->lanes))
@@ -110,5 +112,10 @@ uint8_t traffic_store_flags(const group *owner, const group_store *store, const 
     for (int32_t nest = 1; nest < owner->nests.count; nest++)
         if (owner->nests.items[nest].across)
             return 0;
-    return run_bytes >= (int64_t)FEWEST_PEELED_VECTORS * home->lanes * access.bytes ? streamed : 0;
+    /* Where the buffer's lines begin is unknown, each run's end shares one with ordinary stores. */
+    const int64_t shortest =
+        streamed & VALUE_ON_LINE ? SHORTEST_STREAMED_BYTES : SHORTEST_OFF_LINE_BYTES;
+    const bool is_long = run_bytes >= shortest &&
+                         run_bytes >= (int64_t)FEWEST_PEELED_VECTORS * home->lanes * access.bytes;
+    return is_long ? streamed : 0;
 }
