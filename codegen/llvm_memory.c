@@ -97,7 +97,7 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
     const int boundary = !(access->flags & VALUE_ON_LINE) ? KERNEL_STREAMED_BYTES
                          : bytes < KERNEL_LINE_BYTES      ? bytes
                                                           : KERNEL_LINE_BYTES;
-    const bool streamed = (access->flags & VALUE_STREAMED) && bytes >= KERNEL_STREAMED_BYTES;
+    const bool streamed = access->flags & VALUE_STREAMED;
     /* Otherwise LLVM turns an accumulator's minimum into a masked store, which is slow on AMD. */
     const bool on_stack =
         (int32_t)access->detail >= printer->function->description->parameter_count;

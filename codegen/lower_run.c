@@ -194,10 +194,9 @@ static ir_value find_aligned(const run *current, range span, const kernel_value 
 
 /* The part of a span that runs in whole vectors. A streamed store takes whole cache lines, since a
  * line that also gets ordinary stores goes to memory and back between them. */
-static range find_whole(const run *current, range span)
+static range find_whole(const run *current, range span, const kernel_value *store)
 {
     ir *code = current->state->code;
-    const kernel_value *store = find_peeled_store(current);
     if (on_gpu(current->state) || (!store && current->nest->even))
         return span;
     const int line = store ? dtype_count_in(store->type, KERNEL_LINE_BYTES) : 0;
@@ -234,11 +233,6 @@ static void run_part_of_line(const run *current, range part)
 static void run_ends(const run *current, range span, range whole)
 {
     ir *code = current->state->code;
-    if (!find_peeled_store(current)) {
-        if (whole.end != span.end)
-            run_part_of_vector(current, (range){whole.end, span.end});
-        return;
-    }
     const ir_value side =
         ir_loop(code, "side", ir_index(code, 0), ir_index(code, 2), ir_index(code, 1));
     const ir_value is_head = ir_with_number(code, OP_EQUAL, side, 0);
@@ -251,7 +245,8 @@ static void run_steps(const run *current, range span, ir_value step)
 {
     lowering *state = current->state;
     ir *code = state->code;
-    const range whole = find_whole(current, span);
+    const kernel_value *peeled = find_peeled_store(current);
+    const range whole = find_whole(current, span, peeled);
     const bool is_held = current->sharers > 1 && ir_at(code, span.begin)->opcode == IR_CONSTANT;
     const position outside = values_enter(state);
     const ir_value counter =
@@ -271,7 +266,10 @@ static void run_steps(const run *current, range span, ir_value step)
     else
         run_body(current, NO_VALUE);
     ir_end(code);
-    run_ends(current, span, whole);
+    if (peeled)
+        run_ends(current, span, whole);
+    else if (whole.end != span.end)
+        run_part_of_vector(current, (range){whole.end, span.end});
     state->here = outside;
 }
 
