@@ -71,14 +71,17 @@ foreach name, runs : mpi_suites
 endforeach
 
 if libzip.found() and get_option('examples')
-  test(
-    'mpi-programs',
-    executable('test_programs', 'test_programs.c', dependencies: harness),
-    suite: 'mpi',
-    env: mpi_environment + {'WEFT_DEVICE': 'cpu', 'WEFT_BUILD': meson.project_build_root()},
-    depends: [weft_command, weft_mpi_command, example_programs, mpi_example_programs],
-    workdir: meson.project_source_root() / 'tests',
-    is_parallel: false,
-    timeout: 300,
-  )
+  program = executable('test_programs', 'test_programs.c', dependencies: harness)
+  foreach device : ['cpu', 'cuda']
+    test(
+      'mpi-programs-' + device,
+      program,
+      suite: device == 'cuda' ? ['mpi', 'mpi-cuda'] : 'mpi',
+      env: mpi_environment + {'WEFT_DEVICE': device, 'WEFT_BUILD': meson.project_build_root()},
+      depends: [weft_command, weft_mpi_command, example_programs, mpi_example_programs],
+      workdir: meson.project_source_root() / 'tests',
+      is_parallel: false,
+      timeout: 300,
+    )
+  endforeach
 endif

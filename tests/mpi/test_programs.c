@@ -124,7 +124,8 @@ static void the_command_saves_what_weft_does(void **state)
     assert_int_equal(RUN("4", "tools/weft-mpi", "run", formula, "a=f64[37,5]", "b=whole:f64[37,5]",
                          "-o", split, "--stats"),
                      0);
-    assert_string_equal(process_errors, "kernels: 2\n");
+    /* The gather and the formula, and on a GPU one more to pick out the row that is sent. */
+    assert_string_equal(process_errors, harness_device_is("cpu") ? "kernels: 2\n" : "kernels: 3\n");
     assert_same_files(alone, split);
 }
 
