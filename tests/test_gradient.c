@@ -167,6 +167,7 @@ static void broadcasts_and_views_are_undone(void **state)
           "permute_dims(reshape(x, (2, 3, 2)), (2, 0, 1))", "roll(x, 1, axis=1)", "roll(x, -5)",
           "tile(x, (2, 1, 3))", "pad(x, ((1, 2), (0, 3)), constant_values=y[0, 0])",
           "pad(x, ((2, 1), (1, 3)), mode='edge')", "pad(x, ((4, 5), (1, 2)), mode='wrap')",
+          "pad(x, ((1, 0), (0, 1)), mode='wrap')", "pad(x, ((3, 0), (1, 4)), mode='wrap')",
           "concat([x, y[:1], z], axis=0)", "stack([x, y], axis=-1)",
           "concat([x, y, z, x, y, z, x, y, z], axis=1)", "sum(x[:0]) + y",
           "reshape(x, (3, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4))[..., ::2]");

@@ -46,17 +46,35 @@ static wf_array spread_along(wf_array array, int axis, int64_t step)
     return slice_along(wf_reshape(rows, shape), axis, 0, (length - 1) * step + 1);
 }
 
+static wf_array sum_laps(wf_array array, int axis, int64_t extent)
+{
+    if (wf_extent(array, axis) == extent)
+        return array;
+    wf_shape folded = wf_shape_of(wf_expand_dims(array, WF_AXES(axis)));
+    folded.extents[axis] = folded.extents[axis + 1] / extent;
+    folded.extents[axis + 1] = extent;
+    return wf_sum(wf_reshape(array, folded), WF_AXES(axis), false);
+}
+
+/* A long view is the end of a lap, whole laps, and the start of another. Taken apart like this, a
+ * periodic pad needs no reduction, and over MPI only its halo. */
 static wf_array undo_wrap(wf_array array, int axis, int64_t offset, int64_t extent)
 {
-    const int64_t laps = (wf_extent(array, axis) + extent - 1) / extent;
-    array = place_along(array, axis, 0, laps * extent);
-    if (laps > 1) {
-        wf_shape folded = wf_shape_of(wf_expand_dims(array, WF_AXES(axis)));
-        folded.extents[axis] = laps;
-        folded.extents[axis + 1] = extent;
-        array = wf_sum(wf_reshape(array, folded), WF_AXES(axis), false);
+    const int64_t length = wf_extent(array, axis);
+    if (length <= extent)
+        return wf_roll(place_along(array, axis, 0, extent), offset, WF_AXES(axis));
+    const int64_t first = (extent - offset) % extent, last = length - (length - first) % extent;
+    const int64_t cuts[] = {0, first, last, length};
+    wf_array result = {0};
+    for (int part = 0; part < 3; part++) {
+        if (cuts[part] == cuts[part + 1])
+            continue;
+        const wf_array rows = slice_along(array, axis, cuts[part], cuts[part + 1]);
+        const wf_array lap = part == 1 ? sum_laps(rows, axis, extent)
+                                       : place_along(rows, axis, part == 0 ? offset : 0, extent);
+        result = cuts[part] == 0 ? lap : wf_add(result, lap);
     }
-    return wf_roll(array, offset, WF_AXES(axis));
+    return result;
 }
 
 /* Also undoes a plain slice, which has nothing past its ends. */
