@@ -122,6 +122,27 @@ static outcome print_split(wf_array array)
                                  wf_mpi_gather(WF_SLICE(array, WF_RANGE(-front, WF_NONE)))));
 }
 
+static outcome advise_gathering(outcome failure)
+{
+    report_line("to gather an input, write it as NAME=%sVALUE", whole_prefix);
+    return failure;
+}
+
+/* A number belongs to no ranks, so it becomes an array of theirs. */
+static outcome prepare_to_save(session *current)
+{
+    for (size_t at = 0; at < current->result_count; at++) {
+        wf_array *result = &current->results[at];
+        if (!wf_context_of(*result))
+            *result = wf_full(current->context, wf_dtype_of(*result), WF_SHAPE(), *result);
+        if (wf_mpi_is_split(*result) && wf_mpi_local_rows(*result, NULL, NULL) != WF_OK)
+            return advise_gathering(
+                report_failure("cannot save %s: it is not split along its first axis",
+                               current->given->outputs[at]));
+    }
+    return SUCCEEDED;
+}
+
 static outcome run_steps(session *current, const char *device, bool shows)
 {
     current->context = wf_mpi_open(MPI_COMM_WORLD, device);
@@ -131,10 +152,12 @@ static outcome run_steps(session *current, const char *device, bool shows)
     REQUIRE(session_load(current, shows, load_input));
     const outcome built = session_build(current);
     if (built != SUCCEEDED && wf_check(current->results[0]) == WF_ERROR_SPLIT)
-        report_line("to gather an input, write it as NAME=%sVALUE", whole_prefix);
+        return advise_gathering(built);
     REQUIRE(built);
     if (shows)
         return show_results(current);
+    if (current->given->output_count > 0)
+        REQUIRE(prepare_to_save(current));
     REQUIRE(run_evaluate(current));
     return run_deliver(current, wf_mpi_save_npy, print_split);
 }

@@ -3,6 +3,7 @@
 #include "src/graph/array.h"
 #include "src/graph/context.h"
 #include "src/graph/exchange.h"
+#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/array.h>
@@ -184,6 +185,8 @@ wf_array wf_copy_to(wf_context *context, wf_array array)
     wf_status status = share_context_of(array, &origin);
     if (status == WF_OK)
         status = context_check(context);
+    if (status == WF_OK)
+        status = split_refuse_read("wf_copy_to", array);
     /* The source may fail on one rank alone, and a filler's failure is one that ranks share. */
     if (status == WF_OK && context->ranks && !origin->ranks)
         return array_from_filler(context, wf_dtype_of(array), wf_shape_of(array), evaluate_and_read,

@@ -1,6 +1,7 @@
 /* Functions that make arrays. */
 #include "src/formula/call.h"
 #include "src/graph/array.h"
+#include "src/split/split.h"
 
 #include <weft/weft.h>
 
@@ -35,7 +36,7 @@ static value create_like(call *current, wf_array fill, int dtype_parameter)
     call_check(current, wf_check(model));
     const wf_dtype dtype = call_dtype(current, dtype_parameter, wf_dtype_of(model));
     wf_context *context = wf_is_weak(model) ? call_context(current) : wf_context_of(model);
-    return value_of(wf_full(context, dtype, wf_shape_of(model), fill));
+    return value_of(split_like(wf_full(context, dtype, wf_shape_of(model), fill), model));
 }
 
 static value call_zeros_like(call *current)

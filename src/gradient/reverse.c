@@ -120,12 +120,16 @@ static wf_status pull_back(sweep *pass, size_t position)
     pullback through = {.array = pass->graph.items.items[position].array,
                         .cotangent = pass->adjoints[position].cotangent};
     TRY(share_handle(pass, position, &through.result));
+    /* These rules store their result. Were it replicated, every rank would hold it whole. */
+    if (through.array->kind == NODE_UPDATE || through.array->kind == NODE_GATHER)
+        through.cotangent = split_like(array_temporary(through.cotangent), through.result);
     for (int which = 0; which < each.operand_count; which++)
         TRY(share_handle(pass, (size_t)each.operands[which], &through.operands[which]));
     for (int which = 0; which < each.operand_count; which++) {
         adjoint *beneath = &pass->adjoints[each.operands[which]];
         if (beneath->depends)
-            TRY(accumulate(beneath, rule_apply(&through, which)));
+            TRY(accumulate(beneath,
+                           split_rename_refusal(pass->caller, rule_apply(&through, which))));
     }
     return WF_OK;
 }
@@ -157,7 +161,9 @@ static wf_status hand_over(const sweep *pass, wf_array *gradients)
         gradients[at] = found && tag_kind_of(found->cotangent) != TAG_NONE
                             ? array_temporary(found->cotangent)
                             : wf_zeros(variable->context, variable->dtype, node_shape(variable));
-        gradients[at] = split_like(gradients[at], variable);
+        const wf_array model = scope_adopt_node(WF_OK, node_retain(pass->variables[at]));
+        gradients[at] = split_like(gradients[at], model);
+        wf_release(model);
         TRY(wf_check(gradients[at]));
     }
     return WF_OK;

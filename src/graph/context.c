@@ -81,8 +81,7 @@ void wf_close(wf_context *context)
 wf_status wf_sync(wf_context *context)
 {
     TRY(context_check(context));
-    const wf_status status = device_sync(context->device);
-    return split_applies(context) ? split_agree(context, status, 0) : status;
+    return split_share_status(context, device_sync(context->device));
 }
 
 static wf_status check_option(const wf_context *context, wf_option option)

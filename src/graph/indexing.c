@@ -184,7 +184,7 @@ static wf_array set_into(const indexing *job, wf_array array, wf_array values)
     const wf_array positions = create_positions_along(job->context, job->shape.rank, job->axis,
                                                       job->selected.extents[job->axis]);
     const wf_array none = wf_full(job->context, wf_dtype_of(positions), job->shape, literal(-1));
-    const wf_array last = combine_into(job, OP_MAXIMUM, none, positions);
+    const wf_array last = combine_into(job, OP_MAXIMUM, split_like(none, array), positions);
     return wf_where(wf_less(last, literal(0)), array, wf_take_along_axis(values, last, job->axis));
 }
 

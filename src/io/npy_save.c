@@ -1,5 +1,6 @@
 #include "src/io/draft.h"
 #include "src/io/npy_header.h"
+#include "src/split/split.h"
 #include "support/thread.h"
 
 #include <errno.h>
@@ -59,23 +60,34 @@ static wf_status save(void *state)
                    : WF_OK;
 }
 
-wf_status wf_save_npy(wf_array array, const char *path)
+static wf_status make_room(wf_array array, contents *file)
 {
-    TRY(wf_check(array));
-    if (!path)
+    if (!file->path)
         return error_set(WF_ERROR_ARGUMENT, "the path to save to is NULL");
     const int64_t bytes = wf_bytes(array);
     if (bytes < 0)
         return WF_ERROR_LIMIT;
-    contents file = {.path = path, .data_bytes = (size_t)bytes, .data = malloc((size_t)bytes + 1)};
-    if (!file.data)
-        return error_set(WF_ERROR_MEMORY, "cannot save %s: no host memory for its %lld bytes", path,
-                         (long long)bytes);
-    wf_status status = wf_read(array, file.data, file.data_bytes);
+    file->data_bytes = (size_t)bytes;
+    file->data = malloc(file->data_bytes + 1);
+    return file->data
+               ? WF_OK
+               : error_set(WF_ERROR_MEMORY, "cannot save %s: no host memory for its %lld bytes",
+                           file->path, (long long)bytes);
+}
+
+wf_status wf_save_npy(wf_array array, const char *path)
+{
+    TRY(wf_check(array));
+    TRY(split_refuse_read("wf_save_npy", array));
+    wf_context *context = wf_context_of(array);
+    contents file = {.path = path};
+    wf_status status = split_share_status(context, make_room(array, &file));
+    if (status == WF_OK)
+        status = wf_read(array, file.data, file.data_bytes);
     if (status == WF_OK) {
         file.header_bytes = npy_header_write(wf_dtype_of(array), wf_shape_of(array), file.header);
         /* On the caller's thread, a closed pipe or a limit on file size would be a fatal signal. */
-        status = thread_call(save, &file);
+        status = split_share_status(context, thread_call(save, &file));
     }
     free(file.data);
     return status;

@@ -23,10 +23,11 @@ wf_status wf_eval(size_t count, const wf_array *arrays)
 }
 
 /* For results that leave the context. `status` is the caller's so far: ranks agree on that too. */
-static wf_status evaluate_to_read(wf_status status, size_t count, const trace_root *roots)
+static wf_status evaluate_to_read(const char *caller, wf_status status, size_t count,
+                                  const trace_root *roots)
 {
     if (split_applies(roots[0].array->context))
-        return split_evaluate_to_read(status, count, roots);
+        return split_evaluate_to_read(caller, status, count, roots);
     return status == WF_OK ? evaluate(count, roots) : status;
 }
 
@@ -117,7 +118,7 @@ static wf_status read_roots(root_list *roots, void *const *destinations, const s
     if (!context)
         return checked == WF_OK ? deliver(roots, destinations) : checked;
     if (checked != WF_OK)
-        return evaluate_to_read(checked, roots->arrays.count, roots->arrays.items);
+        return evaluate_to_read("wf_read", checked, roots->arrays.count, roots->arrays.items);
 
     bool overwrites_loan = false;
     for (size_t at = 0; at < count; at++)
@@ -130,7 +131,7 @@ static wf_status read_roots(root_list *roots, void *const *destinations, const s
         each->destination = bytes[at] > ALWAYS_STORED_BYTES ? destinations[at] : NULL;
         each->unaligned = (uintptr_t)destinations[at] % 16 != 0;
     }
-    TRY(evaluate_to_read(WF_OK, roots->arrays.count, roots->arrays.items));
+    TRY(evaluate_to_read("wf_read", WF_OK, roots->arrays.count, roots->arrays.items));
     TRY(deliver(roots, destinations));
     for (size_t at = 0; overwrites_loan && at < count; at++)
         loans_overwritten(context, destinations[at], bytes[at]);
@@ -196,7 +197,7 @@ wf_status array_evaluated_buffer(wf_array array, buffer **retained)
 {
     trace_root root = {0};
     TRY(operand_node("export", array, &root.array));
-    wf_status status = evaluate_to_read(WF_OK, 1, &root);
+    wf_status status = evaluate_to_read("export", WF_OK, 1, &root);
     buffer *data = status == WF_OK ? node_data(root.array) : NULL;
     if (status == WF_OK)
         status = make_private(&data);
@@ -213,7 +214,7 @@ wf_status array_evaluate_into(wf_array array, buffer *destination)
 {
     trace_root root = {.destination = destination->memory, .unaligned = !destination->aligned};
     TRY(operand_node("evaluate into", array, &root.array));
-    wf_status status = evaluate_to_read(WF_OK, 1, &root);
+    wf_status status = evaluate_to_read("evaluate into", WF_OK, 1, &root);
     buffer *data = status == WF_OK ? node_data(root.array) : NULL;
     if (data && data->bytes > 0)
         status = buffer_copy(destination, data);

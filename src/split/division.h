@@ -34,6 +34,11 @@ wf_status division_create_even(int ranks, int axis, int64_t extent, division *cr
 division division_derive(const division *from, int axis, int64_t extent);
 void division_release(const division *ended);
 
+static inline division division_copy(const division *from)
+{
+    return division_derive(from, from->axis, from->extent);
+}
+
 static inline int64_t division_origin_extent(const division *of)
 {
     return of->origin->starts[of->origin->ranks];

@@ -207,7 +207,7 @@ static bool combines(const node *array, int loop)
 {
     const int64_t *attributes = node_attributes(array);
     return array->kind == NODE_REDUCE    ? attributes[loop] > 1
-           : array->kind == NODE_SCATTER ? loop == attributes[0]
+           : array->kind == NODE_SCATTER ? loop == attributes[0] && !share_scatters_locally(array)
                                          : loop == array->rank;
 }
 
@@ -218,6 +218,8 @@ wf_status split_admit(node *fresh)
     division work = {0};
     if (fresh->kind == NODE_UPDATE)
         TRY(divide_update(fresh, &work));
+    else if (share_scatters_locally(fresh))
+        work = division_copy(share_division(fresh->operands[0]));
     else if (!node_kind_is_view(fresh->kind))
         TRY(divide_loops(fresh, &work));
     else if (share_division(fresh->operands[0]))

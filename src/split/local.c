@@ -133,6 +133,17 @@ static wf_array finish_update(copy *made)
     return finish(made);
 }
 
+/* An index that names another rank's row brings a value that changes nothing. */
+static wf_array finish_scatter(copy *made)
+{
+    const wf_array shifted = wf_sub(made->operands[2], wf_int(made->rows.first));
+    const wf_array neutral =
+        number_make(made->dtype, TAG_LITERAL, scatter_identity(made->operation, made->dtype));
+    made->operands[2] = wf_clip(shifted, array_literal(wf_int(0)), wf_int(made->rows.count - 1));
+    made->operands[1] = wf_where(wf_equal(made->operands[2], shifted), made->operands[1], neutral);
+    return finish(made);
+}
+
 /* The partial result of a rank that brings nothing. */
 static wf_array identity(const copy *made)
 {
@@ -196,6 +207,8 @@ wf_array local_compute(const schedule *plan, const window *wanted, bool extreme)
         return finish_view(&made);
     if (array->kind == NODE_RESHAPE && share_division(array) && !array->share->is_placed)
         return finish_reshape(&made);
+    if (share_scatters_locally(array))
+        return finish_scatter(&made);
     return array->kind == NODE_UPDATE && share_division(array) ? finish_update(&made)
                                                                : finish(&made);
 }

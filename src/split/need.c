@@ -93,6 +93,8 @@ need need_find(const node *array, int which, span rows)
         return (need){source->axis, reshaped_rows(array, rows)};
     if (array->kind == NODE_UPDATE)
         return which == 0 ? (need){own->work.axis, rows} : written_rows(array, rows);
+    if (share_scatters_locally(array))
+        return which == 0 ? (need){own->work.axis, rows} : (need){.axis = NO_AXIS};
     return (need){need_axis(array, which, own->work.axis), rows};
 }
 

@@ -148,17 +148,23 @@ wf_array part_gather(wf_array array)
     return place_array("wf_mpi_gather", array, replicate);
 }
 
-wf_array split_like(wf_array array, const node *model)
+wf_array split_like(wf_array array, wf_array model)
 {
-    const division *rows = share_division(model);
-    node *source, *placed = NULL;
-    if (!rows || part_is_split(array) || operand_node("grad", array, &source) != WF_OK)
-        return array;
-    const wf_status status =
-        place(source, division_derive(rows, rows->axis, rows->extent), &placed);
-    node_release(source);
-    wf_release(array);
-    return scope_adopt_node(status, placed);
+    operand pair[2];
+    wf_context *unused;
+    wf_status status =
+        operands_acquire("split", 2, (const wf_array[]){array, model}, pair, &unused);
+    if (status != WF_OK)
+        return array_error(status);
+    const division *rows = pair[1].array ? share_division(pair[1].array) : NULL;
+    if (rows && !share_division(pair[0].array)) {
+        node *placed = NULL;
+        status = place(pair[0].array, division_copy(rows), &placed);
+        wf_release(array);
+        array = scope_adopt_node(status, placed);
+    }
+    operands_release(2, pair);
+    return array;
 }
 
 bool part_is_split(wf_array array)

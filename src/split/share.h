@@ -10,7 +10,7 @@
 typedef struct share {
     /* Of the work, by an axis of the node's loops; no origin if every rank does all of it. The
      * loops are the result's axes, but a reduction's are its operand's, a scatter's are its
-     * values', and a product has its depth as one more. */
+     * values' unless it scatters locally, and a product has its depth as one more. */
     division work;
     bool combines;  /* each rank has a partial result, and a collective replicates the total */
     bool is_placed; /* made by wf_mpi_split or wf_mpi_gather */
@@ -29,6 +29,16 @@ static inline const division *share_division(const node *array)
 {
     const share *own = array->share;
     return own && own->work.origin && !own->combines ? &own->work : NULL;
+}
+
+/* Whether every rank has all of a scatter's indices, and applies those that name its own rows. */
+static inline bool share_scatters_locally(const node *array)
+{
+    if (array->kind != NODE_SCATTER)
+        return false;
+    const division *rows = share_division(array->operands[0]);
+    return rows && rows->axis == node_attributes(array)[0] && !share_division(array->operands[1]) &&
+           !share_division(array->operands[2]);
 }
 
 /* need.c */

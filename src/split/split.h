@@ -42,7 +42,8 @@ uint64_t split_serial(const node *array);
 wf_status split_evaluate(size_t count, const trace_root *roots);
 
 /* Evaluates replicated arrays, and agrees on that and on this rank's `status` so far. */
-wf_status split_evaluate_to_read(wf_status status, size_t count, const trace_root *roots);
+wf_status split_evaluate_to_read(const char *caller, wf_status status, size_t count,
+                                 const trace_root *roots);
 
 /* The messages, and between them what wf_inspect shows of the local graphs. */
 wf_status split_inspect(wf_format format, size_t count, const trace_root *roots, text *out);
@@ -62,6 +63,15 @@ wf_status split_create_failed(wf_context *context, wf_status status, wf_dtype dt
 
 enum { SPLIT_ANY_AXIS = -1 };
 
+/* split_agree, where it applies. The context may be NULL. */
+static inline wf_status split_share_status(wf_context *context, wf_status status)
+{
+    return context && split_applies(context) ? split_agree(context, status, 0) : status;
+}
+
+/* For a call that needs all of an array on every rank. */
+wf_status split_refuse_read(const char *caller, wf_array array);
+
 /* For an operation that cannot work along a split axis. Passes over errors and numbers. */
 wf_status split_refuse_axis(const char *caller, wf_array array, int axis);
 wf_status split_check_join(const char *caller, size_t count, const struct operand *pieces, int axis,
@@ -71,7 +81,7 @@ wf_status split_check_join(const char *caller, size_t count, const struct operan
 wf_array split_rename_refusal(const char *caller, wf_array result);
 
 /* Takes a temporary of `model`'s shape. If only `model` is split, gives one that is split alike. */
-wf_array split_like(wf_array array, const node *model);
+wf_array split_like(wf_array array, wf_array model);
 
 int64_t split_count(const wf_context *context, wf_counter counter);
 void split_close(wf_context *context);

@@ -212,22 +212,32 @@ wf_status split_inspect(wf_format format, size_t count, const trace_root *roots,
     return run_or_show(&job, count, roots);
 }
 
-static wf_status check_replicated(const node *array)
+static wf_status check_replicated(const char *caller, const node *array)
 {
     if (!share_division(array))
         return WF_OK;
     return error_set(WF_ERROR_SPLIT,
-                     "a %s array of shape %s is split between the ranks; call wf_mpi_gather "
+                     "%s: a %s array of shape %s is split between the ranks; call wf_mpi_gather "
                      "for all of it, wf_mpi_read_local for this rank's rows, or wf_mpi_save_npy",
-                     wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
+                     caller, wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
 }
 
-wf_status split_evaluate_to_read(wf_status status, size_t count, const trace_root *roots)
+wf_status split_refuse_read(const char *caller, wf_array array)
+{
+    operand found;
+    TRY(operand_acquire(caller, array, &found));
+    const wf_status status = found.array ? check_replicated(caller, found.array) : WF_OK;
+    operands_release(1, &found);
+    return status;
+}
+
+wf_status split_evaluate_to_read(const char *caller, wf_status status, size_t count,
+                                 const trace_root *roots)
 {
     wf_context *context = roots[0].array->context;
     uint64_t subject = 0;
     for (size_t at = 0; at < count; at++) {
-        TRY(check_replicated(roots[at].array));
+        TRY(check_replicated(caller, roots[at].array));
         const uint64_t facts[] = {subject, node_bytes(roots[at].array)};
         subject = hash_bytes(facts, sizeof facts);
     }

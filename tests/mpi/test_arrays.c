@@ -151,6 +151,46 @@ static void gradients_are_divided_as_their_variables_are(void **state)
     check_formula("v = variable(x); grad(sum(v), v)", x, w, true, 0);
 }
 
+static void a_periodic_gradient_sends_only_its_halo(void **state)
+{
+    (void)state;
+    enum { ROWS = 1200, ROW_BYTES = 3 * sizeof(double) };
+    const char *formula =
+        "v = variable(x); grad(sum(pad(v, ((2, 1), (1, 1)), mode='wrap') ** 3), v)";
+    const wf_array whole = noise(WF_F64, WF_SHAPE(ROWS, 3), 0), x = team_deal(whole, DEAL_EVENLY);
+    const traffic cost = cost_of(apply(formula, x, x));
+    assert_in_range(cost.bytes, 0, 8 * ROW_BYTES);
+    assert_int_equal(cost.collectives, 0);
+    check_formula(formula, whole, whole, true, 0);
+}
+
+static void updates_by_replicated_indices_stay_on_their_ranks(void **state)
+{
+    (void)state;
+    enum { ROWS = 1200, ROW_BYTES = 4 * sizeof(float) };
+    static const char *const formulas[] = {
+        "y = x; y[[0, 700, -1, 700, 5000]] = arange(5)[:, None]; y",
+        "scatter(x, [3, 1199, 3, 600], 0.5, axis=0, mode='add')",
+        "scatter(x, [3, 1199, 600], [[0.1], [0.2], [0.3]], axis=0, mode='min')",
+        "y = zeros_like(x); y[0] = 1; y",
+        "v = variable(x); y = v; y[0] = 0; grad(sum(y), v)",
+        "v = variable(x); grad(sum(v[:, [1, 2]]), v)"};
+    const wf_array whole = noise(WF_F32, WF_SHAPE(ROWS, 4), 0);
+    const wf_array x = wf_mpi_split(wf_ones(team_context, WF_F32, wf_shape_of(whole)));
+    assert_ok(WF_EVAL(x));
+    for (size_t at = 0; at < COUNT_OF(formulas); at++) {
+        const wf_scope scope = wf_scope_begin();
+        const traffic cost = cost_of(apply(formulas[at], x, x));
+        assert_int_equal(cost.messages + cost.collectives, 0);
+        assert_ok(wf_scope_end(scope));
+    }
+    /* The operand, the result, and which index names each element last. */
+    const int64_t own_bytes = (int64_t)ROWS / team_count * ROW_BYTES;
+    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), own_bytes, 3 * own_bytes + 256);
+    for (size_t at = 0; at < COUNT_OF(formulas); at++)
+        check_formula(formulas[at], whole, whole, true, 0);
+}
+
 static void generators_do_not_depend_on_the_ranks(void **state)
 {
     (void)state;
@@ -349,6 +389,8 @@ int main(void)
                                        TEAM_TEST(indexing_meets_replicated_arrays),
                                        TEAM_TEST(products_split_rows_and_contract_over_them),
                                        TEAM_TEST(gradients_are_divided_as_their_variables_are),
+                                       TEAM_TEST(a_periodic_gradient_sends_only_its_halo),
+                                       TEAM_TEST(updates_by_replicated_indices_stay_on_their_ranks),
                                        TEAM_TEST(generators_do_not_depend_on_the_ranks),
                                        TEAM_TEST(element_wise_work_is_one_kernel_and_no_message),
                                        TEAM_TEST(a_step_of_sibling_reductions_has_one_collective),

@@ -197,6 +197,13 @@ static void a_bad_file_on_one_rank_fails_on_all(void **state)
                      WF_ERROR_SPLIT, "same types and shapes");
         assert_ok(wf_check(loaders[at](team_context, good)));
     }
+    const wf_array x = stored_ramp(9), total = WF_EXPR("sum(x)", x);
+    const char *path = team_path("total.npy");
+    assert_fails(wf_save_npy(total, team_rank == 1 ? NULL : path), WF_ERROR_ARGUMENT, "rank 1: ");
+    assert_fails(wf_save_npy(total, team_rank == 1 ? "absent/new.npy" : path), WF_ERROR_FILE,
+                 "rank 1: cannot save absent/new.npy: No such file");
+    assert_ok(wf_save_npy(total, path));
+    assert_values(wf_load_npy(team_alone, path), WF_F64, WF_SHAPE(), 36);
 }
 
 static int count_drafts(const char *path)
@@ -239,17 +246,20 @@ static void a_failed_save_leaves_the_old_file_whole(void **state)
 static void a_redistribution_is_refused_by_name(void **state)
 {
     (void)state;
-    static const char *const cases[][2] = {{"x + x.T", "add: "},
-                                           {"x @ x", "matmul: "},
-                                           {"outer(x[:, 0], x[:, 0])", "outer: "},
-                                           {"x[::-1]", "flip or slice: "},
-                                           {"tile(x, (2, 1))", "tile: "},
-                                           {"reshape(x.T, -1)", "reshape: "},
-                                           {"concat([x, x])", "concat: "},
-                                           {"take(x, arange(3), axis=0)", "take: "},
-                                           {"cumulative_sum(x, axis=0)", "cumulative_sum: "},
-                                           {"x[x > 0]", "take_mask: "},
-                                           {"y = x; y[1:] = x.T[1:]; y", "set_slice: "}};
+    static const char *const cases[][2] = {
+        {"x + x.T", "add: "},
+        {"x @ x", "matmul: "},
+        {"outer(x[:, 0], x[:, 0])", "outer: "},
+        {"x[::-1]", "flip or slice: "},
+        {"tile(x, (2, 1))", "tile: "},
+        {"reshape(x.T, -1)", "reshape: "},
+        {"concat([x, x])", "concat: "},
+        {"take(x, arange(3), axis=0)", "take: "},
+        {"cumulative_sum(x, axis=0)", "cumulative_sum: "},
+        {"y = x; y[astype(x[:, 0], int32)] = 0; y", "scatter: "},
+        {"v = variable(x[0]); grad(sum(scatter(x, [1], v, axis=0, mode='add') ** 2), v)", "grad: "},
+        {"x[x > 0]", "take_mask: "},
+        {"y = x; y[1:] = x.T[1:]; y", "set_slice: "}};
     const wf_array whole = wf_ones(team_context, WF_F32, WF_SHAPE(100, 100));
     const wf_array x = wf_mpi_split(whole), gathered = wf_mpi_gather(x);
     for (size_t at = 0; at < COUNT_OF(cases); at++) {
@@ -259,8 +269,13 @@ static void a_redistribution_is_refused_by_name(void **state)
         assert_ok(wf_check(wf_expr(NULL, cases[at][0], 1, (const char *[]){"x"}, &gathered)));
     }
     static float out[100 * 100];
-    assert_fails(wf_read(x, out, sizeof out), WF_ERROR_SPLIT, "wf_mpi_read_local");
-    assert_error(wf_copy_to(team_alone, x), WF_ERROR_SPLIT, "wf_mpi_gather");
+    assert_fails(wf_read(x, out, sizeof out), WF_ERROR_SPLIT, "wf_read: ");
+    assert_contains(wf_last_error(), "wf_mpi_read_local");
+    assert_error(wf_copy_to(team_alone, x), WF_ERROR_SPLIT, "wf_copy_to: ");
+    assert_contains(wf_last_error(), "wf_mpi_gather");
+    /* It is far too large to make room for. */
+    const wf_array huge = wf_mpi_split(wf_ones(team_context, WF_F32, WF_SHAPE(INT64_C(1) << 50)));
+    assert_fails(wf_save_npy(huge, team_path("new.npy")), WF_ERROR_SPLIT, "wf_save_npy: ");
     assert_fails(wf_mpi_save_npy(wf_transpose(x), team_path("new.npy")), WF_ERROR_SPLIT, "axis 1");
 }
 

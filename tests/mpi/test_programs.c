@@ -127,6 +127,13 @@ static void the_command_saves_what_weft_does(void **state)
     /* The gather and the formula, and on a GPU one more to pick out the row that is sent. */
     assert_string_equal(process_errors, harness_device_is("cpu") ? "kernels: 2\n" : "kernels: 3\n");
     assert_same_files(alone, split);
+
+    assert_int_equal(RUN(NULL, "tools/weft", "run", "k * 2", "k=3", "-o", alone), 0);
+    assert_int_equal(RUN("2", "tools/weft-mpi", "run", "k * 2", "k=3", "-o", split), 0);
+    assert_same_files(alone, split);
+    assert_int_equal(RUN("2", "tools/weft-mpi", "run", "a.T", "a=f32[7,3]", "-o", split), 1);
+    assert_contains(process_errors, "NAME=whole:VALUE");
+    assert_same_files(alone, split);
 }
 
 static void the_command_shows_messages_and_reports_once(void **state)
