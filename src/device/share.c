@@ -3,7 +3,6 @@
 #include "src/graph/array.h"
 #include "src/graph/context.h"
 #include "src/graph/exchange.h"
-#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/array.h>
@@ -137,7 +136,7 @@ wf_status share_export(wf_array array, unsigned backends, buffer **exported)
     wf_context *context = NULL;
     TRY(share_context_of(array, &context));
     TRY(share_check_context(context, backends));
-    TRY(array_evaluated_buffer(array, exported));
+    TRY(array_evaluated_buffer("export", array, exported));
     atomic_store(&(*exported)->foreign, true);
     return WF_OK;
 }
@@ -185,14 +184,12 @@ wf_array wf_copy_to(wf_context *context, wf_array array)
     wf_status status = share_context_of(array, &origin);
     if (status == WF_OK)
         status = context_check(context);
-    if (status == WF_OK)
-        status = split_refuse_read("wf_copy_to", array);
     /* The source may fail on one rank alone, and a filler's failure is one that ranks share. */
     if (status == WF_OK && context->ranks && !origin->ranks)
         return array_from_filler(context, wf_dtype_of(array), wf_shape_of(array), evaluate_and_read,
                                  &array);
     if (status == WF_OK)
-        status = array_evaluated_buffer(array, &source);
+        status = array_evaluated_buffer("wf_copy_to", array, &source);
     if (status != WF_OK)
         return array_error(status);
     const wf_array copy =

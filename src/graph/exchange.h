@@ -22,7 +22,7 @@ wf_array array_from_backing(wf_context *context, backing memory, wf_dtype dtype,
                             const int64_t *strides, int64_t offset);
 
 /* Evaluates, and gives a new reference to row-major data that is not borrowed memory. */
-wf_status array_evaluated_buffer(wf_array array, buffer **retained);
+wf_status array_evaluated_buffer(const char *caller, wf_array array, buffer **retained);
 
 /* Evaluates into a buffer of exactly the array's size, which no source of the array overlaps. */
 wf_status array_evaluate_into(wf_array array, buffer *destination);

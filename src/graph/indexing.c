@@ -1,4 +1,6 @@
 /* Indexing by arrays. The index that reaches a NODE_GATHER or NODE_SCATTER is always in range. */
+#include "src/graph/indexing.h"
+
 #include "src/graph/array.h"
 #include "src/graph/create.h"
 #include "src/graph/operand.h"
@@ -120,9 +122,9 @@ static wf_array create_indexed(const indexing *job, node_fields fields, size_t c
     return result;
 }
 
-static wf_array clamped_indices(const indexing *job)
+static wf_array clamp_indices(wf_array indices, int64_t extent)
 {
-    return wf_clip(job->indices, literal(0), wf_int(extent_of(job) - 1));
+    return wf_clip(indices, literal(0), wf_int(extent - 1));
 }
 
 static bool selects_nothing(const indexing *job)
@@ -138,7 +140,8 @@ static wf_array gather(const indexing *job, wf_array array)
                                      "%s: axis %d is empty, so there is nothing to take",
                                      job->caller, job->axis));
     return create_indexed(job, (node_fields){.kind = NODE_GATHER, .extents = job->selected.extents},
-                          2, (const wf_array[]){array, clamped_indices(job)});
+                          2,
+                          (const wf_array[]){array, clamp_indices(job->indices, extent_of(job))});
 }
 
 wf_array wf_take_along_axis(wf_array array, wf_array indices, int axis)
@@ -160,19 +163,27 @@ wf_array wf_take(wf_array array, wf_array indices, int axis)
     return finish(&job, status, status == WF_OK ? wf_reshape(gather(&job, array), shape) : array);
 }
 
-/* Works in at least 32 bits, which every device can update atomically. An index that is out of
- * range brings a value that changes nothing. */
+void indexing_confine(operation which, wf_dtype dtype, int64_t extent, wf_array *indices,
+                      wf_array *values)
+{
+    const wf_array clamped = clamp_indices(*indices, extent);
+    *values = wf_where(wf_equal(clamped, *indices), *values,
+                       number_make(dtype, TAG_LITERAL, scatter_identity(which, dtype)));
+    *indices = clamped;
+}
+
+/* Works in at least 32 bits, which every device can update atomically. */
 static wf_array combine_into(const indexing *job, operation which, wf_array array, wf_array values)
 {
     const wf_dtype dtype = wf_dtype_of(array);
     const wf_dtype working = dtype_bytes(dtype) >= 4 ? dtype
                              : dtype_is_float(dtype) ? WF_F32
                                                      : WF_I32;
-    const wf_array clamped = clamped_indices(job);
-    values = wf_where(wf_equal(clamped, job->indices), wf_astype(values, working),
-                      number_make(working, TAG_LITERAL, scatter_identity(which, working)));
+    wf_array indices = job->indices;
+    values = wf_astype(values, working);
+    indexing_confine(which, working, extent_of(job), &indices, &values);
     const wf_array operands[] = {wf_astype(array, working), wf_broadcast_to(values, job->selected),
-                                 clamped};
+                                 indices};
     const node_fields fields = {
         .kind = NODE_SCATTER, .operation = which, .extents = job->shape.extents};
     return wf_astype(create_indexed(job, fields, 3, operands), dtype);

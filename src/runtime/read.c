@@ -193,11 +193,11 @@ wf_status wf_read_int(wf_array array, int64_t *value)
     return read_element("wf_read_int", array, WF_I64, value);
 }
 
-wf_status array_evaluated_buffer(wf_array array, buffer **retained)
+wf_status array_evaluated_buffer(const char *caller, wf_array array, buffer **retained)
 {
     trace_root root = {0};
-    TRY(operand_node("export", array, &root.array));
-    wf_status status = evaluate_to_read("export", WF_OK, 1, &root);
+    TRY(operand_node(caller, array, &root.array));
+    wf_status status = evaluate_to_read(caller, WF_OK, 1, &root);
     buffer *data = status == WF_OK ? node_data(root.array) : NULL;
     if (status == WF_OK)
         status = make_private(&data);

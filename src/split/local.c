@@ -1,6 +1,7 @@
 #include "src/split/local.h"
 
 #include "src/graph/array.h"
+#include "src/graph/indexing.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/view.h"
@@ -133,14 +134,12 @@ static wf_array finish_update(copy *made)
     return finish(made);
 }
 
-/* An index that names another rank's row brings a value that changes nothing. */
+/* An index that names another rank's row is out of range here. */
 static wf_array finish_scatter(copy *made)
 {
-    const wf_array shifted = wf_sub(made->operands[2], wf_int(made->rows.first));
-    const wf_array neutral =
-        number_make(made->dtype, TAG_LITERAL, scatter_identity(made->operation, made->dtype));
-    made->operands[2] = wf_clip(shifted, array_literal(wf_int(0)), wf_int(made->rows.count - 1));
-    made->operands[1] = wf_where(wf_equal(made->operands[2], shifted), made->operands[1], neutral);
+    made->operands[2] = wf_sub(made->operands[2], wf_int(made->rows.first));
+    indexing_confine(made->operation, made->dtype, made->rows.count, &made->operands[2],
+                     &made->operands[1]);
     return finish(made);
 }
 

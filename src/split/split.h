@@ -69,7 +69,7 @@ static inline wf_status split_share_status(wf_context *context, wf_status status
     return context && split_applies(context) ? split_agree(context, status, 0) : status;
 }
 
-/* For a call that needs all of an array on every rank. */
+/* The refusal that a read would give, for a caller that must first make room for the whole. */
 wf_status split_refuse_read(const char *caller, wf_array array);
 
 /* For an operation that cannot work along a split axis. Passes over errors and numbers. */

@@ -1,0 +1,14 @@
+/* What a scatter does with an index that is out of range. */
+#ifndef WEFT_SRC_GRAPH_INDEXING_H
+#define WEFT_SRC_GRAPH_INDEXING_H
+
+#include "codegen/operation.h"
+
+#include <weft/array.h>
+
+/* Clamps the indices to `extent`. Where that moves one, its value becomes one that `which` ignores.
+ * The values have `dtype`. Temporaries belong to the caller's scope. */
+void indexing_confine(operation which, wf_dtype dtype, int64_t extent, wf_array *indices,
+                      wf_array *values);
+
+#endif
