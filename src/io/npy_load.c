@@ -213,11 +213,14 @@ static wf_array conclude(wf_context *context, const char *name, wf_status status
         wf_shape shape;
         int64_t dtype;
     } layout = {{0}, 0};
+    char claim[CLAIM_BYTES] = "";
     if (status == WF_OK) {
         layout.shape = wf_shape_of(array);
         layout.dtype = wf_dtype_of(array);
+        snprintf(claim, sizeof claim, "loads %s %s from %s", wf_dtype_name(wf_dtype_of(array)),
+                 SHAPE_TEXT(layout.shape.rank, layout.shape.extents), name);
     }
-    status = split_agree(context, status, hash_bytes(&layout, sizeof layout));
+    status = ranks_agree(context->ranks, status, hash_bytes(&layout, sizeof layout), claim);
     if (status != WF_OK) {
         wf_release(array);
         return array_error(status);

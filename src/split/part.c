@@ -13,6 +13,7 @@
 #include "src/split/split.h"
 #include "support/hash.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <weft/weft.h>
 
@@ -220,9 +221,13 @@ static wf_status collect_division(ranks *team, wf_dtype dtype, wf_shape shape, d
     const int count = team->link.count;
     const size_t words = (size_t)count + 1;
     int64_t *blocks = calloc(2 * words, sizeof *blocks);
-    combination job = {.bytes = words * sizeof *blocks, .combine = add_counts, .user = &count};
+    char claim[CLAIM_BYTES] = "";
+    combination job = {
+        .bytes = words * sizeof *blocks, .combine = add_counts, .user = &count, .claim = claim};
     ranks_defer(team, blocks ? division_create(count, 0, 0, work) : error_out_of_memory());
     if (blocks && shape.rank > 0 && shape.rank <= WF_MAX_RANK) {
+        snprintf(claim, sizeof claim, "gives wf_mpi_from_local %s %s", wf_dtype_name(dtype),
+                 SHAPE_TEXT(shape.rank, shape.extents));
         blocks[1 + team->link.rank] = shape.extents[0];
         shape.extents[0] = dtype;
         blocks[0] = (int64_t)hash_bytes(shape.extents, (size_t)shape.rank * sizeof(int64_t));

@@ -4,6 +4,7 @@
 #include "src/graph/tag.h"
 #include "src/split/split.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -157,8 +158,16 @@ static bool combine_everywhere(ranks *team, combination *job, bool sound)
     return state.sound;
 }
 
+/* What one rank brought to a collective that failed. */
+typedef struct witness {
+    uint64_t subject;
+    int64_t rank;
+    char claim[CLAIM_BYTES];
+} witness;
+
 typedef struct verdict {
     uint64_t subject;
+    witness first, dissenter; /* the lowest rank, and the lowest to differ from it, if one does */
     int32_t status, rank;
     char message[ERROR_MESSAGE_BYTES];
 } verdict;
@@ -169,27 +178,54 @@ static int weight_of(const verdict *found)
     return found->status == WF_OK ? 0 : found->status == WF_ERROR_SPLIT ? 1 : 2;
 }
 
+static bool has_dissent(const verdict *found)
+{
+    return found->dissenter.subject != found->first.subject;
+}
+
 static void keep_cause(void *lower, const void *higher, const void *user)
 {
     (void)user;
-    if (weight_of(higher) > weight_of(lower))
-        memcpy(lower, higher, sizeof(verdict));
+    verdict *kept = lower;
+    const verdict *next = higher;
+    if (weight_of(next) > weight_of(kept))
+        *kept = *next;
+    else if (!has_dissent(kept))
+        kept->dissenter =
+            next->first.subject != kept->first.subject ? next->first : next->dissenter;
 }
 
-static wf_status agree_on_cause(ranks *team)
+/* `found` is NULL if the ranks are too far out of step to have compared. */
+static wf_status report_mismatch(const verdict *found)
 {
-    verdict own = {.rank = team->link.rank}, spare = {0};
+    static const char rule[] =
+        "the ranks have not made the same calls, on arrays of the same types and shapes";
+    if (!found || !has_dissent(found))
+        return error_set(WF_ERROR_SPLIT, "%s", rule);
+    const witness *first = &found->first, *other = &found->dissenter;
+    if (!first->claim[0] && !other->claim[0])
+        return error_set(WF_ERROR_SPLIT, "%s: rank %" PRId64 " differs from rank 0", rule,
+                         other->rank);
+    return error_set(WF_ERROR_SPLIT, "%s: rank 0 %s, but rank %" PRId64 " %s", rule,
+                     first->claim[0] ? first->claim : "makes another call", other->rank,
+                     other->claim[0] ? other->claim : "makes another call");
+}
+
+static wf_status agree_on_cause(ranks *team, uint64_t subject, const char *claim)
+{
+    verdict own = {.first = {subject, team->link.rank, ""}, .rank = team->link.rank}, spare = {0};
+    snprintf(own.first.claim, sizeof own.first.claim, "%s", claim ? claim : "");
+    own.dissenter = own.first;
     if (has_failed(team)) {
         own.status = (int32_t)failure_report(team->deferred);
         snprintf(own.message, sizeof own.message, "%s", wf_last_error());
     }
-    combination job = {&own, &spare, sizeof own, keep_cause, NULL};
+    combination job = {.own = &own, .spare = &spare, .bytes = sizeof own, .combine = keep_cause};
     const bool heard = combine_everywhere(team, &job, true);
     const verdict *found = job.own;
     team->deferred = (wf_array){0};
     if (!heard || found->status == WF_OK)
-        return error_set(WF_ERROR_SPLIT, "the ranks have not made the same calls, on arrays of the "
-                                         "same types and shapes");
+        return report_mismatch(heard ? found : NULL);
     const wf_status status = (wf_status)found->status;
     if (status == WF_ERROR_SPLIT && tag_kind_of(team->cause) == TAG_ERROR) {
         (void)failure_report(team->cause);
@@ -204,20 +240,28 @@ static wf_status agree_on_cause(ranks *team)
 
 wf_status ranks_combine(ranks *team, combination *job)
 {
-    return combine_everywhere(team, job, !has_failed(team)) ? WF_OK : agree_on_cause(team);
+    const uint64_t subject = job->own ? *(const uint64_t *)job->own : 0;
+    return combine_everywhere(team, job, !has_failed(team))
+               ? WF_OK
+               : agree_on_cause(team, subject, job->claim);
+}
+
+wf_status ranks_agree(ranks *team, wf_status status, uint64_t subject, const char *claim)
+{
+    uint64_t spare = 0;
+    combination job = {.own = &subject, .spare = &spare, .bytes = sizeof spare, .claim = claim};
+    ranks_defer(team, status);
+    return ranks_combine(team, &job);
 }
 
 wf_status split_agree(wf_context *context, wf_status status, uint64_t subject)
 {
-    uint64_t spare = 0;
-    ranks_defer(context->ranks, status);
-    return ranks_combine(context->ranks,
-                         &(combination){&subject, &spare, sizeof spare, NULL, NULL});
+    return ranks_agree(context->ranks, status, subject, NULL);
 }
 
 bool split_all(wf_context *context, bool holds)
 {
     uint64_t own = 0, spare = 0;
-    return combine_everywhere(context->ranks, &(combination){&own, &spare, sizeof own, NULL, NULL},
-                              holds);
+    combination job = {.own = &own, .spare = &spare, .bytes = sizeof own};
+    return combine_everywhere(context->ranks, &job, holds);
 }

@@ -28,6 +28,8 @@ void ranks_defer(ranks *team, wf_status status);
  * comes. Says whether all that was expected is there. */
 bool ranks_swap(ranks *team, parcel outgoing, parcel incoming);
 
+enum { CLAIM_BYTES = 512 };
+
 typedef struct combination {
     /* Two blocks of `bytes`, or NULL on a rank that has deferred a failure. Each starts with a
      * word that says what is being combined. `own` has this rank's part, and then the result. */
@@ -36,9 +38,14 @@ typedef struct combination {
     /* Leaves the result in the part of the lower ranks. May be NULL. */
     void (*combine)(void *lower, const void *higher, const void *user);
     const void *user;
+    /* What this rank does, to follow "rank 1 " if the first words differ. May be NULL. */
+    const char *claim;
 } combination;
 
 /* One collective. Every rank gets the same bits, or the same failure. */
 wf_status ranks_combine(ranks *team, combination *job);
+
+/* split_agree, with a claim. */
+wf_status ranks_agree(ranks *team, wf_status status, uint64_t subject, const char *claim);
 
 #endif

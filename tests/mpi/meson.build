@@ -34,7 +34,12 @@ mpi_suites = {
     ['opencl', 2, 'rows_pass_*'],
     ['cuda', 2, '*'],
   ],
-  'failures': [['cpu', 3, '*'], ['opencl', 2, 'lent_*'], ['cuda', 2, '*']],
+  'failures': [
+    ['cpu', 3, '*'],
+    ['interp', 4, 'a_mismatch_*'],
+    ['opencl', 2, 'lent_*'],
+    ['cuda', 2, '*'],
+  ],
   'graphs': [
     ['interp', 1, '*'],
     ['interp', 3, '*'],

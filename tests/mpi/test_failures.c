@@ -182,6 +182,30 @@ static void bad_arguments_on_one_rank_fail_on_all(void **state)
                  "wf_mpi_open");
 }
 
+static void a_mismatch_names_the_lowest_rank_that_differs(void **state)
+{
+    (void)state;
+    static const double data[8];
+    const wf_array x = stored_ramp(team_count);
+    for (int odd = 1; odd < team_count; odd++) {
+        char wanted[200];
+        const bool differs = team_rank >= odd;
+        const wf_shape shape = WF_SHAPE(1, differs ? 3 + team_rank - odd : 2);
+        snprintf(wanted, sizeof wanted,
+                 "rank 0 gives wf_mpi_from_local float64 (1, 2), but rank %d gives "
+                 "wf_mpi_from_local float64 (1, 3)",
+                 odd);
+        assert_error(wf_mpi_from_local(team_context, WF_F64, shape, data), WF_ERROR_SPLIT, wanted);
+        snprintf(wanted, sizeof wanted, "rank %d differs from rank 0", odd);
+        assert_fails(WF_EVAL((differs ? wf_min : wf_max)(x, WF_ALL_AXES, false)), WF_ERROR_SPLIT,
+                     wanted);
+        snprintf(wanted, sizeof wanted, "but rank %d makes another call", odd);
+        assert_fails(differs ? wf_mpi_agree(team_context, WF_OK)
+                             : wf_check(wf_load_npy(team_context, "data/npy/int32.npy")),
+                     WF_ERROR_SPLIT, wanted);
+    }
+}
+
 static void a_bad_file_on_one_rank_fails_on_all(void **state)
 {
     (void)state;
@@ -194,7 +218,8 @@ static void a_bad_file_on_one_rank_fails_on_all(void **state)
         assert_error(loaders[at](team_context, is_odd ? "data/npy/complex.npy" : good),
                      WF_ERROR_FILE, "complex numbers");
         assert_error(loaders[at](team_context, is_odd ? "data/npy/int32.npy" : good),
-                     WF_ERROR_SPLIT, "same types and shapes");
+                     WF_ERROR_SPLIT, "same types and shapes: rank 0 loads float32 (");
+        assert_contains(wf_last_error(), "float32.npy, but rank 1 loads int32 (");
         assert_ok(wf_check(loaders[at](team_context, good)));
     }
     const wf_array x = stored_ramp(9), total = WF_EXPR("sum(x)", x);
@@ -297,6 +322,7 @@ int main(void)
         TEAM_TEST(a_copy_that_fails_on_one_rank_fails_on_all),
         TEAM_TEST(lent_memory_that_one_gpu_cannot_take_fails_on_all),
         TEAM_TEST(bad_arguments_on_one_rank_fail_on_all),
+        TEAM_TEST(a_mismatch_names_the_lowest_rank_that_differs),
         TEAM_TEST(a_bad_file_on_one_rank_fails_on_all),
         TEAM_TEST(a_failed_save_leaves_the_old_file_whole),
         TEAM_TEST(another_release_gets_no_seam),
