@@ -8,6 +8,7 @@ programs = {
   'bare_cuda': [],
   'bare_host': 'host_copy.c',
   'long_graph': [],
+  'long_programs': [],
   'small_calls': workloads_source,
   'sweep': ['sweep_cases.c', 'host_copy.c'],
   'time_workloads': workloads_source,

@@ -88,4 +88,5 @@ const backend interp_backend = {.name = "interp",
                                 .id = WF_BACKEND_INTERP,
                                 .discover = interp_discover,
                                 .open = host_sync,
+                                .copy = host_copy,
                                 HOST_BACKEND_MEMBERS};

@@ -14,6 +14,6 @@ wf_status host_copy(connection *link, void *to, void *from, size_t bytes);
 
 #define HOST_BACKEND_MEMBERS                                                            \
     .on_host = true, .close = host_close, .sync = host_sync, .allocate = host_allocate, \
-    .deallocate = host_deallocate, .upload = host_upload, .download = host_copy, .copy = host_copy
+    .deallocate = host_deallocate, .upload = host_upload, .download = host_copy
 
 #endif

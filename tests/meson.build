@@ -7,7 +7,7 @@ every_device = ['interp', 'cpu', 'opencl', 'cuda']
 compiled_devices = ['cpu', 'opencl', 'cuda']
 
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
-slow_on_opencl = ['embedding', 'examples', 'fast_math', 'gradient', 'random_graphs', 'workloads']
+slow_on_opencl = ['embedding', 'examples', 'fast_math', 'gradient', 'long_graphs', 'random_graphs', 'workloads']
 
 # The calls that support/faults.c takes over.
 wrapping = []
@@ -55,6 +55,7 @@ suites = {
   'npy': {'devices': every_device},
   'lifetime': {'devices': every_device},
   'limits': {},
+  'long_graphs': {'devices': every_device},
   'long_runs': {'devices': ['cpu']},
   'oracle': {'devices': every_device},
   'pitfalls': {'devices': every_device},

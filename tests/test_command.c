@@ -124,6 +124,30 @@ static void shows_each_format(void **state)
     }
 }
 
+static void counts_every_kernel_of_a_long_formula(void **state)
+{
+    (void)state;
+    if (harness_device_is("interp")) {
+        print_message("the interpreter follows no plan\n");
+        skip();
+    }
+    static char formula[80 * 11 + 64];
+    for (int step = 0; step < 80; step++)
+        sprintf(formula + strlen(formula), "x[0] += 1; ");
+    assert_int_equal(WEFT("show", formula, "x=f32[100]"), 0);
+    assert_int_equal(strtol(process_output, NULL, 10), 80);
+    assert_exits(WEFT("run", formula, "x=f32[100]", "--stats"), 0, "kernels: 80\n");
+    assert_exits(WEFT("run", formula, "x=f32[100]", "--profile"), 0, "\n      80 ");
+
+    assert_int_equal(WEFT("show", "x[x > 0.5] * 2", "x=f32[100]"), 0);
+    const char *note = strstr(process_output, " more kernel");
+    assert_non_null(note);
+    while (note[-1] != '\n')
+        note--;
+    sprintf(formula, "kernels: %ld\n", strtol(process_output, NULL, 10) + strtol(note, NULL, 10));
+    assert_exits(WEFT("run", "x[x > 0.5] * 2", "x=f32[100]", "--stats"), 0, formula);
+}
+
 static void shows_the_plan_of_the_default_device(void **state)
 {
     (void)state;
@@ -206,6 +230,7 @@ int main(void)
         DEVICE_TEST(saves_each_result_of_a_formula_file),
         cmocka_unit_test(takes_gradients_against_its_inputs),
         cmocka_unit_test(shows_each_format),
+        cmocka_unit_test(counts_every_kernel_of_a_long_formula),
         cmocka_unit_test(shows_the_plan_of_the_default_device),
         cmocka_unit_test(benchmarks_and_profiles),
         cmocka_unit_test(lists_devices_and_clears_the_cache),

@@ -238,12 +238,30 @@ FAULT_TEST(updates_in_place_are_applied_once)
     return self->u;
 }
 
-FAULT_TEST(a_graph_that_is_cut_as_it_grows_survives)
+FAULT_TEST(a_long_graph_of_temporaries_survives)
 {
     wf_array total = self->x;
-    for (int step = 0; step < 140; step++)
+    for (int step = 0; step < 200; step++)
         total = wf_add(total, self->x);
     return total;
+}
+
+/* Its segments overwrite the only copy of `u`, so a retry must go on from where they stopped. */
+FAULT_TEST(a_long_graph_is_applied_in_place_once)
+{
+    if (self->steps == 0) {
+        const wf_scope scope = wf_scope_begin();
+        wf_array next = self->u;
+        for (int step = 0; step < 200; step++)
+            next =
+                step % 50 == 0 ? WF_SET_SLICE(next, wf_int(step), WF_AT(0)) : wf_add(next, self->x);
+        if (wf_check(next) != WF_OK)
+            return wf_scope_return(scope, next);
+        wf_assign(&self->u, next);
+        self->steps++;
+        return error_or(wf_scope_end(scope), self->u);
+    }
+    return self->u;
 }
 
 FAULT_TEST(an_array_with_a_mapping_of_its_own_survives)
@@ -315,7 +333,8 @@ FAULT_TEST(parsing_survives)
 {
     char formula[128];
     snprintf(formula, sizeof formula,
-             "# %d\na, b = x.shape; x[..., None][:, :, 0] * f32([[1], [2], [a], [b]])", trials);
+             "# %d\na, b = x.shape; t = (x,); t[0][..., None][:, :, 0] * f32([[1], [2], [a], [b]])",
+             trials);
     return wf_expr(NULL, formula, 1, (const char *[]){"x"}, &self->x);
 }
 
@@ -341,7 +360,8 @@ int main(void)
         cmocka_unit_test(masks_statistics_and_draws_survive),
         cmocka_unit_test(gradients_survive),
         cmocka_unit_test(updates_in_place_are_applied_once),
-        cmocka_unit_test(a_graph_that_is_cut_as_it_grows_survives),
+        cmocka_unit_test(a_long_graph_of_temporaries_survives),
+        cmocka_unit_test(a_long_graph_is_applied_in_place_once),
         cmocka_unit_test(an_array_with_a_mapping_of_its_own_survives),
         cmocka_unit_test(wrapped_memory_survives),
         cmocka_unit_test(shared_memory_survives),

@@ -194,6 +194,37 @@ static void statements_assign_and_the_last_is_the_result(void **state)
         WF_I8, WF_SHAPE(), 14);
 }
 
+static void targets_may_be_parts_nested_or_chained(void **state)
+{
+    const wf_array x = three(state);
+    assert_values(WF_EXPR("x[0], x[1] = x[1], x[0]", x), WF_F32, WF_SHAPE(3), 2, 1, 3);
+    assert_values(WF_EXPR("y = z = x + 1; y[0] = 0; y + z", x), WF_F32, WF_SHAPE(3), 2, 6, 8);
+    assert_values(WF_EXPR("i = 0; i, x[i] = 2, 9; x", x), WF_F32, WF_SHAPE(3), 1, 2, 9);
+    assert_values(WF_EXPR("x[0] = x[2] = k = 7; x + k", x), WF_F32, WF_SHAPE(3), 14, 9, 14);
+    assert_values(WF_EXPR("(a, [b]), c = t = (x[0], x[1:2]), 5; a + b * c + t[1]", x), WF_F32,
+                  WF_SHAPE(), 16);
+    assert_values(WF_EXPR("t = (x, 1, (2, 3)); s = t[1:]; t = 0; x * s[1][1]", x), WF_F32,
+                  WF_SHAPE(3), 3, 6, 9);
+    assert_int_equal(wf_count(*state, WF_COUNT_HANDLES), 7);
+}
+
+static void many_names_are_all_found(void **state)
+{
+    enum { COUNT = 100 };
+    char spellings[COUNT][8];
+    const char *names[COUNT];
+    wf_array values[COUNT];
+    for (int at = 0; at < COUNT; at++) {
+        snprintf(spellings[at], sizeof spellings[at], "v%d", at == 50 ? 7 : COUNT - 1 - at);
+        names[at] = spellings[at];
+        values[at] = wf_int(at);
+    }
+    assert_values(wf_expr(*state, "[v0, v99, v10, $4]", COUNT, names, values), WF_I64, WF_SHAPE(4),
+                  99, 0, 89, 3);
+    assert_error(wf_expr(*state, "v7", COUNT, names, values), WF_ERROR_FORMULA, "two arguments");
+    assert_error(wf_expr(*state, "v49", COUNT, names, values), WF_ERROR_FORMULA, "unknown name");
+}
+
 static void a_comma_makes_several_results(void **state)
 {
     const wf_array x = three(state);
@@ -304,7 +335,12 @@ static void errors_name_their_cause(void **state)
         {"0 < x < 1", "do not chain"},
         {"x > 0 and x < 1", "(a) & (b)"},
         {"x if x else x", "where("},
-        {"x[0][0] = 1", "only a name"},
+        {"x[0][0] = 1", "write x[i, j]"},
+        {"x + 1 = 2", "only a name"},
+        {"a, 1 = x[:2]", "only a name"},
+        {"a, b += 1", "only a name"},
+        {"x.T = 1", "only a name"},
+        {"a = b += 1", "expected an operator"},
         {"x\n+ 1", "not used"},
         {"a, b = x; a", "2 names are assigned 3 values"},
         {"a, b = 1; a", "need a tuple"},
@@ -417,6 +453,8 @@ int main(void)
         DEVICE_TEST(takes_32_arguments_and_evaluates_each_once),
         DEVICE_TEST(the_plain_function_takes_names_and_values),
         DEVICE_TEST(statements_assign_and_the_last_is_the_result),
+        DEVICE_TEST(targets_may_be_parts_nested_or_chained),
+        DEVICE_TEST(many_names_are_all_found),
         DEVICE_TEST(a_comma_makes_several_results),
         DEVICE_TEST(c_numbers_work_in_slices_axes_and_shapes),
         DEVICE_TEST(lists_and_type_names_make_arrays),

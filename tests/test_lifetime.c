@@ -131,6 +131,30 @@ static void wrapped_memory_is_copied_only_if_it_is_still_needed(void **state)
     assert_values(doubled, WF_F32, WF_SHAPE(3), 2, 4, 6);
 }
 
+static void a_release_that_cannot_copy_wrapped_memory_says_so(void **state)
+{
+    if (!harness_device_is("cpu") && !harness_device_is("interp")) {
+        print_message("this device copies what it wraps at once\n");
+        skip();
+    }
+    static float memory[LONG_ENOUGH];
+    assert_ok(wf_set(*state, WF_OPT_MEMORY_LIMIT, 100));
+    for (int way = 0; way < 3; way++) {
+        const wf_scope scope = wf_scope_begin();
+        wf_array x = wf_wrap(*state, WF_F32, WF_SHAPE(LONG_ENOUGH), memory);
+        const wf_array y = wf_keep(wf_add(x, wf_int(1)));
+        assert_fails(way == 0   ? wf_release(x)
+                     : way == 1 ? wf_assign(&x, wf_int(0))
+                                : wf_scope_end(scope),
+                     WF_ERROR_MEMORY, "could not be copied");
+        assert_fails(WF_EVAL(y), WF_ERROR_MEMORY, "no memory to copy it");
+        assert_ok(wf_release(y));
+        if (way < 2)
+            assert_ok(wf_scope_end(scope));
+    }
+    assert_int_equal(wf_count(*state, WF_COUNT_HANDLES), 0);
+}
+
 static void a_read_may_overwrite_wrapped_memory(void **state)
 {
     int32_t memory[LONG_ENOUGH];
@@ -210,6 +234,7 @@ int main(void)
         DEVICE_TEST(rank_sixteen_works),
         DEVICE_TEST(weak_scalars_take_the_arrays_type),
         DEVICE_TEST(wrapped_memory_is_copied_only_if_it_is_still_needed),
+        DEVICE_TEST(a_release_that_cannot_copy_wrapped_memory_says_so),
         DEVICE_TEST(a_read_may_overwrite_wrapped_memory),
         DEVICE_TEST(reading_many_can_swap_two_wrapped_arrays),
         DEVICE_TEST(equal_results_all_reach_their_destinations),

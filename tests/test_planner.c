@@ -155,7 +155,7 @@ static wf_status plan_for(const target *device_traits, wf_array result, size_t *
             bytes += kernel_parameter_bytes(made->steps[step].description, at);
         *argument_bytes = bytes > *argument_bytes ? bytes : *argument_bytes;
     }
-    cache_item_release(made ? &made->item : NULL);
+    plan_release(made);
     trace_release(&captured);
     node_release(root.array);
     return status;

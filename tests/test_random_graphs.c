@@ -64,6 +64,57 @@ static void graphs_large_enough_for_every_schedule_agree(void **state)
     check_graphs(*state, 100, 70000, 6);
 }
 
+static int64_t kernels_built(wf_context *context)
+{
+    return wf_count(context, WF_COUNT_COMPILES) + wf_count(context, WF_COUNT_DISK_HITS);
+}
+
+/* Gives the gradient of the graph's last float value, or else its last value. */
+static wf_array run_long_graph(random_graph *graph, uint64_t seed)
+{
+    const wf_scope scope = wf_scope_begin();
+    random_graph_build(graph, seed, 16);
+    const triplet *last = &graph->values[graph->count - 1];
+    wf_array result = last->on[FUSED];
+    for (const triplet *each = last; each >= graph->values; each--) {
+        wf_array gradient;
+        if (WF_VJP(&gradient, each->on[FUSED], wf_int(1), graph->values[0].on[FUSED]) == WF_OK) {
+            result = gradient;
+            break;
+        }
+    }
+    assert_ok(WF_EVAL(result));
+    assert_same(last->on[FUSED], last->on[REFERENCE], 0);
+    return wf_scope_return(scope, result);
+}
+
+static void long_graphs_and_their_gradients_repeat_exactly(void **state)
+{
+    random_graph graph = {.contexts = {wf_open("interp"), *state, wf_open(harness_device())},
+                          .most_elements = 200,
+                          .library_ulps = 16,
+                          .padding = 29,
+                          .has_variable = true};
+    assert_ok(wf_set(graph.contexts[UNFUSED], WF_OPT_FUSION, 0));
+    const uint64_t first = setting("WEFT_TEST_FIRST_SEED", 1);
+    const uint64_t count = (harness_device_is("cpu") ? 12 : 2) * setting("WEFT_TEST_SEEDS", 1);
+    for (current_seed = first; current_seed < first + count; current_seed++) {
+        const wf_scope scope = wf_scope_begin();
+        const wf_array once = run_long_graph(&graph, current_seed);
+        run_long_graph(&graph, current_seed + 1);
+        const int64_t built = kernels_built(*state);
+        const wf_array again = run_long_graph(&graph, current_seed);
+        assert_int_equal(kernels_built(*state), built);
+        /* The gradient of a gather is a scatter-add, whose order is fixed only on a CPU. */
+        if (harness_device_is("cpu"))
+            assert_same(again, once, 0);
+        assert_ok(wf_scope_end(scope));
+    }
+    current_seed = 0;
+    wf_close(graph.contexts[REFERENCE]);
+    wf_close(graph.contexts[UNFUSED]);
+}
+
 static int report_seed(void **state)
 {
     if (current_seed != 0)
@@ -77,6 +128,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(small_graphs_agree, harness_open, report_seed),
         cmocka_unit_test_setup_teardown(deep_graphs_agree, harness_open, report_seed),
         cmocka_unit_test_setup_teardown(graphs_large_enough_for_every_schedule_agree, harness_open,
-                                        report_seed)};
+                                        report_seed),
+        cmocka_unit_test_setup_teardown(long_graphs_and_their_gradients_repeat_exactly,
+                                        harness_open, report_seed)};
     return RUN_SUITE(tests);
 }

@@ -24,13 +24,10 @@ static void print_profile(wf_context *context)
 
 outcome run_evaluate(session *current)
 {
-    const int64_t earlier = wf_count(current->context, WF_COUNT_LAUNCHES);
-    REQUIRE(report_status(wf_set(current->context, WF_OPT_PROFILE, current->given->profile)));
     REQUIRE(report_status(wf_eval(current->result_count, current->results)));
     REQUIRE(report_status(wf_sync(current->context)));
     if (current->given->stats)
-        fprintf(stderr, "kernels: %lld\n",
-                (long long)(wf_count(current->context, WF_COUNT_LAUNCHES) - earlier));
+        fprintf(stderr, "kernels: %lld\n", (long long)session_launches(current));
     if (current->given->profile)
         print_profile(current->context);
     return SUCCEEDED;

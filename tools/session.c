@@ -33,12 +33,27 @@ static outcome take_name(session *current, size_t position)
         length++;
     if (length == 0 || isdigit((unsigned char)*word) || word[length] != '=' || !word[length + 1])
         return report_misuse("an input is written NAME=VALUE, as in a=a.npy, not '%s'", word);
-    char *name = current->names[position] = allocate_or_exit(length + 1, 1);
-    memcpy(name, word, length);
-    for (size_t earlier = 0; earlier < position; earlier++)
-        if (strncmp(current->given->inputs[earlier], word, length + 1) == 0)
-            return report_misuse("the input '%s' is given twice", name);
+    memcpy(current->names[position] = allocate_or_exit(length + 1, 1), word, length);
     return SUCCEEDED;
+}
+
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+static outcome check_names_differ(const session *current)
+{
+    const size_t count = current->given->input_count;
+    char **sorted = allocate_or_exit(count, sizeof *sorted);
+    memcpy((void *)sorted, (const void *)current->names, count * sizeof *sorted);
+    qsort((void *)sorted, count, sizeof *sorted, compare_names);
+    outcome checked = SUCCEEDED;
+    for (size_t at = 1; checked == SUCCEEDED && at < count; at++)
+        if (strcmp(sorted[at - 1], sorted[at]) == 0)
+            checked = report_misuse("the input '%s' is given twice", sorted[at]);
+    free((void *)sorted);
+    return checked;
 }
 
 outcome session_prepare(session *current, const options *given)
@@ -50,6 +65,7 @@ outcome session_prepare(session *current, const options *given)
                          .borrowed = allocate_or_exit(given->input_count, sizeof(void *))};
     for (size_t position = 0; position < given->input_count; position++)
         REQUIRE(take_name(current, position));
+    REQUIRE(check_names_differ(current));
     if (given->formula_file)
         REQUIRE(read_formula(current, given->formula_file));
     const int64_t count = wf_expr_result_count(current->formula);
@@ -76,9 +92,20 @@ outcome session_open(session *current, const char *device)
     return SUCCEEDED;
 }
 
+static outcome load_one(session *current, size_t at, bool shape_only, input_loader *load)
+{
+    const input_request request = {.context = current->context,
+                                   .name = current->names[at],
+                                   .value = strchr(current->given->inputs[at], '=') + 1,
+                                   .shape_only = shape_only};
+    return load(&request, &current->inputs[at], &current->borrowed[at]);
+}
+
 /* Lets a formula take gradients against its float arrays without marking each as a variable. */
 static void make_variables(session *current)
 {
+    if (!strstr(current->formula, "grad"))
+        return;
     for (size_t at = 0; at < current->given->input_count; at++) {
         const wf_array variable = wf_variable(current->inputs[at]);
         if (wf_check(variable) == WF_OK)
@@ -93,22 +120,32 @@ outcome session_load(session *current, bool shapes_only, input_loader *load)
         REQUIRE(report_status(wf_set(current->context, WF_OPT_THREADS, given->threads)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FUSION, !given->no_fuse)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FAST_MATH, given->fast_math)));
-    for (size_t at = 0; at < given->input_count; at++) {
-        const input_request request = {.context = current->context,
-                                       .name = current->names[at],
-                                       .value = strchr(given->inputs[at], '=') + 1,
-                                       .shape_only = shapes_only};
-        REQUIRE(load(&request, &current->inputs[at], &current->borrowed[at]));
-    }
+    for (size_t at = 0; at < given->input_count; at++)
+        REQUIRE(load_one(current, at, shapes_only, load));
     if (current->arrange)
         current->arrange(current);
-    if (strstr(current->formula, "grad"))
-        make_variables(current);
+    make_variables(current);
     return SUCCEEDED;
+}
+
+outcome session_fill_random_inputs(session *current)
+{
+    for (size_t at = 0; at < current->given->input_count; at++)
+        if (current->borrowed[at])
+            REQUIRE(load_one(current, at, false, input_load));
+    make_variables(current);
+    return SUCCEEDED;
+}
+
+int64_t session_launches(const session *current)
+{
+    return wf_count(current->context, WF_COUNT_LAUNCHES) - current->earlier_launches;
 }
 
 outcome session_build(session *current)
 {
+    current->earlier_launches = wf_count(current->context, WF_COUNT_LAUNCHES);
+    REQUIRE(report_status(wf_set(current->context, WF_OPT_PROFILE, current->given->profile)));
     return report_status(wf_exprs(current->context, current->results, current->result_count,
                                   current->formula, current->given->input_count,
                                   (const char *const *)current->names, current->inputs));

@@ -16,6 +16,7 @@ typedef struct session {
     void **borrowed;
     size_t result_count;
     wf_context *context;
+    int64_t earlier_launches;
     void (*arrange)(
         struct session *current); /* if it is set, sees the inputs once all are loaded */
 } session;
@@ -25,8 +26,12 @@ outcome session_prepare(session *current, const options *given);
 outcome session_open(session *current, const char *device);
 /* Applies the options to the context, and loads the inputs. */
 outcome session_load(session *current, bool shapes_only, input_loader *load);
-/* Sets `results`, as temporaries. Evaluates nothing. */
+/* Gives their data to the inputs that were loaded as shapes only. */
+outcome session_fill_random_inputs(session *current);
+/* Sets `results`, as temporaries. Evaluates only what a shape depends on, such as a mask. */
 outcome session_build(session *current);
+/* The kernels that have run since session_build began. */
+int64_t session_launches(const session *current);
 void session_close(session *current);
 
 #endif

@@ -22,6 +22,10 @@ outcome show_results(const session *current)
     fputs(listing, stdout);
     if (*listing && listing[strlen(listing) - 1] != '\n')
         putchar('\n');
+    const long long earlier = session_launches(current);
+    if (earlier > 0 && current->given->format == WF_AS_PLAN)
+        printf("\n%lld more kernel%s ran first, to find a shape that depends on the data.\n",
+               earlier, earlier == 1 ? "" : "s");
     return SUCCEEDED;
 }
 
@@ -30,5 +34,10 @@ outcome command_show(session *current)
     REQUIRE(session_open(current, device_to_show(current->given)));
     REQUIRE(session_load(current, true, input_load));
     REQUIRE(session_build(current));
+    /* A shape has been found from the zeros that stand in for random inputs. */
+    if (session_launches(current) > 0) {
+        REQUIRE(session_fill_random_inputs(current));
+        REQUIRE(session_build(current));
+    }
     return show_results(current);
 }

@@ -12,7 +12,7 @@ WF_API wf_status wf_eval(size_t count, const wf_array *arrays);
 
 /* Materialises into the caller's memory, row-major, and waits. `bytes` must be the array's exact
  * size. On a CPU the kernel writes there directly, and an array that is not kept stays lazy
- * unless it is tiny. */
+ * unless it is tiny or its graph is long. */
 WF_API wf_status wf_read(wf_array array, void *destination, size_t bytes);
 
 /* The same for several arrays in one pass. The destinations must not overlap each other. */

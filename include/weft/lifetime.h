@@ -17,7 +17,8 @@ typedef struct wf_scope {
 WF_API wf_scope wf_scope_begin(void);
 
 /* Ends the scope's temporaries and any scope inside it, then evaluates together what wf_assign
- * assigned in it. Reports a failure of that evaluation, or a scope that has already ended. */
+ * assigned in it. Reports a failure of that evaluation or of wf_release, or a scope that has
+ * already ended. */
 WF_API wf_status wf_scope_end(wf_scope scope);
 
 /* Ends the scope, and gives `array` back as a temporary of the enclosing one. */
@@ -31,7 +32,9 @@ WF_API wf_array wf_keep(wf_array array);
 WF_API wf_array wf_hold(wf_array array);
 
 /* Ends a handle, kept or temporary. Zero, weak scalars and errors are accepted and ignored;
- * a handle that has already ended is an error. */
+ * a handle that has already ended is an error. So is having no room to copy wrapped memory that an
+ * unevaluated array needs: the handle ends all the same, and that array is an error from then on.
+ */
 WF_API wf_status wf_release(wf_array array);
 
 /* Keeps `array`, even an error, in `*variable`, and releases the old value, which may be zero

@@ -11,6 +11,8 @@ WF_BEGIN_DECLARATIONS
 WF_API wf_array wf_cumulative_sum(wf_array array, int axis, bool include_initial);
 WF_API wf_array wf_cumulative_prod(wf_array array, int axis, bool include_initial);
 
+#define WF_MAX_DIFF_ORDER 65536
+
 /* Each element less the one before it, taken `order` times over. For bool, whether they differ. */
 WF_API wf_array wf_diff(wf_array array, int axis, int64_t order);
 

@@ -8,9 +8,10 @@
 #include "support/thread.h"
 
 #include <gnu/libc-version.h>
+#include <string.h>
 
 /* About 8 microseconds: less than this does not repay another thread's arrival. */
-enum { WORK_PER_THREAD = 400000 };
+enum { WORK_PER_THREAD = 400000, COPY_PART_BYTES = 256 << 10 };
 
 static wf_status cpu_discover(device_list *found)
 {
@@ -68,6 +69,25 @@ static wf_status cpu_launch(connection *link, void *code, const kernel *descript
     return WF_OK;
 }
 
+/* `words` are the destination, the source and the bytes. */
+static void copy_parts(const uint64_t *words, int64_t first_part, int64_t end_part)
+{
+    const uint64_t first = (uint64_t)first_part * COPY_PART_BYTES,
+                   end = (uint64_t)end_part * COPY_PART_BYTES;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a task's arguments are words */
+    memcpy((char *)words[0] + first, (const char *)words[1] + first,
+           (end < words[2] ? end : words[2]) - first);
+}
+
+static wf_status cpu_copy(connection *link, void *to, void *from, size_t bytes)
+{
+    const int64_t parts = (int64_t)((bytes + COPY_PART_BYTES - 1) / COPY_PART_BYTES);
+    const int64_t threads = atomic_load_explicit(&link->threads, memory_order_relaxed);
+    workers_run(copy_parts, (const uint64_t[]){(uintptr_t)to, (uintptr_t)from, bytes}, parts,
+                (int)(threads < parts ? threads : parts));
+    return WF_OK;
+}
+
 const backend cpu_backend = {.name = "cpu",
                              .id = WF_BACKEND_CPU,
                              .discover = cpu_discover,
@@ -76,6 +96,7 @@ const backend cpu_backend = {.name = "cpu",
                              .load = cpu_load,
                              .unload = cpu_unload,
                              .launch = cpu_launch,
+                             .copy = cpu_copy,
                              .prepare_product = blas_prepare,
                              .multiply = blas_multiply,
                              HOST_BACKEND_MEMBERS};

@@ -1,5 +1,6 @@
 #include "src/formula/binding.h"
 
+#include <stdlib.h>
 #include <weft/weft.h>
 
 /* The spelling is read from its end, so the formula, which comes first, is never scanned. */
@@ -99,13 +100,52 @@ static int64_t find_numbered(const bindings *bound, span name)
     return number >= 1 && number <= bound->count ? (int64_t)number - 1 : BINDING_NOT_FOUND;
 }
 
+static int compare_names(const void *first, const void *second)
+{
+    const span x = ((const named_position *)first)->name,
+               y = ((const named_position *)second)->name;
+    return x.length != y.length ? (x.length < y.length ? -1 : 1)
+                                : memcmp(x.start, y.start, x.length);
+}
+
+wf_status binding_sort(bindings *bound)
+{
+    if (bound->count <= BINDING_MOST_SPELLED || !bound->names)
+        return WF_OK;
+    bound->sorted = calloc(bound->count, sizeof *bound->sorted);
+    if (!bound->sorted)
+        return error_out_of_memory();
+    for (size_t position = 0; position < bound->count; position++)
+        bound->sorted[position] = (named_position){binding_name(bound, position), position};
+    qsort(bound->sorted, bound->count, sizeof *bound->sorted, compare_names);
+    return WF_OK;
+}
+
+/* The first place in `sorted` that could have the name. */
+static size_t first_place(const bindings *bound, span name)
+{
+    size_t low = 0;
+    for (size_t high = bound->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (compare_names(&bound->sorted[middle], &(named_position){.name = name}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 int64_t binding_find(const bindings *bound, span name)
 {
     if (name.start[0] == '$')
         return find_numbered(bound, name);
     int64_t found = BINDING_NOT_FOUND;
-    for (size_t position = 0; position < bound->count; position++) {
-        if (!span_equal(name, binding_name(bound, position)))
+    for (size_t at = bound->sorted ? first_place(bound, name) : 0; at < bound->count; at++) {
+        const size_t position = bound->sorted ? bound->sorted[at].position : at;
+        const bool matches = span_equal(name, binding_name(bound, position));
+        if (!matches && bound->sorted)
+            break;
+        if (!matches)
             continue;
         if (found >= 0 &&
             memcmp(&bound->values[found], &bound->values[position], sizeof(wf_array)) != 0)

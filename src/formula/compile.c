@@ -50,7 +50,10 @@ static wf_status compile_in_arena(arena *scratch, void *user)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     compilation *job = user;
-    parser state = {.scratch = scratch, .source = job->formula.start};
+    parser state = {.scratch = scratch,
+                    .source = job->formula.start,
+                    .bucket_count = job->formula.length / 8 + 1};
+    state.variables = ARENA_NEW(scratch, variable *, state.bucket_count);
     if (strncmp(state.source, byte_order_mark, strlen(byte_order_mark)) == 0)
         state.source += strlen(byte_order_mark);
     TRY(token_split(scratch, state.source, &state.next));

@@ -3,6 +3,7 @@
 #include "src/graph/array.h"
 #include "support/thread.h"
 
+#include <stdlib.h>
 #include <weft/weft.h>
 
 /* Threads that parse for themselves share no lock, and no count of references. */
@@ -114,8 +115,12 @@ static wf_status evaluate(const char *formula, const bindings *bound, wf_array *
 wf_status wf_exprs(wf_context *context, wf_array *results, size_t result_count, const char *formula,
                    size_t count, const char *const *names, const wf_array *values)
 {
-    const bindings bound = {.context = context, .count = count, .values = values, .names = names};
-    return evaluate(formula, &bound, results, result_count);
+    bindings bound = {.context = context, .count = count, .values = values, .names = names};
+    wf_status status = binding_sort(&bound);
+    status = status == WF_OK ? evaluate(formula, &bound, results, result_count)
+                             : fail_all(results, results ? result_count : 0, array_error(status));
+    free(bound.sorted);
+    return status;
 }
 
 wf_array wf_expr(wf_context *context, const char *formula, size_t count, const char *const *names,

@@ -5,6 +5,8 @@
 #include "src/formula/program.h"
 #include "src/formula/subscript.h"
 #include "src/graph/array.h"
+#include "src/graph/handle.h"
+#include "src/runtime/growth.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -53,6 +55,16 @@ static wf_status explain_unbound(const machine *state, span name, int64_t proble
     return WF_ERROR_FORMULA;
 }
 
+/* Nothing is evaluated while a formula runs, so its arguments are held to their bounds first. */
+static wf_status check_argument(wf_array argument)
+{
+    node *array = tag_kind_of(argument) == TAG_HANDLE ? handle_node(argument) : NULL;
+    if (array)
+        growth_limit(array);
+    node_release(array);
+    return wf_check(argument);
+}
+
 static bool bind_input(machine *state, const input *wanted, wf_array *failure)
 {
     const int32_t position = (int32_t)(wanted->name.start - state->compiled->source);
@@ -67,7 +79,7 @@ static bool bind_input(machine *state, const input *wanted, wf_array *failure)
     }
     const wf_array argument = state->bound->values[found];
     state->variables[wanted->variable] = value_of(argument);
-    const wf_status status = wf_check(argument);
+    const wf_status status = check_argument(argument);
     /* An earlier failure flows through as it is, but a bad handle needs its name. */
     if (status != WF_OK)
         *failure =
@@ -190,8 +202,10 @@ static wf_status index_tuple(machine *state, value tuple, int32_t count, const w
         return error_set(WF_ERROR_TYPE, "a tuple takes one integer, or one slice with no step");
     const int32_t start = clamp_bound(index->start, 0, tuple.count);
     const int32_t stop = clamp_bound(index->stop, tuple.count, tuple.count);
-    return value_sequence(VALUE_TUPLE, tuple.items + start, stop > start ? stop - start : 0,
-                          state->top++);
+    TRY(value_sequence(VALUE_TUPLE, tuple.items + start, stop > start ? stop - start : 0,
+                       state->top));
+    state->top++->has_handles = tuple.has_handles;
+    return WF_OK;
 }
 
 static wf_status to_subscript(const machine *state, const value *items, int32_t count,
@@ -224,26 +238,26 @@ static wf_status to_subscript(const machine *state, const value *items, int32_t 
 static wf_status run_index(machine *state, int32_t count)
 {
     state->top -= count + 1;
-    const value target = *state->top;
+    const value indexed = *state->top;
     subscript chosen;
-    TRY(to_subscript(state, state->top + 1, count, target.kind != VALUE_TUPLE, &chosen));
-    if (target.kind == VALUE_TUPLE)
-        return index_tuple(state, target, chosen.count, chosen.items);
+    TRY(to_subscript(state, state->top + 1, count, indexed.kind != VALUE_TUPLE, &chosen));
+    if (indexed.kind == VALUE_TUPLE)
+        return index_tuple(state, indexed, chosen.count, chosen.items);
     wf_array array;
-    TRY(to_array(state, &target, &array));
+    TRY(to_array(state, &indexed, &array));
     return push_array(state, subscript_get(array, &chosen));
 }
 
 static wf_status run_update(machine *state, int32_t count)
 {
     state->top -= count + 2;
-    if (state->top->kind == VALUE_TUPLE)
+    if (state->top[1].kind == VALUE_TUPLE)
         return error_set(WF_ERROR_TYPE, "a tuple's items cannot be assigned to");
     subscript chosen;
     wf_array array, assigned;
-    TRY(to_subscript(state, state->top + 1, count, true, &chosen));
-    TRY(to_array(state, state->top, &array));
-    TRY(to_array(state, state->top + count + 1, &assigned));
+    TRY(to_subscript(state, state->top + 2, count, true, &chosen));
+    TRY(to_array(state, state->top + 1, &array));
+    TRY(to_array(state, state->top, &assigned));
     return push_array(state, subscript_set(array, &chosen, assigned));
 }
 
@@ -277,7 +291,7 @@ static wf_status run_sequence(machine *state, const instruction *step)
 
 static wf_status run_instruction(machine *state, const instruction *step)
 {
-    switch (step->code) {
+    switch ((opcode)step->code) {
     case OPCODE_CONSTANT:
         *state->top++ = state->compiled->constants[step->operand];
         break;
@@ -285,7 +299,10 @@ static wf_status run_instruction(machine *state, const instruction *step)
         *state->top++ = state->variables[step->operand];
         break;
     case OPCODE_STORE:
-        state->variables[step->operand] = *--state->top;
+        return value_hold(--state->top, &state->variables[step->operand]);
+    case OPCODE_DUPLICATE:
+        *state->top = state->top[-1];
+        state->top++;
         break;
     case OPCODE_SEQUENCE:
         return run_sequence(state, step);
@@ -312,28 +329,71 @@ static wf_status to_result(const machine *state, const value *item, wf_array *re
     return to_array(state, item, result);
 }
 
-static bool run(machine *state, wf_array *results)
+static void release_dead(machine *state, const instruction *first, const instruction *end)
 {
-    const program *compiled = state->compiled;
-    for (int32_t at = 0; at < compiled->input_count; at++)
-        if (!bind_input(state, &compiled->inputs[at], results))
-            return false;
-    const value *const bottom = state->top;
-    for (int32_t at = 0; at < compiled->instruction_count; at++) {
-        const wf_status status = run_instruction(state, &compiled->instructions[at]);
+    for (; first < end; first++)
+        if (first->is_last_use)
+            value_release(&state->variables[first->operand]);
+}
+
+static bool run_instructions(machine *state, const instruction *step, const instruction *end,
+                             wf_array *failure)
+{
+    for (; step < end; step++) {
+        const wf_status status = run_instruction(state, step);
         if (status != WF_OK) {
-            *results = error_at(state, compiled->instructions[at].position, status);
-            return false;
-        }
-    }
-    for (int32_t at = 0; at < compiled->result_count; at++) {
-        const wf_status status = to_result(state, &bottom[at], &results[at]);
-        if (status != WF_OK) {
-            *results = error_at(state, compiled->result_position, status);
+            *failure = error_at(state, step->position, status);
             return false;
         }
     }
     return true;
+}
+
+/* The results get handles of their own, since the variables that they come from are let go. */
+static bool give_results(machine *state, wf_array *results)
+{
+    const int32_t count = state->compiled->result_count;
+    for (int32_t at = 0; at < count; at++) {
+        wf_status status = to_result(state, &state->top[at - count], &results[at]);
+        if (status == WF_OK && state->compiled->variable_count > state->compiled->input_count)
+            status = value_check_fresh(results[at] = array_temporary(results[at]));
+        if (status != WF_OK) {
+            *results = error_at(state, state->compiled->result_position, status);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Each statement but the last has a scope of its own. */
+static bool run_statements(machine *state, wf_array *results)
+{
+    const instruction *first = state->compiled->instructions;
+    const instruction *const end = first + state->compiled->instruction_count;
+    bool going = true;
+    for (const instruction *last = first; going && last < end; last++) {
+        if (!last->ends_statement)
+            continue;
+        const wf_scope scope = wf_scope_begin();
+        going = run_instructions(state, first, last + 1, results);
+        wf_scope_end(scope);
+        release_dead(state, first, last + 1);
+        first = last + 1;
+    }
+    going = going && run_instructions(state, first, end, results) && give_results(state, results);
+    release_dead(state, first, end);
+    return going;
+}
+
+static bool run(machine *state, wf_array *results)
+{
+    for (int32_t at = 0; at < state->compiled->input_count; at++)
+        if (!bind_input(state, &state->compiled->inputs[at], results))
+            return false;
+    growth_pauses++;
+    const bool succeeded = run_statements(state, results);
+    growth_pauses--;
+    return succeeded;
 }
 
 bool program_run(const program *compiled, const bindings *bound, wf_array *results)

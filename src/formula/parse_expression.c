@@ -3,8 +3,6 @@
 #include "src/formula/parser.h"
 #include "src/graph/array.h"
 
-#include <weft/formula.h>
-
 enum { COMPARISON = 1, NOT_AN_OPERATOR = 0 };
 
 typedef struct operator_row {
@@ -184,11 +182,7 @@ static wf_status parse_signed(parser *state)
 
 static wf_status parse_unary(parser *state)
 {
-    if (state->nesting > WF_MAX_FORMULA_NESTING) {
-        error_format("the formula nests more than %d deep", WF_MAX_FORMULA_NESTING);
-        return parser_point_at(state, state->next, WF_ERROR_LIMIT);
-    }
-    state->nesting++;
+    TRY(parser_descend(state));
     const wf_status status = parse_signed(state);
     state->nesting--;
     return status;

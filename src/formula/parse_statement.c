@@ -1,95 +1,156 @@
-/* Assignments, and the statement that gives the results. */
+/* Assignments, and the statement that gives the results. As in Python, the right side comes first,
+ * and then each target from left to right. */
 #include "src/formula/parser.h"
 
-/* The names to the left of '=', which are every second token from `first`. */
-typedef struct targets {
-    const token *first;
-    int32_t count;
-    bool is_tuple;
-} targets;
+/* The names that a statement assigns to, which are its results if it is the last. */
+typedef LIST(const token *) name_list;
 
-/* Takes the names and the '=', or takes nothing and gives a count of 0. */
-static targets parse_targets(parser *state)
+static int bracket_change(const token *at)
 {
-    const bool bracketed = token_is_symbol(state->next, "(");
-    targets found = {.first = state->next + bracketed};
-    const token *at = found.first;
-    while (at->kind == TOKEN_NAME) {
-        found.count++;
-        if (!token_is_symbol(++at, ","))
-            break;
-        found.is_tuple = true;
-        at++;
-    }
-    if (found.count == 0 || (bracketed && !token_is_symbol(at++, ")")) || !token_is_symbol(at, "="))
-        return (targets){0};
-    state->next = at + 1;
-    return found;
+    return (token_is_symbol(at, "(") || token_is_symbol(at, "[")) -
+           (token_is_symbol(at, ")") || token_is_symbol(at, "]"));
 }
 
-static void emit_targets(parser *state, targets names, opcode code)
+/* The next `=` or `+=` outside brackets; NULL if the statement has none. */
+static const token *find_sign(const token *at)
 {
-    for (ptrdiff_t at = 0; at < names.count; at++)
-        parser_emit_variable(state, names.first + 2 * at, code);
+    for (int depth = 0; !token_ends_statement(at); depth += bracket_change(at++))
+        if (depth == 0 && (token_is_symbol(at, "=") || augmented_function(at)))
+            return at;
+    return NULL;
 }
 
-/* The `=` or `+=` of a statement that changes a variable or a part of it; NULL for any other. */
-static const token *find_change(const token *name)
+static bool ends_targets(const token *at)
 {
-    if (name->kind != TOKEN_NAME)
-        return NULL;
-    const token *at = name + 1;
-    if (!token_is_symbol(at, "["))
-        return augmented_function(at) ? at : NULL;
-    int32_t depth = 0;
-    do {
-        depth += token_is_symbol(at, "[") - token_is_symbol(at, "]");
-        at++;
-    } while (depth > 0 && !token_ends_statement(at));
-    return token_is_symbol(at, "=") || augmented_function(at) ? at : NULL;
+    return bracket_change(at) < 0 || token_is_symbol(at, "=") || token_ends_statement(at);
 }
 
-/* Leaves the variable's new value on the stack. `x[i] += y` is `x[i] = x[i] + y`, so its target is
- * parsed twice. */
-static wf_status parse_change(parser *state, const token *sign)
+/* How many values the targets from here on unpack; 0 for one target with no comma. */
+static int32_t count_targets(const token *at)
+{
+    int32_t commas = 0;
+    for (int depth = 0; !token_ends_statement(at) && (depth > 0 || !ends_targets(at));
+         depth += bracket_change(at++))
+        commas += depth == 0 && token_is_symbol(at, ",");
+    return commas + (commas > 0 && !token_is_symbol(at - 1, ","));
+}
+
+static wf_status refuse_target(const parser *state)
+{
+    if (token_is_symbol(state->next, "["))
+        return FAIL_AT(
+            state, state->next,
+            "arrays are values, so a part of a part cannot be assigned to: write x[i, j] "
+            "for x[i][j]");
+    return FAIL_AT(state, state->next,
+                   "only a name or name[...] can be assigned to, and == compares");
+}
+
+/* Takes the value on top of the stack. */
+static wf_status parse_name_target(parser *state, name_list *names)
 {
     const token *name = state->next;
-    const char *augmented = augmented_function(sign);
-    int32_t count = 0;
-    if (sign != name + 1) {
-        parser_emit_variable(state, state->next++, OPCODE_LOAD);
+    if (name->kind != TOKEN_NAME)
+        return refuse_target(state);
+    const bool is_part = token_is_symbol(++state->next, "[");
+    if (is_part) {
+        int32_t count;
+        parser_emit_variable(state, name, OPCODE_LOAD);
         TRY(parse_index_items(state, &count));
-    }
-    if (augmented) {
-        state->next = name;
-        TRY(parse_power(state));
-    }
-    state->next = sign + 1;
-    TRY(augmented ? parse_expression(state) : parse_expressions(state));
-    if (augmented)
-        parser_emit_operator(state, sign, augmented, 2);
-    if (count > 0)
         parser_emit(state, name + 1, (instruction){.code = OPCODE_UPDATE, .count = count},
                     -count - 1);
+    }
+    parser_emit_variable(state, name, OPCODE_STORE);
+    /* x[0], x[1] = ... has the one result x. */
+    if (!is_part || names->count == 0 ||
+        !span_equal(names->items[names->count - 1]->text, name->text))
+        LIST_PUSH(state->scratch, *names, name);
     return WF_OK;
 }
 
-/* An expression leaves its value on the stack, and `assigned` empty. */
-static wf_status parse_statement(parser *state, targets *assigned)
+static wf_status parse_targets(parser *state, bool is_list, name_list *names);
+
+static wf_status parse_target(parser *state, name_list *names)
 {
-    const token *first = state->next, *sign = find_change(first);
-    if (sign) {
-        *assigned = (targets){.first = first, .count = 1};
-        TRY(parse_change(state, sign));
-    } else {
-        *assigned = parse_targets(state);
-        TRY(parse_expressions(state));
+    const token *opening = state->next;
+    if (bracket_change(opening) <= 0)
+        return parse_name_target(state, names);
+    const bool is_list = token_is_symbol(state->next++, "[");
+    TRY(parser_descend(state));
+    TRY(parse_targets(state, is_list, names));
+    state->nesting--;
+    return parser_accept(state, is_list ? "]" : ")") ? WF_OK : refuse_target(state);
+}
+
+static wf_status parse_targets(parser *state, bool is_list, name_list *names)
+{
+    const int32_t counted = count_targets(state->next), count = counted > 0 ? counted : 1;
+    if (counted > 0 || is_list)
+        parser_emit(state, state->next, (instruction){.code = OPCODE_UNPACK, .count = count},
+                    count - 1);
+    for (int32_t at = 0; at < count; at++) {
+        TRY(parse_target(state, names));
+        if (!parser_accept(state, ",") && !ends_targets(state->next))
+            return refuse_target(state);
     }
-    if (assigned->is_tuple)
-        parser_emit(state, first, (instruction){.code = OPCODE_UNPACK, .count = assigned->count},
-                    assigned->count - 1);
-    emit_targets(state, *assigned, OPCODE_STORE);
+    return WF_OK;
+}
+
+static wf_status finish_statement(const parser *state)
+{
     return token_ends_statement(state->next) ? WF_OK : parser_unexpected(state, "an operator");
+}
+
+/* `x[i] += y` is `x[i] = x[i] + y`, so its target is parsed twice. */
+static wf_status parse_augmented(parser *state, const token *sign, name_list *names)
+{
+    const token *first = state->next;
+    TRY(parse_power(state));
+    if (state->next != sign)
+        return refuse_target(state);
+    state->next++;
+    TRY(parse_expression(state));
+    TRY(finish_statement(state));
+    parser_emit_operator(state, sign, augmented_function(sign), 2);
+    const token *end = state->next;
+    state->next = first;
+    TRY(parse_name_target(state, names));
+    if (state->next != sign)
+        return refuse_target(state);
+    state->next = end;
+    return WF_OK;
+}
+
+static wf_status parse_assignment(parser *state, const token *last_sign, name_list *names)
+{
+    const token *first = state->next;
+    for (const token *next; (next = find_sign(last_sign + 1)) && token_is_symbol(next, "=");)
+        last_sign = next;
+    state->next = last_sign + 1;
+    TRY(parse_expressions(state));
+    TRY(finish_statement(state));
+    const token *end = state->next;
+    for (state->next = first; state->next <= last_sign;) {
+        if (find_sign(state->next) != last_sign)
+            parser_emit(state, state->next, (instruction){.code = OPCODE_DUPLICATE}, 1);
+        names->count = 0;
+        TRY(parse_targets(state, false, names));
+        if (!parser_accept(state, "="))
+            return refuse_target(state);
+    }
+    state->next = end;
+    return WF_OK;
+}
+
+/* An expression leaves its value on the stack, and `names` empty. */
+static wf_status parse_statement(parser *state, name_list *names)
+{
+    const token *sign = find_sign(state->next);
+    names->count = 0;
+    if (sign)
+        return (augmented_function(sign) ? parse_augmented : parse_assignment)(state, sign, names);
+    TRY(parse_expressions(state));
+    return finish_statement(state);
 }
 
 static bool skip_separators(parser *state)
@@ -100,9 +161,10 @@ static bool skip_separators(parser *state)
 }
 
 /* Leaves each result on the stack by itself. */
-static void emit_results(parser *state, targets assigned)
+static void emit_results(parser *state, const name_list *assigned)
 {
-    emit_targets(state, assigned, OPCODE_LOAD);
+    for (int32_t at = 0; at < assigned->count; at++)
+        parser_emit_variable(state, assigned->items[at], OPCODE_LOAD);
     const instruction *last = &state->instructions.items[state->instructions.count - 1];
     state->sizes.result_count = state->height;
     if (last->code == OPCODE_SEQUENCE && last->operand == VALUE_TUPLE && last->count > 0) {
@@ -111,22 +173,37 @@ static void emit_results(parser *state, targets assigned)
     }
 }
 
+static void mark_last_uses(parser *state)
+{
+    bool *is_used_later = ARENA_NEW(state->scratch, bool, state->sizes.variable_count);
+    for (int32_t at = 0; at < state->inputs.count; at++)
+        is_used_later[state->inputs.items[at].variable] = true;
+    for (int32_t at = state->instructions.count - 1; at >= 0; at--) {
+        instruction *step = &state->instructions.items[at];
+        if (step->code == OPCODE_LOAD || step->code == OPCODE_STORE) {
+            step->is_last_use = !is_used_later[step->operand];
+            is_used_later[step->operand] = true;
+        }
+    }
+}
+
 wf_status parse_formula(parser *state)
 {
     if (!skip_separators(state))
         return error_set(WF_ERROR_FORMULA, "the formula is empty");
-    for (;;) {
+    for (name_list assigned = {0};;) {
         const token *first = state->next;
-        targets assigned;
         TRY(parse_statement(state, &assigned));
         if (!skip_separators(state)) {
             state->sizes.result_position = parser_position(state, first);
-            emit_results(state, assigned);
+            emit_results(state, &assigned);
+            mark_last_uses(state);
             return WF_OK;
         }
         if (assigned.count == 0)
             return FAIL_AT(state, first,
                            "this value is not used: only the last statement is the "
                            "result, and an expression that spans lines needs brackets");
+        state->instructions.items[state->instructions.count - 1].ends_statement = true;
     }
 }

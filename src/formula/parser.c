@@ -3,6 +3,8 @@
 #include "src/formula/constants.h"
 #include "support/hash.h"
 
+#include <weft/formula.h>
+
 /* What people bring from C and Python, and what arrays need instead. */
 static const struct {
     const char *text, *advice;
@@ -49,6 +51,14 @@ wf_status parser_unknown_name(const parser *state, const token *name, const char
     error_format("unknown %s '%.*s'", what, SPAN_PRINTED(name->text));
     suggestion_report(&search);
     return parser_point_at(state, name, WF_ERROR_FORMULA);
+}
+
+wf_status parser_descend(parser *state)
+{
+    if (state->nesting++ <= WF_MAX_FORMULA_NESTING)
+        return WF_OK;
+    error_format("the formula nests more than %d deep", WF_MAX_FORMULA_NESTING);
+    return parser_point_at(state, state->next, WF_ERROR_LIMIT);
 }
 
 bool parser_accept(parser *state, const char *symbol)
@@ -102,16 +112,18 @@ void parser_emit_operator(parser *state, const token *where, const char *name, i
 void parser_emit_variable(parser *state, const token *name, opcode code)
 {
     variable **link =
-        &state->variables[hash_bytes(name->text.start, name->text.length) % NAME_BUCKETS];
+        &state->variables[hash_bytes(name->text.start, name->text.length) % state->bucket_count];
     while (*link && !span_equal((*link)->name, name->text))
         link = &(*link)->next;
-    if (!*link) {
-        *link = ARENA_NEW(state->scratch, variable, 1);
-        **link = (variable){.name = name->text, .number = (uint32_t)state->sizes.variable_count++};
+    if (!*link || code == OPCODE_STORE) {
+        if (!*link)
+            *link = ARENA_NEW(state->scratch, variable, 1);
+        (*link)->name = name->text;
+        (*link)->number = (uint32_t)state->sizes.variable_count++;
         if (code == OPCODE_LOAD)
             LIST_PUSH(state->scratch, state->inputs,
                       (input){name->text, (*link)->number, constant_find(name->text, false)});
     }
-    parser_emit(state, name, (instruction){.code = code, .operand = (*link)->number},
+    parser_emit(state, name, (instruction){.code = (uint8_t)code, .operand = (*link)->number},
                 code == OPCODE_LOAD ? 1 : -1);
 }

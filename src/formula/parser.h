@@ -1,12 +1,10 @@
 /* A recursive-descent parser that emits postfix code as it goes. Every cycle of calls passes
- * through parse_unary, which bounds the depth. */
+ * through parser_descend, which bounds the depth. */
 #ifndef WEFT_SRC_FORMULA_PARSER_H
 #define WEFT_SRC_FORMULA_PARSER_H
 
 #include "src/formula/program.h"
 #include "src/formula/token.h"
-
-enum { NAME_BUCKETS = 256 };
 
 typedef struct variable {
     span name;
@@ -22,7 +20,8 @@ typedef struct parser {
     LIST(instruction) instructions;
     LIST(value) constants;
     LIST(input) inputs;
-    variable *variables[NAME_BUCKETS];
+    variable **variables; /* a hash table */
+    size_t bucket_count;
     int32_t height;
     program sizes;
 } parser;
@@ -36,6 +35,9 @@ wf_status parser_unknown_name(const parser *state, const token *name, const char
 #define FAIL_AT(state, where, ...)                                                                \
     (error_format(__VA_ARGS__), diagnostic_point((state)->source, parser_position(state, where)), \
      WF_ERROR_FORMULA)
+
+/* Raises `nesting`, or refuses. */
+wf_status parser_descend(parser *state);
 
 /* Takes the symbol if it is next. */
 bool parser_accept(parser *state, const char *symbol);

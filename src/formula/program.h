@@ -10,18 +10,21 @@
 typedef enum opcode {
     OPCODE_CONSTANT, /* pushes constants[operand] */
     OPCODE_LOAD,     /* pushes variable `operand` */
-    OPCODE_STORE,    /* pops into variable `operand` */
+    OPCODE_STORE,    /* pops into variable `operand`; each assignment has a variable of its own */
+    OPCODE_DUPLICATE,
     OPCODE_SEQUENCE, /* packs `count` values into one, whose value_kind is `operand` */
     OPCODE_UNPACK,   /* spreads a tuple into `count` values, the first on top */
     OPCODE_INDEX,    /* subscripts a value with the `count` values above it */
-    OPCODE_UPDATE,   /* the same, setting what they select to one more value above those */
+    OPCODE_UPDATE,   /* the same, setting what they select to the value beneath them all */
     OPCODE_OPERATOR, /* applies `callee` to `count` operands */
     OPCODE_CALL      /* the same; each 4 bits of `operand` say which parameter a value is for */
 } opcode;
 
 typedef struct instruction {
-    opcode code;
-    int32_t position; /* in the source */
+    uint8_t code;
+    bool is_last_use;    /* of a variable that was assigned */
+    bool ends_statement; /* of any but the last */
+    int32_t position;    /* in the source */
     int32_t count;
     uint32_t operand;
     const function *callee;
@@ -58,7 +61,8 @@ typedef struct program {
 wf_status program_compile(span formula, program **compiled);
 
 /* `results` has room for result_count handles, which belong to the innermost scope or are the
- * caller's own. On failure the first of them is an error array, and the rest are not set. */
+ * caller's own. A variable's arrays are let go after the last statement that uses it. On failure
+ * the first of them is an error array, and the rest are not set. */
 bool program_run(const program *compiled, const bindings *bound, wf_array *results);
 
 /* shortcut.c: a faster program_run, for some programs. If it gives false, it has left nothing. */

@@ -4,6 +4,7 @@
 #include "src/formula/program.h"
 #include "src/graph/elementwise.h"
 #include "src/graph/scope.h"
+#include "src/runtime/growth.h"
 
 #include <weft/lifetime.h>
 
@@ -52,6 +53,8 @@ static bool bind_input(shortcut *state, const input *wanted, const bindings *bou
         WF_OK)
         return false;
     own(state, variable);
+    if (variable->array)
+        growth_limit(variable->array);
     return !variable->array || atomic_load(&variable->array->context->lost_nodes) == 0;
 }
 

@@ -8,11 +8,19 @@
 
 enum { MOST_WEIGHT = WF_MAX_FORMULA_BYTES, MOST_DEPTH = WF_MAX_RANK + 1 };
 
+static bool has_handles(const value *item)
+{
+    return item->kind == VALUE_ARRAY ? tag_kind_of(item->array) == TAG_HANDLE
+                                     : value_is_sequence(item) && item->has_handles;
+}
+
 wf_status value_sequence(value_kind kind, const value *items, int32_t count, value *sequence)
 {
     int64_t weight = count;
     int32_t depth = 0;
+    bool any_handle = false;
     for (int32_t at = 0; at < count; at++) {
+        any_handle |= has_handles(&items[at]);
         if (value_is_sequence(&items[at])) {
             weight += items[at].weight;
             depth = items[at].depth > depth ? items[at].depth : depth;
@@ -24,9 +32,37 @@ wf_status value_sequence(value_kind kind, const value *items, int32_t count, val
     *sequence = (value){.kind = kind,
                         .count = count,
                         .items = items,
-                        .depth = depth + 1,
+                        .depth = (int16_t)(depth + 1),
+                        .has_handles = any_handle,
                         .weight = (int32_t)weight};
     return WF_OK;
+}
+
+wf_status value_hold(const value *item, value *held)
+{
+    *held = *item;
+    if (!has_handles(item))
+        return WF_OK;
+    if (item->kind == VALUE_ARRAY)
+        return value_check_fresh(held->array = wf_hold(item->array));
+    value *items = calloc((size_t)item->count + 1, sizeof *items);
+    held->items = items;
+    held->has_handles = items != NULL;
+    for (int32_t at = 0; items && at < item->count; at++)
+        TRY(value_hold(&item->items[at], &items[at]));
+    return items ? WF_OK : error_out_of_memory();
+}
+
+void value_release(value *held)
+{
+    if (held->kind == VALUE_ARRAY) {
+        wf_release(held->array);
+    } else if (has_handles(held)) {
+        for (int32_t at = 0; at < held->count; at++)
+            value_release((value *)&held->items[at]);
+        free((void *)held->items);
+    }
+    held->kind = VALUE_ABSENT;
 }
 
 static const char *describe_array(wf_array array)

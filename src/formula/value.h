@@ -1,5 +1,5 @@
-/* What a piece of a formula stands for. Values own nothing: handles belong to the evaluation's
- * scope, items to its frame, and strings to the program. */
+/* What a piece of a formula stands for. Unless value_hold made it, a value owns nothing:
+ * handles belong to the statement's scope, items to the frame, and strings to the program. */
 #ifndef WEFT_SRC_FORMULA_VALUE_H
 #define WEFT_SRC_FORMULA_VALUE_H
 
@@ -29,7 +29,9 @@ typedef struct value {
         struct {
             const struct value *items;
             /* Counted through every level, and bounded, so that a walk over the items is too. */
-            int32_t depth, weight;
+            int32_t weight;
+            int16_t depth;
+            bool has_handles; /* or is part of a sequence that has */
         };
     };
 } value;
@@ -57,6 +59,10 @@ static inline bool value_is_given(const value *item)
 
 /* A tuple, list or slice of items that outlive it. */
 wf_status value_sequence(value_kind kind, const value *items, int32_t count, value *sequence);
+
+/* A copy with handles of its own, which value_release ends. Release it even if this fails. */
+wf_status value_hold(const value *item, value *held);
+void value_release(value *held);
 
 /* "a tuple", for messages. */
 const char *value_describe(const value *item);

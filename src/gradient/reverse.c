@@ -7,6 +7,7 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/graph/trace.h"
+#include "src/runtime/growth.h"
 #include "src/split/split.h"
 
 #include <stdlib.h>
@@ -177,7 +178,9 @@ static wf_status run(sweep *pass, wf_array cotangent, wf_array *gradients)
         return error_out_of_memory();
     mark_dependants(pass);
     const wf_array seed = wf_full(y->context, y->dtype, node_shape(y), cotangent);
+    growth_pauses++;
     wf_status status = sweep_back(pass, seed);
+    growth_pauses--;
     wf_release(seed);
     if (status == WF_OK)
         status = hand_over(pass, gradients);

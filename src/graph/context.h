@@ -18,17 +18,13 @@ struct wf_context {
     device *device;
     _Atomic int64_t options[OPTION_COUNT];
 
-    struct ranks *ranks; /* NULL unless several processes share the context */
+    struct ranks *ranks;    /* NULL unless several processes share the context */
+    uint64_t latest_serial; /* with ranks: of the newest node */
 
     struct node
         *with_history; /* the evaluated nodes that have kept their operands; under every stripe */
     atomic_int lost_nodes; /* how many live nodes have lost their data */
     atomic_int variable_handles;
-    atomic_int
-        failed_cut_depth;      /* the next try waits for twice this, so failures cost linear time */
-    atomic_uint cut_signature; /* of the node where a growing graph was last cut */
-    _Atomic int64_t reclaim_bytes; /* past this much live memory, look for what laziness pins */
-    int64_t noted_bytes;           /* with ranks: the new data since the last such look */
 
     stripes graph;
     loan_list loans[LOAN_LISTS + 1]; /* by address; the last is for all that are long */

@@ -6,7 +6,6 @@
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
-#include "src/runtime/growth.h"
 
 #include <weft/weft.h>
 
@@ -152,10 +151,8 @@ bool elementwise_try(operation which, const operand *operands, operand *result)
         node *array = operands[at].array;
         if (array && context && array->context != context)
             return false;
-        if (array) {
+        if (array)
             context = array->context;
-            growth_limit_depth(array);
-        }
     }
     if (!context)
         return operand_acquire("", fold_numbers(which, operands), result) == WF_OK;

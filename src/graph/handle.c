@@ -107,22 +107,22 @@ static wf_status take_batch(void)
     return status;
 }
 
-static void give_up(holding owned)
+static wf_status give_up(holding owned)
 {
-    if (owned.keeps)
-        atomic_fetch_sub(&owned.array->keeps, 1);
+    if (owned.array)
+        atomic_fetch_sub_explicit(&owned.array->handles[owned.kind], 1, memory_order_relaxed);
     if (owned.array && owned.array->role == ROLE_VARIABLE)
         history_handle_ended(owned.array);
-    if (owned.loan)
-        loan_end(owned.loan);
+    const wf_status status = owned.loan ? loan_end(owned.loan) : WF_OK;
     node_release(owned.array);
     free(owned.string);
+    return status;
 }
 
 wf_status handle_create(holding owned, wf_array *handle)
 {
-    if (owned.keeps)
-        atomic_fetch_add(&owned.array->keeps, 1);
+    if (owned.array)
+        atomic_fetch_add_explicit(&owned.array->handles[owned.kind], 1, memory_order_relaxed);
     if (owned.array && owned.array->role == ROLE_VARIABLE)
         history_handle_began(owned.array);
     const wf_status status = own_slots.count > 0 ? WF_OK : take_batch();
@@ -178,7 +178,7 @@ bool handle_is_live(wf_array handle)
     return found && (atomic_load(&found->state) | LOCKED) == (handle.bits | LOCKED);
 }
 
-static void end_locked(slot *locked, wf_array handle)
+static wf_status end_locked(slot *locked, wf_array handle)
 {
     const holding owned = locked->owned;
     locked->owned = (holding){0};
@@ -187,15 +187,13 @@ static void end_locked(slot *locked, wf_array handle)
     push_free(&own_slots, tag_detail(handle));
     if (own_slots.count > 2 * BATCH)
         give_back(BATCH);
-    give_up(owned);
+    return give_up(owned);
 }
 
-bool handle_end(wf_array handle)
+wf_status handle_end(wf_array handle)
 {
     slot *found = lock_slot(handle);
-    if (found)
-        end_locked(found, handle);
-    return found != NULL;
+    return found ? end_locked(found, handle) : WF_ERROR_HANDLE;
 }
 
 bool handle_end_unless_loan(wf_array handle)

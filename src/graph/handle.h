@@ -12,7 +12,7 @@ typedef struct holding {
     node *array;
     struct loan *loan; /* if this is the handle that wf_wrap gave */
     char *string;      /* instead of an array */
-    bool keeps;        /* counts among the node's keeps */
+    handle_kind kind;
 } holding;
 
 /* Takes what `owned` holds, and gives it up on failure. */
@@ -23,8 +23,9 @@ node *handle_node(wf_array handle);
 
 bool handle_is_live(wf_array handle);
 
-/* False if it had ended already. */
-bool handle_end(wf_array handle);
+/* WF_ERROR_HANDLE, with no message, if it had ended already. Any other failure is loan_end's, and
+ * the handle has ended all the same. */
+wf_status handle_end(wf_array handle);
 
 /* Ends a handle unless it holds a loan, and says whether it is gone. */
 bool handle_end_unless_loan(wf_array handle);

@@ -48,7 +48,7 @@ static bool is_unshared(const void *borrowed)
 }
 
 /* Gives the node a copy, and waits for the evaluations that are reading the original. */
-static void detach(node *source, const void *memory)
+static wf_status detach(node *source, const void *memory)
 {
     wf_context *context = source->context;
     buffer *copy = NULL;
@@ -67,9 +67,17 @@ static void detach(node *source, const void *memory)
     while (!is_unshared(borrowed))
         stripes_sleep(&context->graph, 0, is_unshared, borrowed);
     buffer_release(borrowed);
+    /* Ranks report a failure together, when the array is next needed. */
+    if (status == WF_OK || context->ranks)
+        return WF_OK;
+    return error_set(WF_ERROR_MEMORY,
+                     "the handle of a wrapped %s array of shape %s has ended, but the unevaluated "
+                     "arrays that need its data are lost, since it could not be copied: %s",
+                     wf_dtype_name(source->dtype), SHAPE_TEXT(source->rank, source->extents),
+                     wf_last_error());
 }
 
-void loan_end(loan *ending)
+wf_status loan_end(loan *ending)
 {
     node *source = ending->source;
     loan_list *list = ending->list;
@@ -82,9 +90,10 @@ void loan_end(loan *ending)
     /* Once it is unlisted, only this thread changes the source's data or loses it. */
     const bool needed = atomic_load(&source->references) > 1 && source->lost == WF_OK &&
                         source->data->memory == ending->memory;
-    if (needed && device_shares_host_memory(source->context->device))
-        detach(source, ending->memory);
+    const void *memory = ending->memory;
     free(ending);
+    return needed && device_shares_host_memory(source->context->device) ? detach(source, memory)
+                                                                        : WF_OK;
 }
 
 static bool visit_list(loan_list *list, const void *memory, size_t bytes, bool spoil)

@@ -9,8 +9,9 @@ typedef struct loan loan;
 /* The handle that holds the loan also holds `source`. */
 wf_status loan_begin(node *source, const void *memory, loan **begun);
 
-/* On return Weft will never read the memory again. */
-void loan_end(loan *ending);
+/* On return Weft will never read the memory again. Fails if an array still needs the data and there
+ * is no room for a copy; that array is then an error. */
+wf_status loan_end(loan *ending);
 
 bool loans_overlap(wf_context *context, const void *memory, size_t bytes);
 

@@ -7,25 +7,58 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A thread counts for itself, so that threads share no counter. Ranks must all find the same order,
+ * whichever of their threads builds. */
+static uint64_t next_serial(wf_context *context, node *const *operands)
+{
+    static _Thread_local uint64_t own;
+    uint64_t *latest = context->ranks ? &context->latest_serial : &own;
+    for (int which = 0; which < NODE_MAX_OPERANDS && operands[which]; which++)
+        if (operands[which]->serial > *latest)
+            *latest = operands[which]->serial;
+    return ++*latest;
+}
+
+/* What lies beneath a node, or is the node itself. */
+typedef struct ancestry {
+    int depth;
+    int64_t footprint, backlog;
+    uint64_t newest_data;
+    wf_dtype dtype;
+} ancestry;
+
+static ancestry ancestry_of(const node *array)
+{
+    const int depth = atomic_load_explicit(&array->depth, memory_order_relaxed);
+    if (depth == 0 && (array->kind == NODE_BUFFER || !node_kind_is_source(array->kind)))
+        return (ancestry){0, array->size, 0, array->serial, array->dtype};
+    return (ancestry){depth, array->kind == NODE_INDEX ? array->size : array->footprint,
+                      atomic_load_explicit(&array->backlog, memory_order_relaxed),
+                      array->newest_data, array->dtype};
+}
+
+/* Operands mostly share their graphs, so their backlogs are not added up. The backlog follows the
+ * deepest operand, and grows when another brings newer data. */
 static void link_operands(node *fresh, node *const *operands)
 {
-    int depth = 0;
+    ancestry deepest = {.depth = -1}, newest = {0};
     for (int which = 0; which < NODE_MAX_OPERANDS && operands[which]; which++) {
-        node *operand = node_retain(operands[which]);
-        const int beneath = atomic_load_explicit(&operand->depth, memory_order_relaxed);
-        const int64_t footprint =
-            beneath == 0 && operand->kind != NODE_SCALAR && operand->kind != NODE_CONSTANT
-                ? operand->size
-                : operand->footprint;
-        fresh->operands[which] = operand;
-        fresh->reach |= operand->reach;
-        fresh->signature = fresh->signature * 8191 + operand->kind * 256U + operand->operation;
-        if (footprint > fresh->footprint)
-            fresh->footprint = footprint;
-        if (beneath >= depth)
-            depth = beneath + 1;
+        const ancestry each = ancestry_of(operands[which]);
+        fresh->operands[which] = node_retain(operands[which]);
+        fresh->reach |= operands[which]->reach;
+        if (each.footprint > fresh->footprint)
+            fresh->footprint = each.footprint;
+        if (each.depth > deepest.depth)
+            deepest = each;
+        if (each.newest_data > newest.newest_data)
+            newest = each;
     }
-    atomic_init(&fresh->depth, depth);
+    const int64_t brought =
+        newest.newest_data > deepest.newest_data ? newest.footprint * dtype_bytes(newest.dtype) : 0;
+    fresh->newest_data = newest.newest_data;
+    atomic_init(&fresh->depth, deepest.depth + 1);
+    atomic_init(&fresh->backlog,
+                deepest.backlog + (brought < INT32_MAX ? brought : INT32_MAX) + NODE_LEVEL_BYTES);
 }
 
 wf_status node_create(wf_context *context, const node_fields *fields, node **created)
@@ -43,8 +76,8 @@ wf_status node_create(wf_context *context, const node_fields *fields, node **cre
                     .rank = (uint8_t)fields->rank,
                     .attribute_count = (uint8_t)fields->attribute_count,
                     .dtype = fields->dtype,
-                    .signature = fields->kind * 256U + fields->operation,
                     .size = size,
+                    .serial = next_serial(context, fields->operands),
                     .context = context};
     fresh->stripe = fresh->reach = (stripe_set)(1U << stripe_of_thread());
     for (int axis = 0; axis < fields->rank; axis++)

@@ -42,7 +42,12 @@ typedef struct view_axis {
     int64_t step, offset, mode;
 } view_axis;
 
-enum { NODE_MAX_OPERANDS = 3, VIEW_AXIS_WORDS = sizeof(view_axis) / sizeof(int64_t) };
+enum {
+    NODE_MAX_OPERANDS = 3,
+    VIEW_AXIS_WORDS = sizeof(view_axis) / sizeof(int64_t),
+    NODE_SMALL_ELEMENTS = 65536,
+    NODE_LEVEL_BYTES = 1024 /* what one level of a graph takes on the host, with its trace */
+};
 
 static inline view_axis view_axis_at(const int64_t *attributes, int axis)
 {
@@ -67,17 +72,21 @@ static inline bool node_kind_is_source(node_kind kind)
            kind == NODE_INDEX;
 }
 
+typedef enum handle_kind { HANDLE_TEMPORARY, HANDLE_HELD, HANDLE_KEPT, HANDLE_KINDS } handle_kind;
+
 typedef struct node {
     atomic_int references;
-    atomic_int keeps; /* handles that hint that it is worth storing */
+    atomic_int handles[HANDLE_KINDS];
     atomic_int depth; /* of the unevaluated graph beneath, at most */
     atomic_int variable_handles;
     uint8_t kind, operation, rank, attribute_count, role;
     stripe_set stripe, reach; /* its own, and with those of all that has been beneath it */
     wf_dtype dtype;
-    uint32_t signature; /* the same for the same step of a repeated computation */
     int64_t size;
-    int64_t footprint; /* the size of the largest buffer beneath */
+    int64_t footprint;       /* the size of the largest buffer beneath */
+    uint64_t serial;         /* rises in the order of building, and is above its operands' */
+    uint64_t newest_data;    /* the highest serial of a buffer beneath */
+    _Atomic int64_t backlog; /* bytes that the graph beneath has gained since growth.c looked */
     wf_context *context;
     struct share *share; /* how it is divided between ranks; NULL in an ordinary context */
 
@@ -130,6 +139,13 @@ static inline const int64_t *node_attributes(const node *of)
 static inline size_t node_bytes(const node *of)
 {
     return (size_t)of->size * (size_t)dtype_bytes(of->dtype);
+}
+
+/* Whether storing it could cost no more memory than one of its inputs takes. A node that is larger,
+ * such as an outer product, may never need to exist. */
+static inline bool size_is_storable(int64_t size, int64_t footprint)
+{
+    return size <= NODE_SMALL_ELEMENTS || size <= footprint;
 }
 
 wf_shape node_shape(const node *of);

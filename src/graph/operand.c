@@ -110,14 +110,14 @@ wf_status operands_acquire_to_build(const char *caller, size_t count, const wf_a
     TRY(operands_acquire(caller, count, arrays, acquired, context));
     for (size_t at = 0; at < count; at++)
         if (acquired[at].array)
-            growth_limit_depth(acquired[at].array);
+            growth_limit(acquired[at].array);
     return WF_OK;
 }
 
 wf_status operand_node_to_build(const char *caller, wf_array array, node **acquired)
 {
     TRY(operand_node(caller, array, acquired));
-    growth_limit_depth(*acquired);
+    growth_limit(*acquired);
     return WF_OK;
 }
 

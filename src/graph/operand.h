@@ -33,7 +33,7 @@ void operands_release(size_t count, operand *acquired);
 /* A new reference, to what must be an array and not a number. */
 wf_status operand_node(const char *caller, wf_array array, node **acquired);
 
-/* The same two, for an operation that will build on them: they cut a graph that is too deep. */
+/* The same two, for an operation that will build on them: they call growth_limit. */
 wf_status operands_acquire_to_build(const char *caller, size_t count, const wf_array *arrays,
                                     operand *acquired, wf_context **context);
 wf_status operand_node_to_build(const char *caller, wf_array array, node **acquired);

@@ -126,6 +126,9 @@ wf_array wf_diff(wf_array array, int axis, int64_t order)
     wf_status status = measure("diff", array, &axis, &shape);
     if (status == WF_OK && order < 0)
         status = error_set(WF_ERROR_ARGUMENT, "diff: the order, %" PRId64 ", is negative", order);
+    else if (status == WF_OK && order > WF_MAX_DIFF_ORDER && order < shape.extents[axis])
+        status = error_set(WF_ERROR_LIMIT, "diff: the order, %" PRId64 ", is past the limit of %d",
+                           order, WF_MAX_DIFF_ORDER);
     if (status != WF_OK)
         return array_error(status);
     if (order >= shape.extents[axis])

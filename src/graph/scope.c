@@ -177,11 +177,12 @@ wf_status wf_scope_end(wf_scope scope)
         if (!handle_end_unless_loan(own->temporaries.items[at]))
             own->temporaries.items[loans_end++] = own->temporaries.items[at];
     own->temporaries.count = loans_end;
-    const wf_status status = own->assigned.count > mark.first_assigned
-                                 ? evaluate_from(&own->assigned, mark.first_assigned)
-                                 : WF_OK;
+    wf_status status = own->assigned.count > mark.first_assigned
+                           ? evaluate_from(&own->assigned, mark.first_assigned)
+                           : WF_OK;
     while (own->temporaries.count > mark.first_temporary)
-        handle_end(own->temporaries.items[--own->temporaries.count]);
+        if (handle_end(own->temporaries.items[--own->temporaries.count]) == WF_ERROR_MEMORY)
+            status = WF_ERROR_MEMORY;
     own->marks.count = level - 1;
     return status;
 }
@@ -224,15 +225,15 @@ wf_array wf_scope_return(wf_scope scope, wf_array array)
     return array;
 }
 
-static wf_array own_handle(wf_array array, bool keeps)
+static wf_array own_handle(wf_array array, handle_kind kind)
 {
     node *shared = node_to_share(&array);
     if (!shared)
         return array;
     const bool is_variable = shared->role == ROLE_VARIABLE;
     wf_array owned;
-    wf_status status = handle_create(
-        (holding){.context = shared->context, .array = shared, .keeps = keeps}, &owned);
+    wf_status status =
+        handle_create((holding){.context = shared->context, .array = shared, .kind = kind}, &owned);
     if (status == WF_OK && is_variable) {
         status = history_check_unbroken("keep", array);
         if (status != WF_OK)
@@ -243,19 +244,20 @@ static wf_array own_handle(wf_array array, bool keeps)
 
 wf_array wf_keep(wf_array array)
 {
-    return own_handle(array, true);
+    return own_handle(array, HANDLE_KEPT);
 }
 
 wf_array wf_hold(wf_array array)
 {
-    return own_handle(array, false);
+    return own_handle(array, HANDLE_HELD);
 }
 
 wf_status wf_release(wf_array array)
 {
-    if (tag_kind_of(array) == TAG_HANDLE && !handle_end(array))
+    const wf_status status = tag_kind_of(array) == TAG_HANDLE ? handle_end(array) : WF_OK;
+    if (status == WF_ERROR_HANDLE)
         return error_set(WF_ERROR_HANDLE, "wf_release: this handle has already ended");
-    return WF_OK;
+    return status;
 }
 
 wf_status wf_assign(wf_array *variable, wf_array array)
@@ -264,8 +266,7 @@ wf_status wf_assign(wf_array *variable, wf_array array)
         return error_set(WF_ERROR_ARGUMENT, "wf_assign: the variable's address is NULL");
     const wf_array old = *variable, kept = wf_keep(array);
     *variable = kept;
-    if (tag_kind_of(old) == TAG_HANDLE)
-        handle_end(old);
+    const bool lost_data = tag_kind_of(old) == TAG_HANDLE && handle_end(old) == WF_ERROR_MEMORY;
 
     /* Without room to note it, the array only stays lazy for longer. */
     thread_scopes *own = &scopes;
@@ -273,5 +274,5 @@ wf_status wf_assign(wf_array *variable, wf_array array)
     if (own->marks.count > 0 && (kind == TAG_HANDLE || kind == TAG_ERROR) &&
         make_room(&own->assigned, own->marks.items[own->marks.count - 1].first_assigned))
         own->assigned.items[own->assigned.count++] = kept;
-    return kind == TAG_ERROR ? failure_report(kept) : WF_OK;
+    return kind == TAG_ERROR ? failure_report(kept) : lost_data ? WF_ERROR_MEMORY : WF_OK;
 }

@@ -61,8 +61,6 @@ static wf_status node_from_host(const char *caller, wf_context *context, wf_dtyp
                : growth_create_buffer(context, bytes, &data);
     if (status == WF_OK && !borrow && bytes > 0)
         status = buffer_upload(data, memory);
-    if (split_applies(context))
-        growth_note_data(context, (int64_t)bytes);
     return node_over_new(context, status, data, dtype, shape, made);
 }
 

@@ -88,9 +88,19 @@ static wf_status collect(trace *into, stripe_set held, size_t count, const trace
     return walk.status;
 }
 
-static uint8_t *flags_of(const trace *captured, const trace_item *item)
+static uint16_t flags_of(const trace *captured, const trace_item *item)
 {
-    return (uint8_t *)(captured->words.items + item->first_word) + offsetof(record, flags);
+    uint16_t flags;
+    memcpy(&flags,
+           (const char *)(captured->words.items + item->first_word) + offsetof(record, flags),
+           sizeof flags);
+    return flags;
+}
+
+static void set_flags(trace *captured, const trace_item *item, unsigned flags)
+{
+    memcpy((char *)(captured->words.items + item->first_word) + offsetof(record, flags),
+           &(uint16_t){(uint16_t)flags}, sizeof(uint16_t));
 }
 
 /* The operands have been described already. */
@@ -102,7 +112,7 @@ static bool has_history(const trace *into, const node *array)
     for (int which = 0; operand_of(into, array, which); which++) {
         const node *beneath = array->operands[which];
         found |= history_is_live_variable(beneath) ||
-                 (*flags_of(into, &into->items.items[beneath->position]) & RECORD_HISTORY);
+                 (flags_of(into, &into->items.items[beneath->position]) & RECORD_HISTORY);
     }
     return found && history_passes_through(array);
 }
@@ -127,25 +137,44 @@ static record describe(const trace *into, const node *array)
     for (const node *next; (next = operand_of(into, array, made.operand_count));)
         made.operands[made.operand_count++] = next->position;
     if (!node_kind_is_view(array->kind) && !node_kind_is_source(array->kind) &&
-        atomic_load_explicit(&array->keeps, memory_order_relaxed) > 0)
+        atomic_load_explicit(&array->handles[HANDLE_KEPT], memory_order_relaxed) > 0)
         made.flags |= RECORD_KEPT | RECORD_CLAIMED;
     return made;
 }
 
+static bool write_record(trace *into, trace_item *item, const record *described,
+                         const int64_t *trailing)
+{
+    const size_t count = (size_t)described->rank + described->attribute_count;
+    if (!STACK_RESERVE(into->words, RECORD_WORDS + count))
+        return false;
+    int64_t *words = into->words.items + into->words.count;
+    memcpy(words, described, sizeof *described);
+    for (size_t word = 0; word < count; word++)
+        words[RECORD_WORDS + word] = trailing[word];
+    item->first_word = into->words.count;
+    into->words.count += RECORD_WORDS + count;
+    return true;
+}
+
+bool trace_append(trace *captured, trace_item item, const record *described, const int64_t *words)
+{
+    return write_record(captured, &item, described, words) && STACK_PUSH(captured->items, item);
+}
+
 static bool write_records(trace *into)
 {
-    for (size_t at = 0; at < into->items.count; at++) {
-        trace_item *item = &into->items.items[at];
+    trace_item *items = into->items.items;
+    into->is_long = into->items.count > TRACE_LONG_ITEMS;
+    for (trace_item *item = items; item < items + into->items.count; item++) {
         const record made = describe(into, item->array);
-        const size_t trailing = (size_t)made.rank + made.attribute_count;
-        if (!STACK_RESERVE(into->words, RECORD_WORDS + trailing))
+        if (!write_record(into, item, &made, item->array->extents))
             return false;
-        int64_t *words = into->words.items + into->words.count;
-        memcpy(words, &made, sizeof made);
-        for (size_t word = 0; word < trailing; word++)
-            words[RECORD_WORDS + word] = item->array->extents[word];
-        item->first_word = into->words.count;
-        into->words.count += RECORD_WORDS + trailing;
+        item->origin = (int32_t)(item - items);
+        for (int which = 0; which < made.operand_count; which++)
+            if (items[made.operands[which]].depth >= item->depth)
+                item->depth = items[made.operands[which]].depth + 1;
+        into->is_long |= item->depth > TRACE_LONG_DEPTH;
     }
     return true;
 }
@@ -164,22 +193,39 @@ static bool overwrites_source(const trace *captured, const trace_root *root)
     return false;
 }
 
+/* A long trace stores its roots, so that a second read does not run it all again. */
 static void mark_roots(trace *into, size_t count, const trace_root *roots)
 {
     for (size_t at = 0; at < count; at++) {
         const trace_root *root = &roots[at];
         trace_item *item = &into->items.items[root->array->position];
-        uint8_t *flags = flags_of(into, item);
+        unsigned flags = flags_of(into, item);
         if (root->array->data)
             continue;
-        if (root->destination && !(*flags & (RECORD_ROOT | RECORD_KEPT)) &&
+        if (root->destination && !into->is_long && !(flags & (RECORD_ROOT | RECORD_KEPT)) &&
             !overwrites_source(into, root)) {
             item->destination = root->destination;
-            *flags |= RECORD_DIRECT | (root->unaligned ? RECORD_UNALIGNED : 0);
+            flags |= RECORD_DIRECT | (root->unaligned ? RECORD_UNALIGNED : 0);
         } else {
-            *flags = (uint8_t)((*flags & ~(RECORD_DIRECT | RECORD_UNALIGNED)) | RECORD_CLAIMED);
+            flags = (flags & ~(unsigned)(RECORD_DIRECT | RECORD_UNALIGNED)) | RECORD_CLAIMED;
         }
-        *flags |= RECORD_ROOT | RECORD_EXTERNAL;
+        set_flags(into, item, flags | RECORD_ROOT | RECORD_EXTERNAL);
+    }
+}
+
+/* The variables of a C++ loop are held. If a step reads only their sum, and they stayed lazy, every
+ * read would run all the steps before it. */
+static void mark_held(trace *into)
+{
+    for (size_t at = 0; at < into->items.count; at++) {
+        const trace_item *item = &into->items.items[at];
+        const node *array = item->array;
+        const unsigned flags = flags_of(into, item);
+        if (item->depth > TRACE_DEEP && !(flags & (RECORD_ROOT | RECORD_HISTORY)) &&
+            (atomic_load_explicit(&array->handles[HANDLE_HELD], memory_order_relaxed) > 0 ||
+             (flags & RECORD_KEPT)) &&
+            size_is_storable(array->size, array->footprint))
+            set_flags(into, item, flags | RECORD_HELD | RECORD_ROOT | RECORD_CLAIMED);
     }
 }
 
@@ -188,24 +234,31 @@ static void pin(trace *into)
     for (size_t at = 0; at < into->items.count; at++) {
         trace_item *item = &into->items.items[at];
         node_retain(item->array);
-        if (item->array->data)
+        item->node_has_data = item->array->data != NULL;
+        if (item->node_has_data)
             item->data = buffer_retain(item->array->data);
-        if (into->purpose == TRACE_TO_EVALUATE && (*flags_of(into, item) & RECORD_CLAIMED))
+        if (into->purpose == TRACE_TO_EVALUATE && (flags_of(into, item) & RECORD_CLAIMED))
             item->claimed = item->array->claimed = true;
     }
+}
+
+void trace_init(trace *captured, wf_context *context, trace_purpose purpose, int64_t first_word)
+{
+    captured->context = context;
+    captured->purpose = purpose;
+    captured->is_long = false;
+    STACK_INIT(captured->items);
+    STACK_INIT(captured->words);
+    captured->words.items[captured->words.count++] = first_word;
 }
 
 wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
                         const trace_root *roots)
 {
     wf_context *context = roots[0].array->context;
-    captured->context = context;
-    captured->purpose = purpose;
-    STACK_INIT(captured->items);
-    STACK_INIT(captured->words);
-    captured->words.items[captured->words.count++] =
-        (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
-        (context_option(context, WF_OPT_FAST_MATH) ? TRACE_FAST_MATH : 0);
+    trace_init(captured, context, purpose,
+               (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
+                   (context_option(context, WF_OPT_FAST_MATH) ? TRACE_FAST_MATH : 0));
 
     stripe_set reach = 0;
     for (size_t at = 0; at < count; at++)
@@ -216,6 +269,8 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
         status = error_out_of_memory();
     if (status == WF_OK) {
         mark_roots(captured, count, roots);
+        if (captured->is_long && !context->ranks)
+            mark_held(captured);
         pin(captured);
     } else {
         captured->items.count = 0;
@@ -234,11 +289,26 @@ record trace_record(const trace *captured, size_t position, const int64_t **exte
     return found;
 }
 
+void trace_find_survivors(const trace *captured, bool *survives)
+{
+    for (size_t at = captured->items.count; at-- > 0;) {
+        const record each = trace_record(captured, at, NULL);
+        survives[at] |= (each.flags & RECORD_EXTERNAL) != 0;
+        const bool drops_operands =
+            (each.flags & (RECORD_ROOT | RECORD_HISTORY | RECORD_SCRATCH)) == RECORD_ROOT;
+        for (int which = 0; which < each.operand_count; which++)
+            survives[each.operands[which]] |= survives[at] && !drops_operands;
+    }
+}
+
 void trace_commit(trace *captured, size_t position)
 {
     trace_item *item = &captured->items.items[position];
     node *array = item->array, *dropped[NODE_MAX_OPERANDS] = {NULL};
-    const bool keeps_operands = *flags_of(captured, item) & RECORD_HISTORY;
+    if (flags_of(captured, item) & RECORD_SCRATCH)
+        return;
+    item->node_has_data = true;
+    const bool keeps_operands = flags_of(captured, item) & RECORD_HISTORY;
     const stripe_set needed = keeps_operands ? EVERY_STRIPE : array->stripe;
     stripes_lock(&captured->context->graph, needed);
     if (!array->data) {

@@ -17,16 +17,20 @@ typedef enum record_flag {
     RECORD_CLAIMED = 1 << 4,   /* no other evaluation will look beneath it meanwhile */
     RECORD_FOREIGN = 1 << 5,   /* a buffer that must not be overwritten */
     RECORD_UNALIGNED = 1 << 6, /* its buffer or destination is not on a 16-byte boundary */
-    RECORD_HISTORY = 1 << 7    /* built on a live variable, so it keeps its operands */
+    RECORD_HISTORY = 1 << 7,   /* built on a live variable, so it keeps its operands */
+    RECORD_HELD = 1 << 8,      /* a root only because wf_hold names it, deep in a long trace */
+    RECORD_CARRIED = 1 << 9,   /* a root only because a later segment needs it */
+    RECORD_SCRATCH = 1 << 10   /* its data passes between segments, and is not given to its node */
 } record_flag;
 
 /* One node. In the words it is followed by the extents, then the attributes. An evaluated node
  * appears as NODE_BUFFER, and a NODE_SCALAR without its value. */
 typedef struct record {
     uint8_t kind, operation, dtype, rank;
-    uint8_t flags, operand_count, attribute_count, unused;
+    uint8_t operand_count, attribute_count;
+    uint16_t flags;
     int32_t operands[NODE_MAX_OPERANDS];
-    int32_t also_unused;
+    int32_t unused;
 } record;
 
 enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
@@ -34,12 +38,19 @@ enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
 /* The first word. Each TRACE_SMALLER that is added to it halves what one kernel may hold. */
 enum { TRACE_FUSION = 1, TRACE_FAST_MATH = 2, TRACE_SMALLER = 4, TRACE_MOST_HALVINGS = 3 };
 
+/* A trace past either of the first two is long, and runs in segments: see src/runtime/segments.h.
+ * Only an item that is deeper than the third is worth leaving stored afterwards. */
+enum { TRACE_LONG_DEPTH = 160, TRACE_LONG_ITEMS = 2048, TRACE_DEEP = 64 };
+
 typedef struct trace_item {
     node *array;       /* NULL once it is retired */
     buffer *data;      /* a source's, or a result's once it is computed */
     void *destination; /* for RECORD_DIRECT: an address or handle on the device */
     size_t first_word;
+    int32_t depth;
+    int32_t origin; /* its position in the whole trace, of which this may be a segment */
     bool claimed;
+    bool node_has_data; /* so the node holds a reference to the buffer too */
 } trace_item;
 
 typedef enum trace_purpose {
@@ -52,6 +63,7 @@ typedef enum trace_purpose {
 typedef struct trace {
     wf_context *context;
     trace_purpose purpose;
+    bool is_long;
     STACK(trace_item, 48) items;
     STACK(int64_t, 256) words;
 } trace;
@@ -67,6 +79,10 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
                         const trace_root *roots);
 void trace_release(trace *captured);
 
+/* An empty trace, and a new item for one. `words` are the item's extents and attributes. */
+void trace_init(trace *captured, wf_context *context, trace_purpose purpose, int64_t first_word);
+bool trace_append(trace *captured, trace_item item, const record *described, const int64_t *words);
+
 /* Whether some item has no data yet. */
 static inline bool trace_is_pending(const trace *captured)
 {
@@ -79,7 +95,10 @@ static inline bool trace_is_pending(const trace *captured)
 /* The record of an item. Its extents follow at `*extents`, which may be NULL. */
 record trace_record(const trace *captured, size_t position, const int64_t **extents);
 
-/* Makes the item's data its node's, in place of the operands. */
+/* Marks the items whose nodes something could still reach once the roots have their data. */
+void trace_find_survivors(const trace *captured, bool *survives);
+
+/* Makes the item's data its node's, in place of the operands; unless it is RECORD_SCRATCH. */
 void trace_commit(trace *captured, size_t position);
 
 /* Unpins an item that the rest of the evaluation does not need. */

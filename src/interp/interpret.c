@@ -24,27 +24,35 @@ static wf_status compute_item(trace *captured, size_t position, const record *de
                  &result);
     float_mode_leave(mode);
     device_count_launch(owner);
-    if (described->flags & (RECORD_ROOT | RECORD_KEPT))
-        trace_commit(captured, position);
     return WF_OK;
 }
 
 wf_status interpret(trace *captured)
 {
     const size_t count = captured->items.count;
-    size_t *last_use = calloc(count, sizeof *last_use);
+    size_t *last_use = calloc(count, sizeof *last_use + sizeof(bool));
     if (!last_use)
         return error_out_of_memory();
+    bool *survives = (bool *)(last_use + count);
+    trace_find_survivors(captured, survives);
     for (size_t at = 0; at < count; at++) {
         const record each = trace_record(captured, at, NULL);
+        /* A root stays, for the segments that follow. */
+        last_use[at] = each.flags & RECORD_ROOT ? count : at;
         for (int which = 0; which < each.operand_count; which++)
-            last_use[each.operands[which]] = at;
+            if (last_use[each.operands[which]] < at)
+                last_use[each.operands[which]] = at;
     }
     wf_status status = WF_OK;
     for (size_t at = 0; status == WF_OK && at < count; at++) {
         const record each = trace_record(captured, at, NULL);
         if (each.kind != NODE_BUFFER)
             status = compute_item(captured, at, &each);
+        /* A node that nothing else can reach takes its data too, so that its operands are freed. */
+        if (status == WF_OK && each.kind != NODE_BUFFER &&
+            (!survives[at] || (each.flags & (RECORD_ROOT | RECORD_KEPT))) &&
+            (each.operand_count > 0 || (each.flags & RECORD_ROOT)))
+            trace_commit(captured, at);
         for (int which = 0; which < each.operand_count; which++)
             if (last_use[each.operands[which]] == at)
                 trace_retire(captured, (size_t)each.operands[which]);

@@ -2,7 +2,6 @@
 
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
-#include "src/runtime/growth.h"
 #include "src/split/part.h"
 #include "src/split/ranks.h"
 #include "src/split/split.h"
@@ -225,8 +224,6 @@ static wf_array conclude(wf_context *context, const char *name, wf_status status
         wf_release(array);
         return array_error(status);
     }
-    growth_note_data(context,
-                     wf_bytes(array) / (part_is_split(array) ? context->ranks->link.count : 1));
     return array;
 }
 

@@ -182,7 +182,7 @@ static entry read_entry(const trace *captured, int32_t position)
 
 static void force(entry *each, cut_reason reason)
 {
-    each->flags &= (uint8_t)~RECORD_DIRECT;
+    each->flags &= (uint16_t)~RECORD_DIRECT;
     if (each->node.kind != NODE_BUFFER && each->forced == CUT_NONE)
         each->forced = reason;
 }
@@ -195,6 +195,7 @@ static void add_canonical(planner *state, int32_t position)
     if (node_kind_is_update(each->node.kind)) {
         force(each, CUT_UPDATE);
         force(&entries[each->operands[0]], CUT_UPDATE_BASE);
+        entries[each->operands[0]].is_updated = true;
     }
     if (each->node.kind == NODE_PRODUCT) {
         each->forced = CUT_PRODUCT;
@@ -204,6 +205,38 @@ static void add_canonical(planner *state, int32_t position)
     if (each->node.kind == NODE_REDUCE)
         split_reduction(state, position);
     append_to_order(state, position);
+}
+
+static bool views_update_base(const planner *state, const entry *each)
+{
+    return node_kind_is_view(each->node.kind) && !each->is_updated &&
+           state->entries.items[each->operands[0]].is_updated;
+}
+
+/* Fusion can store a view of an array before an update of that array only if it comes earlier in
+ * the order. In `x[0], x[1] = x[1], x[0]`, the view x[0] is found after the first update. */
+static void order_views_before_updates(planner *state)
+{
+    int32_t *next_view = ARENA_NEW(state->scratch, int32_t, state->entries.count);
+    int32_t *ordered = ARENA_NEW(state->scratch, int32_t, state->order.count), count = 0;
+    for (int32_t at = state->order.count - 1; at >= 0; at--) {
+        const int32_t position = state->order.items[at];
+        const entry *each = &state->entries.items[position];
+        if (views_update_base(state, each)) {
+            next_view[position] = next_view[each->operands[0]];
+            next_view[each->operands[0]] = position;
+        }
+    }
+    for (int32_t at = 0; at < state->order.count; at++) {
+        int32_t position = state->order.items[at];
+        const entry *each = &state->entries.items[position];
+        if (views_update_base(state, each))
+            continue;
+        do
+            ordered[count++] = position;
+        while ((position = next_view[position]) != 0);
+    }
+    memcpy(state->order.items, ordered, (size_t)count * sizeof *ordered);
 }
 
 void entries_read(planner *state, const trace *captured)
@@ -222,8 +255,9 @@ void entries_read(planner *state, const trace *captured)
             add_canonical(state, position);
             continue;
         }
-        first->flags = (uint8_t)((first->flags | each->flags) & ~RECORD_DIRECT);
+        first->flags = (uint16_t)((first->flags | each->flags) & ~RECORD_DIRECT);
         each->next_equal = first->next_equal;
         first->next_equal = position;
     }
+    order_views_before_updates(state);
 }

@@ -7,6 +7,7 @@
 
 static const char *const reasons[] = {
     [CUT_ASKED] = "asked for",
+    [CUT_SEGMENT] = "stored because a long graph is cut here",
     [CUT_KEPT] = "stored because it is kept",
     [CUT_UNFUSED] = "stored because fusion is off",
     [CUT_PARTIAL] = "stored as partial results, so that a long reduction runs in parallel",
@@ -17,35 +18,52 @@ static const char *const reasons[] = {
     [CUT_UPDATE] = "stored because it is an update",
     [CUT_UPDATE_BASE] = "stored because it is about to be updated",
     [CUT_OVERLAP] = "stored because it is read from the elements that it will replace",
+    [CUT_BEFORE_UPDATE] = "stored because it is read from an array that is about to be updated",
     [CUT_PRODUCT] = "stored because a library computes it",
     [CUT_FACTOR] = "stored because a library reads it"};
 
-static void explain_input(const trace *captured, const plan *chosen, int32_t entry, text *out)
+typedef struct explainer {
+    const trace *segment;
+    const plan *chosen;
+    const explanation *earlier; /* the segments before this one */
+    text *out;
+} explainer;
+
+static void explain_input(const explainer *state, int32_t entry)
 {
-    for (int32_t step = 0; step < chosen->step_count; step++) {
-        for (int32_t at = 0; at < chosen->steps[step].output_count; at++) {
-            const plan_output *output = &chosen->steps[step].outputs[at];
-            if (output->entry != entry)
-                continue;
-            text_print(out, "%s, out%d of kernel %d\n",
-                       SHAPE_TEXT(output->shape.rank, output->shape.extents), at, step + 1);
-            return;
+    producer source = {0};
+    wf_shape shape = {0};
+    if ((size_t)entry < state->segment->items.count) {
+        const int64_t *extents;
+        const record described = trace_record(state->segment, (size_t)entry, &extents);
+        shape = wf_shape_make(described.rank, extents);
+        source = state->earlier->producers[state->segment->items.items[entry].origin];
+    }
+    for (int32_t step = 0; step < state->chosen->step_count; step++) {
+        for (int32_t at = 0; at < state->chosen->steps[step].output_count; at++) {
+            const plan_output *output = &state->chosen->steps[step].outputs[at];
+            if (output->entry == entry) {
+                source = (producer){state->earlier->kernel_count + step + 1, at};
+                shape = output->shape;
+            }
         }
     }
-    const node *source = captured->items.items[entry].array;
-    text_print(out, "%s\n", SHAPE_TEXT(source->rank, source->extents));
+    text_append(state->out, SHAPE_TEXT(shape.rank, shape.extents));
+    if (source.kernel > 0)
+        text_print(state->out, ", out%d of kernel %d", source.output, source.kernel);
+    text_append(state->out, "\n");
 }
 
-static void explain_buffers(const trace *captured, const plan *chosen, const plan_step *step,
-                            text *out)
+static void explain_buffers(const explainer *state, const plan_step *step)
 {
+    text *out = state->out;
     int inputs = 0, outputs = 0;
     for (int32_t at = 0; at < step->description->parameter_count; at++) {
         const kernel_parameter parameter = kernel_parameters(step->description)[at];
         const char *type = wf_dtype_name((wf_dtype)parameter.type);
         if (parameter.kind == PARAMETER_INPUT) {
             text_print(out, "  reads  in%d: %s ", inputs++, type);
-            explain_input(captured, chosen, (int32_t)step->bindings[at], out);
+            explain_input(state, (int32_t)step->bindings[at]);
         } else if (parameter.kind == PARAMETER_OUTPUT) {
             const plan_output *output = &step->outputs[outputs];
             text_print(out, "  writes out%d: %s %s, %s%s\n", outputs++, type,
@@ -72,15 +90,15 @@ static void explain_schedule(const plan_step *step, text *out)
     text_append(out, "\n");
 }
 
-static void explain_product(const trace *captured, const plan *chosen, const plan_step *step,
-                            text *out)
+static void explain_product(const explainer *state, const plan_step *step)
 {
+    text *out = state->out;
     const char *type = wf_dtype_name(step->product.dtype);
     const wf_shape *shape = &step->outputs[0].shape;
     text_append(out, "a matrix product, by the vendor's library\n");
     for (int which = 0; which < 2; which++) {
         text_print(out, "  reads  in%d: %s ", which, type);
-        explain_input(captured, chosen, (int32_t)step->bindings[which], out);
+        explain_input(state, (int32_t)step->bindings[which]);
     }
     text_print(out, "  writes out0: %s %s, %s\n    out0 = in0%s @ in1%s\n", type,
                SHAPE_TEXT(shape->rank, shape->extents), reasons[step->outputs[0].reason],
@@ -96,22 +114,41 @@ static bool has_stand_in(const trace *captured)
     return false;
 }
 
-wf_status explain_plan(const trace *captured, const plan *chosen, text *out)
+static void note_producers(explanation *so_far, const trace *segment, const plan_step *step)
 {
-    text_print(out, "%d kernel%s\n", chosen->step_count, chosen->step_count == 1 ? "" : "s");
-    if (has_stand_in(captured))
-        text_append(
-            out, "No BLAS library was found, so a generated kernel does a large matrix product.\n");
+    so_far->kernel_count++;
+    for (const plan_commit *each = step->commits; each < step->commits + step->commit_count; each++)
+        for (int32_t at = 0; at < step->output_count; at++)
+            if (step->outputs[at].entry == each->from)
+                so_far->producers[segment->items.items[each->entry].origin] =
+                    (producer){so_far->kernel_count, at};
+}
+
+wf_status explain_segment(explanation *so_far, const trace *segment, const plan *chosen)
+{
+    const explainer state = {segment, chosen, so_far, &so_far->kernels};
+    so_far->has_stand_in |= has_stand_in(segment);
     for (int32_t number = 0; number < chosen->step_count; number++) {
         const plan_step *step = &chosen->steps[number];
-        text_print(out, "\nkernel %d: ", number + 1);
+        text_print(state.out, "\nkernel %d: ", so_far->kernel_count + number + 1);
         if (!step->description) {
-            explain_product(captured, chosen, step, out);
+            explain_product(&state, step);
             continue;
         }
-        explain_schedule(step, out);
-        explain_buffers(captured, chosen, step, out);
-        TRY(emit_formula(step->description, "    ", out));
+        explain_schedule(step, state.out);
+        explain_buffers(&state, step);
+        TRY(emit_formula(step->description, "    ", state.out));
     }
-    return WF_OK;
+    for (int32_t number = 0; number < chosen->step_count; number++)
+        note_producers(so_far, segment, &chosen->steps[number]);
+    return so_far->kernels.failed ? error_out_of_memory() : WF_OK;
+}
+
+void explain_finish(const explanation *whole, text *out)
+{
+    text_print(out, "%d kernel%s\n", whole->kernel_count, whole->kernel_count == 1 ? "" : "s");
+    if (whole->has_stand_in)
+        text_append(
+            out, "No BLAS library was found, so a generated kernel does a large matrix product.\n");
+    text_append(out, text_view(&whole->kernels));
 }

@@ -4,7 +4,20 @@
 #include "src/plan/plan.h"
 #include "support/text.h"
 
-/* A plan in words: its kernels, what each reads and writes, and why each result is stored. */
-wf_status explain_plan(const trace *captured, const plan *chosen, text *out);
+/* Where a value was stored. Kernels count from 1, so 0 stands for data that was there before. */
+typedef struct producer {
+    int32_t kernel, output;
+} producer;
+
+/* Describes the plans of a trace's segments, one after another, for WF_AS_PLAN. */
+typedef struct explanation {
+    producer *producers; /* for each item of the whole trace */
+    int32_t kernel_count;
+    bool has_stand_in;
+    text kernels;
+} explanation;
+
+wf_status explain_segment(explanation *so_far, const trace *segment, const plan *chosen);
+void explain_finish(const explanation *whole, text *out);
 
 #endif

@@ -10,6 +10,7 @@ enum {
     ROW_CUT_FACTOR = 8,
     MOST_REPEATS = 32,
     MOST_STORES = 24,
+    SMALL_PART = 16,
     JOIN_CANDIDATES = 16
 };
 
@@ -60,16 +61,33 @@ static bool cheaper_to_store(const planner *state, const entry *each, const dema
            total->requests > MOST_REPEATS;
 }
 
+/* In `s += x[0]; x[0] = 1`, a kernel that reads x[0] after the update would force it into a copy.
+ */
+static bool is_read_after_update(const planner *state, const entry *each)
+{
+    const entry *source = &state->entries.items[each->operands[0]];
+    if (!source->is_updated || each->size > source->size / SMALL_PART)
+        return false;
+    for (const request *asked = each->requests; asked; asked = asked->next)
+        if (asked->owner->number < source->lowest_group - 1)
+            return true;
+    return false;
+}
+
 static cut_reason reason_to_store(const planner *state, const entry *each, const demand *total)
 {
     if (each->node.kind == NODE_BUFFER)
         return CUT_NONE;
     if (each->flags & RECORD_ROOT)
-        return CUT_ASKED;
+        return each->flags & RECORD_HELD      ? CUT_KEPT
+               : each->flags & RECORD_CARRIED ? CUT_SEGMENT
+                                              : CUT_ASKED;
     if (each->forced != CUT_NONE || node_kind_is_source(each->node.kind))
         return each->forced;
     if (!total->fits)
         return CUT_KERNEL_FULL;
+    if (is_read_after_update(state, each))
+        return CUT_BEFORE_UPDATE;
     if (node_kind_is_view(each->node.kind))
         return CUT_NONE;
     if (!state->fusion)
@@ -169,6 +187,8 @@ static void fuse_entry(planner *state, int32_t position)
     entry *each = &state->entries.items[position];
     const demand total = measure_demand(state, each);
     each->stored = reason_to_store(state, each, &total);
+    if (each->stored == CUT_BEFORE_UPDATE)
+        each->lowest_group = state->groups.count;
     const group *host = NULL;
     if (each->stored != CUT_NONE) {
         host = node_kind_is_update(each->node.kind) ? store_update(state, position)
@@ -186,7 +206,7 @@ static void fuse_entry(planner *state, int32_t position)
 }
 
 /* An update that reads what it overwrites gets its values stored first, so that it can still be
- * made in place. Says whether any did. */
+ * made in place. If it writes most of the array, a copy costs as little. Says whether any did. */
 static bool separate_overlaps(planner *state)
 {
     bool changed = false;
@@ -197,8 +217,7 @@ static bool separate_overlaps(planner *state)
         const entry *update = &state->entries.items[each->update];
         entry *values = &state->entries.items[update->operands[1]];
         if (values->forced == CUT_NONE && values->node.kind != NODE_BUFFER &&
-            !(state->entries.items[update->operands[0]].flags &
-              (RECORD_EXTERNAL | RECORD_FOREIGN)) &&
+            values->size <= update->size / 2 &&
             group_reads_clash(state, each, &each->stores.items[0], update->operands[0])) {
             values->forced = CUT_OVERLAP;
             changed = true;

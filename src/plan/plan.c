@@ -17,7 +17,8 @@ static int32_t step_of(const planner *state, const entry *stored)
     return state->groups.count - 1 - stored->group;
 }
 
-/* For each entry, the last step after which a failed evaluation could still need it again. */
+/* For each entry, the last step that needs it. Partial results have no node to hold them, so what
+ * they are made from is needed until they are finished, in case that fails. */
 static int32_t *find_last_needs(const planner *state)
 {
     int32_t *last = ARENA_NEW(state->scratch, int32_t, state->entries.count);
@@ -26,9 +27,9 @@ static int32_t *find_last_needs(const planner *state)
         const entry *each = &state->entries.items[position];
         if (each->stored != CUT_NONE && step_of(state, each) > last[position])
             last[position] = step_of(state, each);
-        const bool is_committed =
-            each->stored != CUT_NONE && position < state->traced && !(each->flags & RECORD_DIRECT);
-        const int32_t until = is_committed ? step_of(state, each) : last[position];
+        const int32_t until = each->stored != CUT_NONE && position < state->traced
+                                  ? step_of(state, each)
+                                  : last[position];
         for (int which = 0; which < each->node.operand_count; which++)
             if (until > last[each->operands[which]])
                 last[each->operands[which]] = until;
@@ -36,7 +37,7 @@ static int32_t *find_last_needs(const planner *state)
     return last;
 }
 
-/* Which of the trace's entries something could still read once the evaluation is over. */
+/* Which of the trace's nodes something could still reach once the evaluation is over. */
 static bool *find_survivors(const planner *state)
 {
     bool *survives = ARENA_NEW(state->scratch, bool, state->entries.count);
@@ -57,6 +58,24 @@ typedef struct lifetimes {
     const bool *survives;
 } lifetimes;
 
+/* Whether a node takes the data that a step stores for it. One that the caller can still reach
+ * stays lazy unless it is asked for or kept, so that an evaluation changes no later one's plan. The
+ * others take it, so that a failure after an update in place loses nothing. */
+static bool is_committed(const planner *state, const lifetimes *lives, int32_t position)
+{
+    return !lives->survives[position] ||
+           (state->entries.items[position].node.flags & (RECORD_ROOT | RECORD_KEPT));
+}
+
+/* Whether an entry's buffer is still needed after the plan has run. */
+static bool outlives_plan(const planner *state, const lifetimes *lives, int32_t position)
+{
+    const entry *each = &state->entries.items[position];
+    if (each->node.kind != NODE_BUFFER)
+        return each->flags & (RECORD_ROOT | RECORD_KEPT);
+    return each->flags & RECORD_SCRATCH ? each->flags & RECORD_EXTERNAL : lives->survives[position];
+}
+
 static bool can_reuse(const planner *state, const lifetimes *lives, const group *owner,
                       const group_store *store, int32_t position)
 {
@@ -65,7 +84,7 @@ static bool can_reuse(const planner *state, const lifetimes *lives, const group 
     for (int32_t at = 0; at < owner->stores.count; at++)
         if (owner->stores.items[at].reuses == position)
             return false;
-    return !lives->survives[position] && !(source->flags & RECORD_FOREIGN) &&
+    return !outlives_plan(state, lives, position) && !(source->flags & RECORD_FOREIGN) &&
            !(result->flags & RECORD_DIRECT) &&
            lives->last_need[position] == step_of(state, result) && source->size == result->size &&
            entry_bytes(source) == entry_bytes(result) &&
@@ -110,7 +129,8 @@ static wf_status check_support(const plan_step *step)
     return WF_OK;
 }
 
-static void keep_outputs(const planner *state, const group *owner, plan_step *step)
+static void keep_outputs(const planner *state, const lifetimes *lives, const group *owner,
+                         plan_step *step)
 {
     LIST(plan_output) outputs = {0};
     LIST(plan_commit) commits = {0};
@@ -129,7 +149,8 @@ static void keep_outputs(const planner *state, const group *owner, plan_step *st
         for (int32_t equal = store->entry;
              equal != NO_ENTRY && equal < state->traced && !output.direct;
              equal = state->entries.items[equal].next_equal)
-            LIST_PUSH(state->scratch, commits, (plan_commit){equal, store->entry});
+            if (is_committed(state, lives, equal))
+                LIST_PUSH(state->scratch, commits, (plan_commit){equal, store->entry});
     }
     step->output_count = outputs.count;
     step->commit_count = commits.count;
@@ -185,9 +206,10 @@ static void keep_product(const planner *state, const group *owner, plan_step *st
     step->bindings = arena_keep(state->scratch, operands, sizeof operands);
 }
 
-static wf_status keep_step(const planner *state, const group *owner, plan_step *step)
+static wf_status keep_step(const planner *state, const lifetimes *lives, const group *owner,
+                           plan_step *step)
 {
-    keep_outputs(state, owner, step);
+    keep_outputs(state, lives, owner, step);
     if (owner->is_product) {
         keep_product(state, owner, step);
         return WF_OK;
@@ -202,14 +224,16 @@ static wf_status keep_step(const planner *state, const group *owner, plan_step *
     return WF_OK;
 }
 
-/* The last step retires nothing, since the whole trace goes after it. */
+/* The last step retires nothing, since the whole trace goes after it. Roots stay, for the segments
+ * that follow. */
 static void keep_retirements(const planner *state, const int32_t *last_need, plan_step *steps)
 {
     LIST(int32_t) *lists =
         arena_allocate(state->scratch, (size_t)state->groups.count, sizeof *lists);
     for (int32_t position = 0; position < state->entries.count; position++) {
         const int32_t step = last_need[state->entries.items[position].canonical];
-        if (step < state->groups.count - 1)
+        if (step < state->groups.count - 1 &&
+            !(state->entries.items[position].node.flags & RECORD_ROOT))
             LIST_PUSH(state->scratch, lists[step], position);
     }
     for (int32_t step = 0; step < state->groups.count; step++) {
@@ -217,6 +241,28 @@ static void keep_retirements(const planner *state, const int32_t *last_need, pla
         steps[step].retired = arena_keep(state->scratch, lists[step].items,
                                          (size_t)lists[step].count * sizeof(int32_t));
     }
+}
+
+static double find_peak(const planner *state, const lifetimes *lives)
+{
+    double *freed = ARENA_NEW(state->scratch, double, state->groups.count), live = 0, peak = 0;
+    for (int32_t at = 0; at < state->order.count; at++) {
+        const int32_t position = state->order.items[at];
+        const entry *each = &state->entries.items[position];
+        if ((each->stored != CUT_NONE || each->node.kind == NODE_BUFFER) &&
+            !outlives_plan(state, lives, position))
+            freed[lives->last_need[position]] += (double)entry_bytes(each);
+    }
+    for (int32_t step = 0; step < state->groups.count; step++) {
+        const group *owner = state->groups.items[state->groups.count - 1 - step];
+        double reused = 0;
+        for (int32_t at = 0; at < owner->stores.count; at++)
+            *(owner->stores.items[at].reuses == NO_ENTRY ? &live : &reused) +=
+                (double)entry_bytes(&state->entries.items[owner->stores.items[at].entry]);
+        peak = fmax(peak, live);
+        live += reused - freed[step];
+    }
+    return peak;
 }
 
 /* Gives NULL if a kernel has more parameters than the device takes. */
@@ -273,12 +319,13 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                              state.device.argument_bytes);
     const int32_t count = state.groups.count;
     for (int32_t step = 0; step < count; step++)
-        TRY(keep_step(&state, state.groups.items[count - 1 - step], &steps[step]));
+        TRY(keep_step(&state, &lives, state.groups.items[count - 1 - step], &steps[step]));
     keep_retirements(&state, lives.last_need, steps);
 
     const size_t key_bytes = captured->words.count * sizeof(int64_t);
     const plan made = {.entry_count = state.entries.count,
                        .step_count = count,
+                       .peak_bytes = find_peak(&state, &lives),
                        .steps = arena_keep(scratch, steps, (size_t)count * sizeof *steps)};
     job->made = arena_keep(scratch, &made, sizeof made);
     cache_item_init(&job->made->item, arena_keep(scratch, captured->words.items, key_bytes),

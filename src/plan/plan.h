@@ -13,6 +13,7 @@ enum { NO_ENTRY = -1, PLAN_MAX_PARAMETERS = 512 };
 typedef enum cut_reason {
     CUT_NONE,
     CUT_ASKED,
+    CUT_SEGMENT,
     CUT_KEPT,
     CUT_UNFUSED,
     CUT_PARTIAL,
@@ -23,6 +24,7 @@ typedef enum cut_reason {
     CUT_UPDATE,
     CUT_UPDATE_BASE,
     CUT_OVERLAP,
+    CUT_BEFORE_UPDATE,
     CUT_PRODUCT,
     CUT_FACTOR
 } cut_reason;
@@ -58,10 +60,16 @@ typedef struct plan {
     cache_item item;
     arena_result *memory;
     int32_t entry_count, step_count;
+    double peak_bytes; /* the most by which it raises the memory in use */
     plan_step *steps;
 } plan;
 
-/* Release it with cache_item_release. */
 wf_status plan_create(const trace *captured, const target *device_traits, plan **created);
+
+/* Accepts NULL. */
+static inline void plan_release(plan *ended)
+{
+    cache_item_release(ended ? &ended->item : NULL);
+}
 
 #endif

@@ -38,10 +38,11 @@ typedef struct entry {
     const int64_t *extents, *attributes;
     int64_t size;
     int32_t canonical, next_equal;
-    uint8_t flags;       /* its own and its equals' */
+    uint16_t flags;      /* its own and its equals' */
     double cost;         /* of one element, if everything beneath it is inline */
     double traffic;      /* the bytes that such an element reads */
     bool has_short_rows; /* a reduction over a short last axis may be fused into it */
+    bool is_updated;     /* it is the base of an update */
     cut_reason forced;
 
     /* Decided afresh by each attempt at fusion. */

@@ -4,6 +4,7 @@
 #include "src/interp/interpret.h"
 #include "src/plan/plan.h"
 #include "src/runtime/growth.h"
+#include "src/runtime/segments.h"
 #include "src/split/split.h"
 
 /* A plan's entries are the trace's items, then the planner's own, which have no node. */
@@ -16,11 +17,11 @@ static wf_status add_planner_items(trace *captured, const plan *chosen)
 }
 
 /* The plan knows that no other node needs the buffer; only its count can tell whether anything
- * else does. The references that it may have are its node's and the trace's. */
+ * else does. The references that it may have are the trace's and its node's. */
 static bool can_overwrite(const trace_item *item)
 {
     return !atomic_load(&item->data->foreign) &&
-           atomic_load(&item->data->references) == (item->array ? 2 : 1);
+           atomic_load(&item->data->references) == 1 + item->node_has_data;
 }
 
 static wf_status place_output(trace *captured, const plan_output *output)
@@ -111,18 +112,31 @@ static wf_status run_plan(trace *captured, const plan *chosen)
     return WF_OK;
 }
 
-static wf_status run_kernels(trace *captured, const target *device_traits)
+/* `chosen` is where the plan waits between this and run_kernels. */
+static wf_status find_plan(const trace *captured, void *chosen_pointer, double *peak_bytes)
 {
+    plan **chosen = chosen_pointer;
+    plan_release(*chosen);
     cache *plans = &captured->context->plans[stripe_of_thread()];
-    plan *chosen =
+    *chosen =
         (plan *)cache_find(plans, captured->words.items, captured->words.count * sizeof(int64_t));
-    if (!chosen) {
-        TRY(plan_create(captured, device_traits, &chosen));
-        cache_insert(plans, &chosen->item);
+    if (!*chosen) {
+        TRY(plan_create(captured, device_target(captured->context->device), chosen));
+        cache_insert(plans, &(*chosen)->item);
     }
-    const wf_status status = run_plan(captured, chosen);
-    cache_item_release(&chosen->item);
-    return status;
+    *peak_bytes = (*chosen)->peak_bytes;
+    return WF_OK;
+}
+
+static wf_status run_kernels(trace *captured, void *chosen)
+{
+    return run_plan(captured, *(plan **)chosen);
+}
+
+static wf_status run_interpreter(trace *captured, void *unused)
+{
+    (void)unused;
+    return interpret(captured);
 }
 
 static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings)
@@ -130,9 +144,13 @@ static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings
     trace captured;
     wf_status status = trace_capture(&captured, TRACE_TO_EVALUATE, count, roots);
     captured.words.items[0] += halvings * TRACE_SMALLER;
-    const target *device_traits = device_target(captured.context->device);
+    plan *chosen = NULL;
+    const segment_runner runner = device_target(captured.context->device)
+                                      ? (segment_runner){find_plan, run_kernels, &chosen}
+                                      : (segment_runner){.run = run_interpreter};
     if (status == WF_OK && trace_is_pending(&captured))
-        status = device_traits ? run_kernels(&captured, device_traits) : interpret(&captured);
+        status = segments_run(&captured, &runner);
+    plan_release(chosen);
     trace_release(&captured);
     return status;
 }

@@ -4,27 +4,51 @@
 #include "src/runtime/evaluate.h"
 #include "src/split/split.h"
 
-enum { FIRST_RECLAIM_BYTES = 128 << 20 };
+enum { MOST_DEPTH = GROWTH_BYTES / NODE_LEVEL_BYTES };
 
-/* A loop is cut at the same step of its body each time, so that the same kernels serve: first
- * wherever it is twice GROWTH_DEPTH deep, and after that at the next node like that one. A node
- * that is not modest is cut only as a last resort. With ranks, only the global graph is cut. */
-void growth_cut(node *deep)
+_Thread_local int growth_pauses;
+
+static bool has_handle(const node *array)
 {
-    if (deep->context->ranks && split_works_locally)
+    for (int kind = 0; kind < HANDLE_KINDS; kind++)
+        if (atomic_load_explicit(&array->handles[kind], memory_order_relaxed) > 0)
+            return true;
+    return false;
+}
+
+/* Also clears the backlog of every node, so that the next look waits for as much growth again. */
+static bool holds_too_much(const trace *captured, const node *root)
+{
+    double unnamed = 0;
+    for (size_t at = 0; at < captured->items.count; at++) {
+        const trace_item *item = &captured->items.items[at];
+        atomic_store_explicit(&item->array->backlog, 0, memory_order_relaxed);
+        if (item->data && !has_handle(item->array))
+            unnamed += (double)node_bytes(item->array);
+    }
+    return captured->items.items[captured->items.count - 1].depth >= MOST_DEPTH / 2 ||
+           (2 * unnamed > (double)growth_allowance(root->context) &&
+            unnamed > 2 * (double)node_bytes(root));
+}
+
+/* With ranks, only the global graph is evaluated early. */
+void growth_examine(node *array)
+{
+    wf_context *context = array->context;
+    if (growth_pauses > 0 || atomic_load(&array->depth) == 0 ||
+        (context->ranks && split_works_locally))
         return;
-    const int depth = atomic_load(&deep->depth);
-    const bool modest = growth_is_modest(deep);
-    const bool familiar = deep->signature == atomic_load(&deep->context->cut_signature);
-    if (depth < (!modest    ? 8
-                 : familiar ? 1
-                            : 2) *
-                    GROWTH_DEPTH ||
-        depth / 2 < atomic_load(&deep->context->failed_cut_depth))
-        return;
-    atomic_store(&deep->context->cut_signature, deep->signature);
-    const bool failed = evaluate_once(1, &(trace_root){.array = deep}) != WF_OK;
-    atomic_store(&deep->context->failed_cut_depth, failed ? depth : 0);
+    const trace_root root = {.array = array};
+    trace captured;
+    bool is_due = trace_capture(&captured, TRACE_TO_LOOK, 1, &root) == WF_OK &&
+                  holds_too_much(&captured, array);
+    trace_release(&captured);
+    atomic_store(&array->backlog, 0);
+    /* A rank that has failed may be holding on to more than the others. */
+    if (split_applies(context))
+        is_due = split_all(context, is_due);
+    if (is_due)
+        (void)evaluate_once(1, &root);
 }
 
 /* The bytes that evaluating the root would set free. */
@@ -33,89 +57,51 @@ static size_t pinned_bytes(const trace *captured)
     const size_t count = captured->items.count;
     bool *survives = calloc(count, sizeof *survives);
     size_t bytes = 0;
-    for (size_t at = count; survives && at-- > 0;) {
-        const record each = trace_record(captured, at, NULL);
-        survives[at] |= (each.flags & RECORD_EXTERNAL) && !(each.flags & RECORD_ROOT);
-        for (int which = 0; survives[at] && which < each.operand_count; which++)
-            survives[each.operands[which]] = true;
-        if (each.kind == NODE_BUFFER && !survives[at])
+    if (survives)
+        trace_find_survivors(captured, survives);
+    for (size_t at = 0; survives && at < count; at++)
+        if (captured->items.items[at].data && !survives[at])
             bytes += node_bytes(captured->items.items[at].array);
-    }
     free(survives);
     return bytes;
 }
 
-static bool evaluate_if_smaller(node *array)
+static void evaluate_if_smaller(node *array)
 {
     const trace_root root = {.array = array};
     trace captured;
-    bool smaller = trace_capture(&captured, TRACE_TO_LOOK, 1, &root) == WF_OK &&
-                   pinned_bytes(&captured) > node_bytes(array);
+    const bool smaller = trace_capture(&captured, TRACE_TO_LOOK, 1, &root) == WF_OK &&
+                         pinned_bytes(&captured) > node_bytes(array);
     trace_release(&captured);
-    /* A rank that has failed may be holding on to more than the others. */
-    if (split_applies(array->context))
-        smaller = split_all(array->context, smaller);
-    return smaller && evaluate_once(1, &root) == WF_OK;
+    if (smaller)
+        (void)evaluate_once(1, &root);
 }
 
-bool growth_reclaim(wf_context *context)
+/* Tracing from each temporary along a long chain would take quadratic time. */
+static bool is_inside_long_graph(const node *array)
 {
-    bool freed = false;
+    return atomic_load(&array->depth) > TRACE_LONG_DEPTH &&
+           atomic_load(&array->references) > atomic_load(&array->handles[HANDLE_TEMPORARY]) + 1 &&
+           atomic_load(&array->handles[HANDLE_HELD]) + atomic_load(&array->handles[HANDLE_KEPT]) ==
+               0;
+}
+
+void growth_reclaim(wf_context *context)
+{
     wf_array handle;
     for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);) {
         node *array = handle_node(handle);
-        if (array && atomic_load(&array->depth) > 0)
-            freed |= evaluate_if_smaller(array);
+        if (array && atomic_load(&array->depth) > 0 && !is_inside_long_graph(array))
+            evaluate_if_smaller(array);
         node_release(array);
     }
-    return freed;
 }
 
-/* The oldest lazy array that is younger than `serial`. Handles lie in no order that ranks share. */
-static node *next_lazy_array(const wf_context *context, uint64_t serial)
-{
-    node *oldest = NULL;
-    wf_array handle;
-    for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);) {
-        node *array = handle_node(handle), *passed = array;
-        if (array && atomic_load(&array->depth) > 0 && split_serial(array) > serial &&
-            (!oldest || split_serial(array) < split_serial(oldest))) {
-            passed = oldest;
-            oldest = array;
-        }
-        node_release(passed);
-    }
-    return oldest;
-}
-
-void growth_note_data(wf_context *context, int64_t bytes)
-{
-    if ((context->noted_bytes += bytes) <= FIRST_RECLAIM_BYTES)
-        return;
-    context->noted_bytes = 0;
-    uint64_t serial = 0;
-    for (node *array; (array = next_lazy_array(context, serial)); node_release(array)) {
-        serial = split_serial(array);
-        evaluate_if_smaller(array);
-    }
-}
-
+/* Ranks do not reclaim, since they would not all do it. */
 wf_status growth_create_buffer(wf_context *context, size_t bytes, buffer **created)
 {
-    if (context->ranks)
-        return buffer_create(context->device, bytes, created);
-    /* Evaluating takes memory too, so start while half of any limit is still free. */
-    const int64_t live = device_count(context->device, WF_COUNT_LIVE_BYTES);
-    const int64_t limit = context_option(context, WF_OPT_MEMORY_LIMIT);
-    const int64_t first =
-        limit > 0 && limit / 2 < FIRST_RECLAIM_BYTES ? limit / 2 : FIRST_RECLAIM_BYTES;
-    if (live > first && live > atomic_load(&context->reclaim_bytes)) {
-        growth_reclaim(context);
-        const int64_t left = device_count(context->device, WF_COUNT_LIVE_BYTES);
-        atomic_store(&context->reclaim_bytes, left + left / 4);
-    }
     const wf_status status = buffer_create(context->device, bytes, created);
-    if (status != WF_ERROR_MEMORY)
+    if (status != WF_ERROR_MEMORY || context->ranks)
         return status;
     growth_reclaim(context);
     return buffer_create(context->device, bytes, created);

@@ -1,35 +1,41 @@
-/* Keeps laziness from costing unbounded time or memory, by evaluating some things early. */
+/* Bounds the memory that unevaluated graphs hold. Building evaluates nothing until a graph holds
+ * tens of megabytes, and whether it does depends on that graph alone. */
 #ifndef WEFT_SRC_RUNTIME_GROWTH_H
 #define WEFT_SRC_RUNTIME_GROWTH_H
 
 #include "src/graph/node.h"
 
-enum { GROWTH_DEPTH = 128, GROWTH_SMALL_ELEMENTS = 65536 };
+enum { GROWTH_BYTES = 64 << 20, GROWTH_FEWEST_BYTES = 64 << 10 };
 
-/* A node that is larger than all its inputs may never need to exist. */
-static inline bool growth_is_modest(const node *array)
+/* While it is above 0, this thread builds without evaluating. A formula or a gradient raises it:
+ * its size is bounded, and its plan must show every kernel. */
+extern _Thread_local int growth_pauses;
+
+/* How much data a graph may hold that no handle names. Evaluating takes memory too, so it is a part
+ * of any limit; but ranks must agree, and their limits may differ. */
+static inline int64_t growth_allowance(const wf_context *context)
 {
-    return array->size <= GROWTH_SMALL_ELEMENTS || array->size <= array->footprint;
+    const int64_t part = context->ranks ? 0 : context_option(context, WF_OPT_MEMORY_LIMIT) / 4;
+    if (part == 0 || part > GROWTH_BYTES)
+        return GROWTH_BYTES;
+    return part > GROWTH_FEWEST_BYTES ? part : GROWTH_FEWEST_BYTES;
 }
 
-void growth_cut(node *deep);
+void growth_examine(node *array);
 
 /* Called before building on a node. A failure to evaluate it is left for its reader to find. */
-static inline void growth_limit_depth(node *array)
+static inline void growth_limit(node *array)
 {
-    if (atomic_load_explicit(&array->depth, memory_order_relaxed) >= GROWTH_DEPTH)
-        growth_cut(array);
+    if (atomic_load_explicit(&array->backlog, memory_order_relaxed) >=
+        growth_allowance(array->context))
+        growth_examine(array);
 }
 
-/* Evaluates the arrays that alone keep more memory alive than they would take themselves.
- * Says whether there were any. */
-bool growth_reclaim(wf_context *context);
+/* For when memory has run out: evaluates the arrays that alone keep more memory alive than they
+ * would take themselves. */
+void growth_reclaim(wf_context *context);
 
-/* buffer_create for new data, reclaiming first if memory has grown, and again if it runs out. */
+/* buffer_create for new data, which reclaims and tries again if memory runs out. */
 wf_status growth_create_buffer(wf_context *context, size_t bytes, buffer **created);
-
-/* With ranks that does not reclaim, since one rank's memory says nothing of another's. They
- * all count the bytes of new data instead, and so reclaim at the same moments. */
-void growth_note_data(wf_context *context, int64_t bytes);
 
 #endif

@@ -6,30 +6,77 @@
 #include "src/graph/scope.h"
 #include "src/plan/explain.h"
 #include "src/runtime/roots.h"
+#include "src/runtime/segments.h"
 #include "src/split/split.h"
 #include "support/float_mode.h"
 
 #include <weft/weft.h>
 
-static wf_status print_kernels(wf_format format, const plan *chosen, text *out)
+typedef struct listing {
+    wf_format format;
+    target shown;
+    plan *latest;
+    explanation explained;
+    STACK(plan *, 4) plans; /* for source, which is printed once the kernels have been counted */
+    int32_t kernel_count;
+} listing;
+
+static wf_status plan_segment(const trace *segment, void *listing_pointer, double *peak_bytes)
 {
-    const char *comment = inspect_line_prefix(format);
-    if (chosen->step_count == 0)
+    listing *state = listing_pointer;
+    plan_release(state->latest);
+    state->latest = NULL;
+    TRY(plan_create(segment, &state->shown, &state->latest));
+    *peak_bytes = state->latest->peak_bytes;
+    return WF_OK;
+}
+
+static wf_status list_segment(trace *segment, void *listing_pointer)
+{
+    listing *state = listing_pointer;
+    if (state->format == WF_AS_PLAN)
+        return explain_segment(&state->explained, segment, state->latest);
+    if (!STACK_PUSH(state->plans, state->latest))
+        return error_out_of_memory();
+    state->kernel_count += state->latest->step_count;
+    state->latest = NULL;
+    return WF_OK;
+}
+
+static wf_status print_kernels(const listing *state, text *out)
+{
+    const char *comment = inspect_line_prefix(state->format);
+    if (state->kernel_count == 0)
         text_print(out, "%sNo kernel: there is nothing left to compute.\n", comment);
-    for (int32_t step = 0; step < chosen->step_count; step++) {
-        if (chosen->step_count > 1)
-            text_print(out, "%s%sKernel %d of %d\n", step > 0 ? "\n" : "", comment, step + 1,
-                       chosen->step_count);
-        const kernel *description = chosen->steps[step].description;
-        if (description)
-            TRY((format == WF_AS_ASM ? device_assembly : emit_source)(description, out));
-        else
-            text_print(out, "%sA matrix product, by the vendor's library.\n", comment);
+    int32_t number = 0;
+    for (size_t at = 0; at < state->plans.count; at++) {
+        const plan *each = state->plans.items[at];
+        for (int32_t step = 0; step < each->step_count; step++, number++) {
+            if (state->kernel_count > 1)
+                text_print(out, "%s%sKernel %d of %d\n", number > 0 ? "\n" : "", comment,
+                           number + 1, state->kernel_count);
+            const kernel *description = each->steps[step].description;
+            if (description)
+                TRY((state->format == WF_AS_ASM ? device_assembly : emit_source)(description, out));
+            else
+                text_print(out, "%sA matrix product, by the vendor's library.\n", comment);
+        }
     }
     return WF_OK;
 }
 
-static wf_status print_trace(wf_format format, const trace *captured, text *out)
+static wf_status print_plans(listing *state, trace *captured, text *out)
+{
+    if (!state->explained.producers)
+        return error_out_of_memory();
+    TRY(segments_run(captured, &(segment_runner){plan_segment, list_segment, state}));
+    if (state->format != WF_AS_PLAN)
+        return print_kernels(state, out);
+    explain_finish(&state->explained, out);
+    return WF_OK;
+}
+
+static wf_status print_trace(wf_format format, trace *captured, text *out)
 {
     if (format == WF_AS_DOT) {
         dot_print(captured, out);
@@ -43,12 +90,17 @@ static wf_status print_trace(wf_format format, const trace *captured, text *out)
         wanted = (language)device_target(owner)->language;
     else if (format == WF_AS_PLAN)
         text_append(out, "The interpreter runs one operation at a time. A CPU would run this.\n");
-    const target shown = device_target_for(owner, wanted);
-    plan *chosen;
-    TRY(plan_create(captured, &shown, &chosen));
-    const wf_status status = format == WF_AS_PLAN ? explain_plan(captured, chosen, out)
-                                                  : print_kernels(format, chosen, out);
-    cache_item_release(&chosen->item);
+    listing state = {.format = format,
+                     .shown = device_target_for(owner, wanted),
+                     .explained.producers = calloc(captured->items.count, sizeof(producer))};
+    STACK_INIT(state.plans);
+    const wf_status status = print_plans(&state, captured, out);
+    plan_release(state.latest);
+    while (state.plans.count > 0)
+        plan_release(state.plans.items[--state.plans.count]);
+    STACK_FREE(state.plans);
+    text_free(&state.explained.kernels);
+    free(state.explained.producers);
     return status;
 }
 

@@ -4,4 +4,6 @@ library_sources += files(
   'inspect.c',
   'read.c',
   'roots.c',
+  'segments.c',
+  'timeline.c',
 )

@@ -24,7 +24,7 @@ wf_status share_attach(node *fresh, division work)
         division_release(&work);
         return error_out_of_memory();
     }
-    *fresh->share = (share){.work = work, .serial = ++fresh->context->ranks->nodes};
+    *fresh->share = (share){.work = work};
     return WF_OK;
 }
 
@@ -39,11 +39,6 @@ node *split_forget(share *ended)
 node *split_local_node(const node *array)
 {
     return array->share->local;
-}
-
-uint64_t split_serial(const node *array)
-{
-    return array->share ? array->share->serial : 0;
 }
 
 static wf_status refuse(const char *caller, const node *source, const char *problem)

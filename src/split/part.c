@@ -89,7 +89,7 @@ static wf_status place(node *source, division work, node **placed)
         *placed = node_retain(source);
         return WF_OK;
     }
-    growth_limit_depth(source);
+    growth_limit(source);
     const node_fields same = {.kind = NODE_RESHAPE,
                               .dtype = source->dtype,
                               .rank = source->rank,
@@ -271,7 +271,6 @@ wf_array part_from_local(wf_context *context, wf_dtype dtype, wf_shape shape, co
     }
     node *made = NULL;
     status = create_stored(context, dtype, &shape, work, local, &made);
-    growth_note_data(context, size * dtype_bytes(dtype) / context->ranks->link.count);
     return scope_adopt_node(status, made);
 }
 

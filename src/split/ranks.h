@@ -14,7 +14,6 @@ typedef struct ranks {
     void *drain;       /* takes a parcel for which there is no room */
     wf_array deferred; /* this rank's first failure since the last agreement, or zero */
     wf_array cause;    /* the latest failure to be agreed on, other than missing rows; or zero */
-    uint64_t nodes;
     int64_t messages, bytes_sent, collectives;
 } ranks;
 

@@ -1,7 +1,5 @@
 #include "src/split/schedule.h"
 
-#include "src/runtime/growth.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,8 +127,9 @@ static bool must_store(const node *array, const record *described)
     if ((described->flags & RECORD_ROOT) || own->combines)
         return true;
     if (own->is_placed)
-        return !own->work.origin || atomic_load(&array->keeps) > 0;
-    return (described->flags & RECORD_KEPT) && (own->work.origin || growth_is_modest(array));
+        return !own->work.origin || atomic_load(&array->handles[HANDLE_KEPT]) > 0;
+    return (described->flags & RECORD_KEPT) &&
+           (own->work.origin || size_is_storable(array->size, array->footprint));
 }
 
 /* Makes the node's other windows out of its own rows. */

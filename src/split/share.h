@@ -14,7 +14,6 @@ typedef struct share {
     division work;
     bool combines;  /* each rank has a partial result, and a collective replicates the total */
     bool is_placed; /* made by wf_mpi_split or wf_mpi_gather */
-    uint64_t serial;
 
     /* Once it is evaluated, one of these. The local node is lazy if its kernels have failed. */
     node *local;

@@ -35,9 +35,6 @@ node *split_forget(struct share *ended);
 /* The local node of an evaluated one that has a share, or NULL. */
 node *split_local_node(const node *array);
 
-/* Rises with each node of the context that has a share. */
-uint64_t split_serial(const node *array);
-
 /* Fails only if all ranks do. A failure on some waits for the next agreement. */
 wf_status split_evaluate(size_t count, const trace_root *roots);
 

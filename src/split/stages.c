@@ -5,8 +5,8 @@
 #include "src/graph/array.h"
 #include "src/graph/operand.h"
 #include "src/graph/shape.h"
-#include "src/runtime/growth.h"
 #include "src/runtime/inspect.h"
+#include "src/runtime/segments.h"
 #include "src/split/collective.h"
 #include "src/split/halo.h"
 #include "src/split/local.h"
@@ -23,7 +23,7 @@ enum { DEPTH_WORTH_STORING = 8 };
 enum { MOST_FAILED_DEPTH = 8 };
 
 typedef struct evaluation {
-    trace global;
+    trace *global; /* one segment */
     schedule plan;
     text *shown; /* NULL to run */
     wf_format format;
@@ -32,10 +32,11 @@ typedef struct evaluation {
 static void hint_at_later_use(const window *built)
 {
     node *local;
-    if (!growth_is_modest(built->array) || operand_node("split", built->local, &local) != WF_OK)
+    if (!size_is_storable(built->array->size, built->array->footprint) ||
+        operand_node("split", built->local, &local) != WF_OK)
         return;
     if (atomic_load(&local->depth) >= DEPTH_WORTH_STORING)
-        atomic_store(&local->keeps, 1);
+        atomic_fetch_add(&local->handles[HANDLE_KEPT], 1);
     node_release(local);
 }
 
@@ -63,8 +64,12 @@ static void build(const halos *arrived, window *wanted)
 
 /* A local node is lazy if its kernels have failed. Once several have piled up, they get one more
  * try, and then what is built on them is an error. */
-static wf_array take_stored(const evaluation *job, node *array)
+static wf_array take_stored(const evaluation *job, const window *wanted)
 {
+    node *array = wanted->array;
+    if (job->shown && array->share && !job->global->items.items[wanted->position].data)
+        return local_placeholder(array->context, array->dtype,
+                                 local_shape(array, schedule_rows(&job->plan, wanted).count));
     const node *local = array->share ? array->share->local : NULL;
     const bool is_overdue = local && !job->shown && atomic_load(&local->depth) > MOST_FAILED_DEPTH;
     const wf_array stored = local_stored(array);
@@ -79,8 +84,8 @@ static void commit(evaluation *job, const window *stored)
     if (status != WF_OK)
         own->failure = array_error(status);
     ranks_defer(job->plan.team, status);
-    job->global.items.items[stored->position].data = buffer_retain(job->plan.team->marker);
-    trace_commit(&job->global, (size_t)stored->position);
+    job->global->items.items[stored->position].data = buffer_retain(job->plan.team->marker);
+    trace_commit(job->global, (size_t)stored->position);
 }
 
 /* Gives the number of roots, which have handles of their own. */
@@ -90,7 +95,7 @@ static size_t build_stage(evaluation *job, int32_t stage)
     window *windows = plan->windows.items;
     for (window *each = windows; each < windows + plan->windows.count; each++)
         if (each->stage == stage && each->source == WINDOW_STORED)
-            each->local = take_stored(job, each->array);
+            each->local = take_stored(job, each);
     halos arrived = halos_find(plan, stage);
     if (job->shown)
         halos_explain(&arrived, inspect_line_prefix(job->format), job->shown);
@@ -133,7 +138,7 @@ static void retire_items(evaluation *job, int32_t stage)
     for (int32_t at = 0; at < plan->windows.count; at++) {
         const window *each = &plan->windows.items[at];
         if (plan->item_needed[each->position] + each->combines == stage)
-            trace_retire(&job->global, (size_t)each->position);
+            trace_retire(job->global, (size_t)each->position);
     }
 }
 
@@ -146,7 +151,7 @@ static wf_status show_kernels(evaluation *job, int32_t stage, size_t count)
     for (int32_t at = 0; at < plan->windows.count; at++) {
         window *each = &plan->windows.items[at];
         if (each->stage == stage && each->is_stored && each->needed > stage && !each->combines)
-            each->local = local_placeholder(job->global.context, each->array->dtype,
+            each->local = local_placeholder(job->global->context, each->array->dtype,
                                             wf_shape_of(each->local));
     }
     return status;
@@ -174,7 +179,7 @@ static wf_status run_stage(evaluation *job, int32_t stage)
 static wf_status run_stages(arena *scratch, void *state)
 {
     evaluation *job = state;
-    schedule_create(scratch, &job->global, &job->plan);
+    schedule_create(scratch, job->global, &job->plan);
     const wf_scope scope = wf_scope_begin();
     split_works_locally = true;
     wf_status status = WF_OK;
@@ -185,15 +190,22 @@ static wf_status run_stages(arena *scratch, void *state)
     return status;
 }
 
+static wf_status run_segment(trace *segment, void *job)
+{
+    ((evaluation *)job)->global = segment;
+    return arena_run(run_stages, job);
+}
+
 static wf_status run_or_show(evaluation *job, size_t count, const trace_root *roots)
 {
-    wf_status status = trace_capture(&job->global, TRACE_TO_LOOK, count, roots);
-    if (status == WF_OK && trace_is_pending(&job->global))
-        status = arena_run(run_stages, job);
+    trace whole;
+    wf_status status = trace_capture(&whole, TRACE_TO_LOOK, count, roots);
+    if (status == WF_OK && trace_is_pending(&whole))
+        status = segments_run(&whole, &(segment_runner){.run = run_segment, .user = job});
     else if (status == WF_OK && job->shown)
         text_print(job->shown, "%sThere is nothing left to compute.\n",
                    inspect_line_prefix(job->format));
-    trace_release(&job->global);
+    trace_release(&whole);
     return status;
 }
 

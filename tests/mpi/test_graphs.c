@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { STEPS = 12, MOST_ELEMENTS = 3000 };
 
@@ -165,8 +166,34 @@ static void random_graphs_agree(void **state)
     assert_true(split_steps > (int64_t)count * STEPS / 3);
 }
 
+/* Long enough to run in segments, with halos, collectives and updates on both sides of each cut. */
+static void long_graphs_agree(void **state)
+{
+    (void)state;
+    static const char *const bodies[] = {"x = x // 3 + roll(x, 1, axis=0); y += x",
+                                         "x[1:-1] = x[2:] - y[:-2]; y = y * 3 + sum(x) % 7",
+                                         "y -= 3 * x; x += y // 7 + arange(2)"};
+    wf_close(team_alone);
+    team_alone = wf_open("interp");
+    for (size_t body = 0; body < COUNT_OF(bodies); body++) {
+        char formula[100 * 60] = "";
+        for (int step = 0; step < 100; step++)
+            sprintf(formula + strlen(formula), "%s\n", bodies[body]);
+        sprintf(formula + strlen(formula), "x + y");
+        const pair x = make_source(WF_SHAPE(50, 2)), y = make_source(WF_SHAPE(50, 2));
+        static const char *const names[] = {"x", "y"};
+        const wf_array shared = wf_expr(NULL, formula, 2, names, (wf_array[]){x.shared, y.shared});
+        const int64_t launches = wf_count(team_context, WF_COUNT_LAUNCHES);
+        assert_contains(WF_INSPECT(WF_AS_PLAN, shared), "kernel 1:");
+        assert_int_equal(wf_count(team_context, WF_COUNT_LAUNCHES), launches);
+        assert_same(wf_mpi_gather(shared),
+                    wf_expr(NULL, formula, 2, names, (wf_array[]){x.alone, y.alone}), 0);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEAM_TEST(random_graphs_agree)};
+    const struct CMUnitTest tests[] = {TEAM_TEST(random_graphs_agree),
+                                       TEAM_TEST(long_graphs_agree)};
     return RUN_TEAM_SUITE(tests);
 }

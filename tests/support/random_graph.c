@@ -429,10 +429,12 @@ void random_graph_build(random_graph *graph, uint64_t seed, int steps)
     graph->random = seed * 0x9E3779B97F4A7C15U + 1;
     const wf_dtype dtype = any_dtype(graph);
     graph->values[0] = source(graph, dtype, any_shape(graph));
+    if (graph->has_variable && dtype_is_float(dtype))
+        graph->values[0].on[FUSED] = wf_variable(graph->values[0].on[FUSED]);
     graph->count = 1;
     for (int step = 0; step < steps && step < MOST_STEPS; step++) {
         const triplet operand = any_value(graph);
-        const triplet made = makers[below(graph, COUNT_OF(makers))](graph, operand);
+        triplet made = makers[below(graph, COUNT_OF(makers))](graph, operand);
         /* A step that makes no sense, such as shifting a float, must fail alike everywhere. */
         const wf_status status = wf_check(made.on[REFERENCE]);
         assert_int_equal(wf_check(made.on[FUSED]), status);
@@ -440,6 +442,8 @@ void random_graph_build(random_graph *graph, uint64_t seed, int steps)
             wf_size(made.on[REFERENCE]) > 4 * graph->most_elements ||
             wf_rank(made.on[REFERENCE]) > 6)
             continue;
+        for (int more = graph->padding; more > 0; more--)
+            made.on[FUSED] = wf_maximum(made.on[FUSED], made.on[FUSED]);
         graph->values[graph->count++] = made;
     }
 }

@@ -19,6 +19,8 @@ typedef struct random_graph {
     uint64_t random;
     int64_t most_elements;
     double library_ulps; /* how far the device's maths functions may be from the interpreter's */
+    int padding;       /* operations that change nothing, after each step, to make the graph long */
+    bool has_variable; /* the first value is a variable, if it is float */
     int count;
     triplet values[2 * MOST_STEPS];
 } random_graph;
