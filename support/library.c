@@ -1,7 +1,10 @@
 #include "support/library.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,14 +15,22 @@ const char *environment_get(const char *variable)
     return value && *value ? value : NULL;
 }
 
-static void *open_with_symbols(const char *file, const char *const *symbols, char *pointers,
-                               text *failures)
+/* Not a file that is there and lacks a dependency, whose reason begins with that one's name. */
+static bool is_absent(const char *file, const char *reason)
+{
+    return strncmp(reason, file, strlen(file)) == 0 && strstr(reason, strerror(ENOENT));
+}
+
+static void *open_with_symbols(const char *file, bool is_only_file, const char *const *symbols,
+                               char *pointers, text *failures)
 {
     void *handle = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
     if (!handle) {
         const char *reason = dlerror();
         const bool names_file = strncmp(reason, file, strlen(file)) == 0;
-        text_print(failures, "\n  %s%s%s", names_file ? "" : file, names_file ? "" : ": ", reason);
+        if (is_only_file || !is_absent(file, reason))
+            text_print(failures, "\n  %s%s%s", names_file ? "" : file, names_file ? "" : ": ",
+                       reason);
         return NULL;
     }
     for (size_t i = 0; symbols[i]; i++) {
@@ -36,15 +47,27 @@ static void *open_with_symbols(const char *file, const char *const *symbols, cha
 wf_status library_load(const library_request *request, void *pointers, void **handle)
 {
     const char *const chosen[] = {environment_get(request->variable), NULL};
+    const char *const *files = chosen[0] ? chosen : request->files;
     text failures = {0};
     *handle = NULL;
-    for (const char *const *file = chosen[0] ? chosen : request->files; *file && !*handle; file++)
-        *handle = open_with_symbols(*file, request->symbols, pointers, &failures);
+    for (const char *const *file = files; *file && !*handle; file++)
+        *handle = open_with_symbols(*file, !files[1], request->symbols, pointers, &failures);
     if (!*handle)
-        error_format("cannot load %s: %s, or name the library in %s. Tried:%s", request->title,
+        error_format("cannot load %s: %s, or name the library in %s%s", request->title,
                      request->advice, request->variable, text_view(&failures));
     text_free(&failures);
     return *handle ? WF_OK : WF_ERROR_UNAVAILABLE;
+}
+
+void library_load_beside(void *handle, const char *file)
+{
+    struct link_map *map = NULL;
+    const char *slash =
+        dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) == 0 ? strrchr(map->l_name, '/') : NULL;
+    char path[PATH_MAX];
+    if (slash && snprintf(path, sizeof path, "%.*s/%s", (int)(slash - map->l_name), map->l_name,
+                          file) < PATH_MAX)
+        dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 }
 
 void library_identify(void *handle, text *out)

@@ -22,8 +22,12 @@ typedef struct library_request {
 } library_request;
 
 /* Opens the first file that has every symbol, and stores their addresses in order in `pointers`.
- * The error lists each file and what was wrong with it. */
+ * The error says what to install, and what was wrong with each file that is there. */
 wf_status library_load(const library_request *request, void *pointers, void **handle);
+
+/* Loads `file`, if it is in a loaded library's folder, so that a later dlopen of its bare name
+ * finds it. */
+void library_load_beside(void *handle, const char *file);
 
 /* Appends the path, size and date of a loaded library, which change whenever its version does. */
 void library_identify(void *handle, text *out);

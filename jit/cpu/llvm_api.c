@@ -12,10 +12,23 @@
 llvm_api llvm;
 llvm_host llvm_machine;
 
-static const char *const files[] = {
-    "libLLVM.so.23.1", "libLLVM.so.22.1", "libLLVM.so.21.1", "libLLVM.so.20.1", "libLLVM.so.19.1",
-    "libLLVM.so.18.1", "libLLVM-18.so.1", "libLLVM-17.so.1", "libLLVM-17.so",   "libLLVM-16.so.1",
-    "libLLVM-16.so",   "libLLVM-15.so.1", "libLLVM-15.so",   "libLLVM.so",      NULL};
+/* LLVM's own name for the library changed in 18. Before that, Debian and openSUSE each had theirs.
+ */
+#define OLDER_NAMES(major) "libLLVM-" #major ".so", "libLLVM-" #major ".so.1", "libLLVM.so." #major
+
+static const char *const files[] = {"libLLVM.so.23.1",
+                                    "libLLVM.so.22.1",
+                                    "libLLVM.so.21.1",
+                                    "libLLVM.so.20.1",
+                                    "libLLVM.so.19.1",
+                                    "libLLVM.so.18.1",
+                                    "libLLVM-18.so.18.1",
+                                    OLDER_NAMES(18),
+                                    OLDER_NAMES(17),
+                                    OLDER_NAMES(16),
+                                    OLDER_NAMES(15),
+                                    "libLLVM.so",
+                                    NULL};
 
 static const char *const symbols[] = {LLVM_FUNCTIONS(LIBRARY_NAME) NULL};
 
@@ -38,8 +51,9 @@ static wf_status initialise_code_generator(void *library)
 wf_status llvm_load(void)
 {
     const library_request request = {.title = "LLVM 15 or later",
-                                     .advice = "install it (on Debian or Ubuntu, a package such "
-                                               "as libllvm19)",
+                                     .advice =
+                                         "install a package such as libllvm19 (Debian, Ubuntu), "
+                                         "llvm-libs (Fedora, Arch) or libLLVM19 (openSUSE)",
                                      .variable = "WEFT_LLVM_LIBRARY",
                                      .files = files,
                                      .symbols = symbols};
