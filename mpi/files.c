@@ -56,8 +56,9 @@ static wf_status open_file(const char *path, int mode, MPI_File *file)
     if (stat(path, &facts) != 0)
         return system_failure(errno);
     TRY(check_regular(S_ISREG(facts.st_mode)));
-    TRY(strlen(path) > LONGEST_PATH_FOR_MPI ? open_by_descriptor(path, mode, file)
-                                            : open_by_name(path, mode, file));
+    /* MPICH takes whatever precedes a colon for the name of a file system. */
+    const bool is_plain = strlen(path) <= LONGEST_PATH_FOR_MPI && !strchr(path, ':');
+    TRY(is_plain ? open_by_name(path, mode, file) : open_by_descriptor(path, mode, file));
     MPI_File_set_errhandler(*file, MPI_ERRORS_RETURN);
     return WF_OK;
 }

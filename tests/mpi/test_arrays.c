@@ -380,6 +380,20 @@ static void a_file_may_have_a_long_path(void **state)
     assert_same(wf_mpi_gather(wf_mpi_load_npy(team_context, team_path(name))), whole, 0);
 }
 
+static void a_path_may_hold_any_character(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"run-12:30/a.npy", "ufs:a.npy", "100%s %n,;'\"\\*\n.npy"};
+    if (team_rank == 0)
+        assert_int_equal(mkdir(harness_scratch_path("run-12:30"), S_IRWXU), 0);
+    const wf_array whole = noise(WF_F32, WF_SHAPE(9, 2), 0);
+    for (size_t at = 0; at < COUNT_OF(names); at++) {
+        const char *path = team_path(names[at]);
+        assert_ok(wf_mpi_save_npy(team_deal(whole, DEAL_EVENLY), path));
+        assert_same(wf_mpi_gather(wf_mpi_load_npy(team_context, path)), whole, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEAM_TEST(stencils_are_the_same_bits),
@@ -401,6 +415,7 @@ int main(void)
                                        TEAM_TEST(pending_data_is_reclaimed_on_every_rank),
                                        TEAM_TEST(a_long_message_goes_in_parts),
                                        TEAM_TEST(files_round_trip_without_a_whole_copy),
-                                       TEAM_TEST(a_file_may_have_a_long_path)};
+                                       TEAM_TEST(a_file_may_have_a_long_path),
+                                       TEAM_TEST(a_path_may_hold_any_character)};
     return RUN_TEAM_SUITE(tests);
 }
