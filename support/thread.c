@@ -73,22 +73,28 @@ int thread_available_cpus(void)
 }
 
 static unsigned generation;
+static pthread_t survivor;
 
 static void enter_child(void)
 {
     generation++;
+    survivor = pthread_self();
 }
 
-static void watch_forks(void)
+/* At load, because a fork before Weft's first call breaks the program's OpenMP threads too. */
+__attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(NULL, NULL, enter_child);
 }
 
 unsigned process_generation(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
     return generation;
+}
+
+bool thread_survived_fork(void)
+{
+    return generation > 0 && pthread_equal(survivor, pthread_self());
 }
 
 int64_t clock_nanoseconds(void)

@@ -24,6 +24,9 @@ int thread_available_cpus(void);
 /* A number that is larger in a forked child than any that its parent had seen. */
 unsigned process_generation(void);
 
+/* Whether this is a forked child, and the calling thread is the one that called fork. */
+bool thread_survived_fork(void);
+
 int64_t clock_nanoseconds(void);
 
 /* For a lock that is held too briefly to be worth sleeping on at once. */

@@ -2,6 +2,7 @@
 
 #include "jit/cpu/blas_api.h"
 #include "support/float_mode.h"
+#include "support/thread.h"
 
 static struct {
     BLAS_FUNCTIONS(LIBRARY_POINTER)
@@ -11,9 +12,11 @@ wf_status blas_prepare(connection *link, wf_dtype dtype)
 {
     (void)link;
     (void)dtype;
-    /* Not libblas.so.3, which may be the reference implementation: a kernel is faster than that. */
-    static const char *const files[] = {"libopenblas.so.0", "libflexiblas.so.3", "libblis.so.4",
-                                        NULL};
+    /* The first two are Fedora's threaded builds; its libopenblas.so.0 uses one core. Not
+     * libblas.so.3, which may be the reference implementation: a kernel is faster than that. */
+    static const char *const files[] = {"libopenblasp.so.0", "libopenblaso.so.0",
+                                        "libopenblas.so.0",  "libflexiblas.so.3",
+                                        "libblis.so.4",      NULL};
     static const char *const symbols[] = {BLAS_FUNCTIONS(LIBRARY_NAME) NULL};
     static product_library library = {.lock = PTHREAD_MUTEX_INITIALIZER};
     const library_request request = {.title = "a CBLAS",
@@ -45,12 +48,21 @@ static void multiply_one(const product_call *job, int64_t batch)
             (double *)result->memory + batch * result->batch_stride, result->row_stride);
 }
 
-wf_status blas_multiply(connection *link, const product_call *job)
+static wf_status multiply_all(void *state)
 {
-    (void)link;
+    const product_call *job = state;
     const float_mode mode = float_mode_enter();
     for (int64_t batch = 0; batch < job->shape->batches; batch++)
         multiply_one(job, batch);
     float_mode_leave(mode);
     return WF_OK;
+}
+
+/* GNU OpenMP keeps a pool of workers for each calling thread. After fork, the surviving thread
+ * would wait for ever for workers that the child lacks; a new thread gets a new pool. */
+wf_status blas_multiply(connection *link, const product_call *job)
+{
+    (void)link;
+    return thread_survived_fork() ? thread_call(multiply_all, (void *)job)
+                                  : multiply_all((void *)job);
 }
