@@ -34,6 +34,7 @@ const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
 {
     const c_dialect *dialect = printer->dialect;
     const wf_dtype type = (wf_dtype)atomic->type;
+    const uint32_t features = printer->function->description->device.features;
     const bool wide = dtype_bytes(type) == 8, adds = atomic->operation == OP_ADD;
     if (wide && dialect->atomic64_preamble)
         definitions_add(printer->scratch, &printer->helpers, dialect->atomic64_preamble);
@@ -42,7 +43,8 @@ const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
         function = (adds                              ? dialect->atomic_add
                     : atomic->operation == OP_MINIMUM ? dialect->atomic_min
                                                       : dialect->atomic_max)[wide];
-    else if (adds && dialect->atomic_float_add)
+    else if (adds && dialect->atomic_float_add &&
+             !(wide && (features & TARGET_NO_FLOAT64_ATOMIC_ADD)))
         function = dialect->atomic_float_add;
     else
         function = define_swap_loop(printer, atomic->operation, type);

@@ -15,7 +15,9 @@ typedef enum target_feature {
     TARGET_HALF_CONVERSION = 1 << 3, /* CPU: so are casts between float16 and float32 */
     TARGET_X86 = 1 << 4,
     TARGET_INEXACT_FLOAT32 = 1 << 5, /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
-    TARGET_LOOPED_THREADS = 1 << 6   /* OpenCL on a CPU: a group's threads become a loop */
+    TARGET_LOOPED_THREADS = 1 << 6,  /* OpenCL on a CPU: a group's threads become a loop */
+    TARGET_NO_ATOMICS_64 = 1 << 7,   /* OpenCL: the device lacks the extensions for them */
+    TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8 /* CUDA before compute capability 6.0 */
 } target_feature;
 
 typedef struct target {

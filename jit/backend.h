@@ -7,6 +7,9 @@
 
 #include <weft/device.h>
 
+/* Generated kernels load at most this many bytes at once from a GPU's memory. */
+enum { KERNEL_ALIGNMENT = 16 };
+
 enum { BACKEND_MAX_DEVICES = 32, DEVICE_NAME_BYTES = 24, DEVICE_MODEL_BYTES = 128 };
 
 typedef struct device_facts {
@@ -39,6 +42,12 @@ typedef struct compilation {
     void *code;  /* set by a compiler that loads as it builds */
 } compilation;
 
+/* What kernels may do with a caller's memory object. */
+typedef struct memory_facts {
+    size_t bytes;
+    bool readable, writable;
+} memory_facts;
+
 typedef struct backend {
     const char *name;
     wf_backend id;
@@ -54,8 +63,8 @@ typedef struct backend {
     /* `deallocate` is ordered after all earlier work, and may come after the queue has gone. */
     wf_status (*allocate)(connection *link, size_t bytes, void **memory);
     void (*deallocate)(connection *link, void *memory, size_t bytes);
-    /* The size of a caller's memory object. NULL where memory is a bare address. */
-    wf_status (*measure)(connection *link, void *memory, size_t *bytes);
+    /* NULL where memory is a bare address. */
+    wf_status (*inspect)(connection *link, void *memory, memory_facts *facts);
     wf_status (*upload)(connection *link, void *to, const void *from, size_t bytes);
     wf_status (*download)(connection *link, void *to, void *from, size_t bytes);
     wf_status (*copy)(connection *link, void *to, void *from, size_t bytes);
@@ -69,6 +78,7 @@ typedef struct backend {
                         const launch *request, int64_t *nanoseconds);
     /* Loads the library for float32 or float64. It has succeeded before each `multiply`. */
     wf_status (*prepare_product)(connection *link, wf_dtype dtype);
+    bool (*fits_product)(const matrix_product *shape); /* NULL if only the extents are limited */
     wf_status (*multiply)(connection *link, const product_call *job);
 } backend;
 

@@ -11,8 +11,7 @@ enum {
     LARGEST_SMALL_BUFFER = 64 << 10,
     SMALL_IDLE_BYTES = 2 << 20, /* for each shard */
     SPARE_BYTES = 32 << 20,
-    FINE_CLASSES_FROM = 16 << 20,
-    KERNEL_ALIGNMENT = 16
+    FINE_CLASSES_FROM = 16 << 20
 };
 
 /* Rounds up by at most an eighth, or a 32nd for sizes where that would matter. */
@@ -178,35 +177,38 @@ wf_status buffer_create(device *owner, size_t bytes, buffer **created)
     return WF_OK;
 }
 
-static wf_status check_size(device *owner, void *memory, size_t needed)
+static wf_status inspect(device *owner, void *memory, size_t needed, memory_facts *facts)
 {
-    if (!owner->kind->measure || needed == 0)
+    *facts = (memory_facts){needed, true, true};
+    if (!owner->kind->inspect || needed == 0)
         return WF_OK;
-    size_t bytes = 0;
     TRY(registry_check_process(owner->kind));
-    TRY(owner->kind->measure(&owner->link, memory, &bytes));
-    if (bytes < needed)
+    TRY(owner->kind->inspect(&owner->link, memory, facts));
+    if (facts->bytes < needed)
         return error_set(WF_ERROR_ARGUMENT, "the array needs %zu bytes, but the memory has %zu",
-                         needed, bytes);
+                         needed, facts->bytes);
     return WF_OK;
 }
 
 wf_status buffer_borrow(device *owner, void *memory, size_t bytes, void (*release)(void *user),
                         void *user, buffer **created)
 {
-    TRY(check_size(owner, memory, bytes));
+    memory_facts facts;
+    TRY(inspect(owner, memory, bytes, &facts));
     buffer *result = malloc(sizeof *result);
     if (!result)
         return error_out_of_memory();
-    /* A cl_mem is a handle, and the memory behind one always starts on a wide boundary. */
-    const bool aligned =
-        owner->kind->id == WF_BACKEND_OPENCL || (uintptr_t)memory % KERNEL_ALIGNMENT == 0;
+    /* Kernels never see a memory object that is not aligned: it is neither readable nor writable.
+     */
+    const bool aligned = owner->kind->inspect || (uintptr_t)memory % KERNEL_ALIGNMENT == 0;
     *result = (buffer){.references = 1,
                        .foreign = true,
                        .owner = owner,
                        .memory = memory,
                        .bytes = bytes,
                        .aligned = aligned,
+                       .unreadable = !facts.readable,
+                       .unwritable = !facts.writable,
                        .borrowed = true,
                        .home = device_shard(owner),
                        .release = release,

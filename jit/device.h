@@ -59,6 +59,7 @@ typedef struct buffer {
     void *memory; /* a host address, a CUdeviceptr or a cl_mem */
     size_t bytes;
     bool aligned; /* starts on a multiple of 16 bytes; Weft's own start on BUFFER_ALIGNMENT */
+    bool unreadable, unwritable; /* borrowed: by kernels, so its data must be copied */
     /* The rest is private to jit/. */
     bool borrowed;
     size_t capacity;

@@ -21,6 +21,7 @@ library_sources += files(
   'cuda/nvrtc.c',
   'opencl/backend.c',
   'opencl/clblast.c',
+  'opencl/memory.c',
   'opencl/platform.c',
 )
 library_sources += vcs_tag(

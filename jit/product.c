@@ -34,6 +34,12 @@ wf_status product_load(product_library *library, const library_request *request,
     return status;
 }
 
+bool product_fits(const device *owner, const matrix_product *shape)
+{
+    return (shape->batches | shape->rows | shape->columns | shape->depth) <= INT32_MAX &&
+           (!owner->kind->fits_product || owner->kind->fits_product(shape));
+}
+
 wf_status product_check(device *owner, wf_dtype dtype)
 {
     if (!owner->kind->prepare_product || (dtype != WF_F32 && dtype != WF_F64))
@@ -58,11 +64,11 @@ wf_status product_launch(device *owner, const matrix_product *shape, void *left,
     TRY(product_check(owner, shape->dtype));
     /* A batch that is multiplied by one matrix is one tall matrix, which a library does faster. */
     matrix_product merged = *shape;
-    if (shape->shared[1] && !shape->shared[0] && !shape->transposed[0] &&
-        shape->batches * shape->rows <= PRODUCT_MOST_EXTENT) {
-        merged.rows *= merged.batches;
-        merged.batches = 1;
-    }
+    merged.rows *= merged.batches;
+    merged.batches = 1;
+    if (!shape->shared[1] || shape->shared[0] || shape->transposed[0] ||
+        !product_fits(owner, &merged))
+        merged = *shape;
     const product_call job = {
         .shape = &merged,
         .left = lay_out(left, merged.rows, merged.depth, merged.transposed[0], merged.shared[0]),

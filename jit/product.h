@@ -8,8 +8,6 @@
 
 #include <pthread.h>
 
-enum { PRODUCT_MOST_EXTENT = INT32_MAX }; /* the libraries count in int */
-
 /* result[b] = left[b] @ right[b], for each b below `batches`. All three are dense and row-major. */
 typedef struct matrix_product {
     wf_dtype dtype;
@@ -18,6 +16,9 @@ typedef struct matrix_product {
     bool shared[2];     /* one matrix serves every batch */
     bool fast_math;
 } matrix_product;
+
+/* Whether the library's int arithmetic holds these sizes. Loads nothing. */
+bool product_fits(const device *owner, const matrix_product *shape);
 
 /* Loads the library on first use. Fails with the reason if there is none for this type. */
 wf_status product_check(device *owner, wf_dtype dtype);

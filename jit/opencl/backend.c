@@ -1,7 +1,7 @@
 /* One in-order command queue. OpenCL itself keeps a released object until its commands finish. */
 #include "codegen/emit.h"
 #include "jit/opencl/clblast.h"
-#include "jit/opencl/platform.h"
+#include "jit/opencl/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -95,17 +95,10 @@ static void opencl_deallocate(connection *link, void *memory, size_t bytes)
     opencl.clReleaseMemObject(memory);
 }
 
-static wf_status opencl_measure(connection *link, void *memory, size_t *bytes)
+static wf_status opencl_inspect(connection *link, void *memory, memory_facts *facts)
 {
     const opencl_state *state = link->state;
-    cl_context owner = NULL;
-    TRY(opencl_check(
-        opencl.clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof(cl_context), (void *)&owner, NULL),
-        "inspect the cl_mem"));
-    if (owner != state->context)
-        return error_set(WF_ERROR_ARGUMENT, "the cl_mem and the queue are of different contexts");
-    return opencl_check(opencl.clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof *bytes, bytes, NULL),
-                        "inspect the cl_mem");
+    return memory_inspect(state->context, memory, facts);
 }
 
 static wf_status opencl_upload(connection *link, void *to, const void *from, size_t bytes)
@@ -117,15 +110,12 @@ static wf_status opencl_upload(connection *link, void *to, const void *from, siz
 
 static wf_status opencl_download(connection *link, void *to, void *from, size_t bytes)
 {
-    return opencl_check(
-        opencl.clEnqueueReadBuffer(link->queue, from, CL_TRUE, 0, bytes, to, 0, NULL, NULL),
-        "copy from the device");
+    return memory_download(link->queue, to, from, bytes);
 }
 
 static wf_status opencl_copy(connection *link, void *to, void *from, size_t bytes)
 {
-    return opencl_check(
-        opencl.clEnqueueCopyBuffer(link->queue, from, to, 0, 0, bytes, 0, NULL, NULL), "copy");
+    return memory_copy(link->queue, to, from, bytes);
 }
 
 static void add_build_log(const opencl_state *state, cl_program unit)
@@ -291,7 +281,7 @@ const backend opencl_backend = {.name = "opencl",
                                 .sync = opencl_sync,
                                 .allocate = opencl_allocate,
                                 .deallocate = opencl_deallocate,
-                                .measure = opencl_measure,
+                                .inspect = opencl_inspect,
                                 .upload = opencl_upload,
                                 .download = opencl_download,
                                 .copy = opencl_copy,
@@ -300,4 +290,5 @@ const backend opencl_backend = {.name = "opencl",
                                 .unload = opencl_unload,
                                 .launch = opencl_launch,
                                 .prepare_product = clblast_prepare,
+                                .fits_product = clblast_fits,
                                 .multiply = opencl_multiply};

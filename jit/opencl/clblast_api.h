@@ -1,4 +1,4 @@
-/* The parts of CLBlast that Weft calls, which are the same from 1.3 on.
+/* The parts of CLBlast that Weft calls, which are the same from 1.4 on.
  * A test defines WEFT_VENDOR_HEADERS to hold the lists against the real header. */
 #ifndef WEFT_JIT_OPENCL_CLBLAST_API_H
 #define WEFT_JIT_OPENCL_CLBLAST_API_H
@@ -14,13 +14,26 @@ typedef unsigned CLBlastLayout, CLBlastTranspose;
 enum { CLBLAST_CONSTANTS(LIBRARY_CONSTANT) };
 #endif
 
-#define CLBLAST_PRODUCT(real)                                                                      \
+#define CLBLAST_PRODUCT(real)                                                                  \
+    (CLBlastLayout, CLBlastTranspose, CLBlastTranspose, size_t, size_t, size_t, real, cl_mem,  \
+     size_t, size_t, cl_mem, size_t, size_t, real, cl_mem, size_t, size_t, cl_command_queue *, \
+     cl_event *)
+
+#define CLBLAST_BATCH(real)                                                                        \
     (CLBlastLayout, CLBlastTranspose, CLBlastTranspose, size_t, size_t, size_t, real, cl_mem,      \
      size_t, size_t, size_t, cl_mem, size_t, size_t, size_t, real, cl_mem, size_t, size_t, size_t, \
      size_t, cl_command_queue *, cl_event *)
 
+#define CLBLAST_TEMPORARY_SIZE                                                                  \
+    (CLBlastLayout, CLBlastTranspose, CLBlastTranspose, size_t, size_t, size_t, size_t, size_t, \
+     size_t, size_t, size_t, size_t, cl_command_queue *, size_t *)
+
 #define CLBLAST_FUNCTIONS(X)                                                 \
-    X(CLBlastStatusCode, CLBlastSgemmStridedBatched, CLBLAST_PRODUCT(float)) \
-    X(CLBlastStatusCode, CLBlastDgemmStridedBatched, CLBLAST_PRODUCT(double))
+    X(CLBlastStatusCode, CLBlastSgemm, CLBLAST_PRODUCT(float))               \
+    X(CLBlastStatusCode, CLBlastDgemm, CLBLAST_PRODUCT(double))              \
+    X(CLBlastStatusCode, CLBlastSgemmStridedBatched, CLBLAST_BATCH(float))   \
+    X(CLBlastStatusCode, CLBlastDgemmStridedBatched, CLBLAST_BATCH(double))  \
+    X(CLBlastStatusCode, CLBlastSGemmTempBufferSize, CLBLAST_TEMPORARY_SIZE) \
+    X(CLBlastStatusCode, CLBlastDGemmTempBufferSize, CLBLAST_TEMPORARY_SIZE)
 
 #endif

@@ -14,6 +14,7 @@
     X(CL_OUT_OF_HOST_MEMORY, -6)            \
     X(CL_MEM_COPY_OVERLAP, -8)              \
     X(CL_BUILD_PROGRAM_FAILURE, -11)        \
+    X(CL_MISALIGNED_SUB_BUFFER_OFFSET, -13) \
     X(CL_INVALID_VALUE, -30)                \
     X(CL_INVALID_CONTEXT, -34)              \
     X(CL_INVALID_COMMAND_QUEUE, -36)        \
@@ -23,6 +24,7 @@
     X(CL_INVALID_ARG_SIZE, -51)             \
     X(CL_INVALID_KERNEL_ARGS, -52)          \
     X(CL_INVALID_WORK_GROUP_SIZE, -54)      \
+    X(CL_INVALID_OPERATION, -59)            \
     X(CL_INVALID_BUFFER_SIZE, -61)          \
     X(CL_INVALID_GLOBAL_WORK_SIZE, -63)
 
@@ -43,6 +45,8 @@
     X(CL_DEVICE_COMPILER_AVAILABLE, 0x1028)           \
     X(CL_DEVICE_NAME, 0x102B)                         \
     X(CL_DEVICE_VERSION, 0x102F)                      \
+    X(CL_DEVICE_PROFILE, 0x102E)                      \
+    X(CL_DEVICE_EXTENSIONS, 0x1030)                   \
     X(CL_DRIVER_VERSION, 0x102D)                      \
     X(CL_FP_DENORM, 1 << 0)                           \
     X(CL_FP_INF_NAN, 1 << 1)                          \
@@ -54,6 +58,14 @@
     X(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 1 << 0) \
     X(CL_QUEUE_PROFILING_ENABLE, 1 << 1)              \
     X(CL_MEM_READ_WRITE, 1 << 0)                      \
+    X(CL_MEM_WRITE_ONLY, 1 << 1)                      \
+    X(CL_MEM_READ_ONLY, 1 << 2)                       \
+    X(CL_MEM_HOST_WRITE_ONLY, 1 << 7)                 \
+    X(CL_MEM_HOST_NO_ACCESS, 1 << 9)                  \
+    X(CL_MEM_OBJECT_BUFFER, 0x10F0)                   \
+    X(CL_MEM_TYPE, 0x1100)                            \
+    X(CL_MEM_FLAGS, 0x1101)                           \
+    X(CL_MEM_HOST_PTR, 0x1103)                        \
     X(CL_MEM_SIZE, 0x1102)                            \
     X(CL_MEM_CONTEXT, 0x1106)                         \
     X(CL_PROGRAM_NUM_DEVICES, 0x1162)                 \

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_PLATFORMS = 16, MOST_DIMENSIONS = 16, STRING_BYTES = 1024 };
@@ -49,13 +50,38 @@ static wf_status ask(cl_device_id id, cl_uint question, size_t size, void *answe
                         "describe a device");
 }
 
+static wf_status ask_extension(cl_device_id id, const char *name, bool *is_present)
+{
+    size_t size = 0;
+    TRY(opencl_check(opencl.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, 0, NULL, &size),
+                     "describe a device"));
+    char *names = calloc(size + 1, 1);
+    if (!names)
+        return error_out_of_memory();
+    const wf_status status = ask(id, CL_DEVICE_EXTENSIONS, size, names);
+    *is_present = strstr(names, name) != NULL;
+    free(names);
+    return status;
+}
+
+/* The embedded profile may lack 64-bit integers, which kernels use for indices. */
+static bool has_int64(cl_device_id id)
+{
+    char profile_name[STRING_BYTES] = "";
+    bool is_extended = false;
+    return ask(id, CL_DEVICE_PROFILE, sizeof profile_name - 1, profile_name) == WF_OK &&
+           (strcmp(profile_name, "EMBEDDED_PROFILE") != 0 ||
+            (ask_extension(id, "cles_khr_int64", &is_extended) == WF_OK && is_extended));
+}
+
 static bool is_usable(cl_device_id id)
 {
     char version[STRING_BYTES] = "";
     cl_uint compiles = 0;
     return ask(id, CL_DEVICE_VERSION, sizeof version - 1, version) == WF_OK &&
            strncmp(version, "OpenCL 1.0", 10) != 0 && strncmp(version, "OpenCL 1.1", 10) != 0 &&
-           ask(id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles) == WF_OK && compiles;
+           ask(id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles) == WF_OK && compiles &&
+           has_int64(id);
 }
 
 static void add_device(cl_device_id id, device_list *found)
@@ -110,8 +136,9 @@ static wf_status find_devices(device_list *found)
             add_devices(platforms[i], types[type], found);
     if (found->count == 0)
         return error_set(WF_ERROR_UNAVAILABLE,
-                         "the OpenCL loader found %u platforms, and no device with OpenCL 1.2 and "
-                         "a compiler: install your GPU's driver, or pocl-opencl-icd for the CPU",
+                         "the OpenCL loader found %u platforms, and no device with OpenCL 1.2, "
+                         "a compiler and 64-bit integers: install your GPU's driver, or "
+                         "pocl-opencl-icd for the CPU",
                          count);
     return WF_OK;
 }
@@ -134,8 +161,9 @@ wf_status platform_index(cl_device_id id, int *index)
     for (*index = 0; *index < BACKEND_MAX_DEVICES; ++*index)
         if (device_ids[*index] == id)
             return WF_OK;
-    return error_set(WF_ERROR_UNAVAILABLE,
-                     "the queue's device is a sub-device, or lacks OpenCL 1.2 or a compiler");
+    return error_set(
+        WF_ERROR_UNAVAILABLE,
+        "the queue's device is a sub-device, or lacks OpenCL 1.2, a compiler or 64-bit integers");
 }
 
 wf_status platform_context(int index, cl_context *context)
@@ -163,7 +191,10 @@ static wf_status ask_features(cl_device_id id, uint32_t *features)
     cl_ulong single = 0, twice = 0;
     TRY(ask(id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof single, &single));
     TRY(ask(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof twice, &twice));
-    *features = (twice ? TARGET_FLOAT64 : 0) |
+    bool adds = false, compares = false;
+    TRY(ask_extension(id, "cl_khr_int64_base_atomics", &adds));
+    TRY(ask_extension(id, "cl_khr_int64_extended_atomics", &compares));
+    *features = (twice ? TARGET_FLOAT64 : 0) | (adds && compares ? 0 : TARGET_NO_ATOMICS_64) |
                 ((single & exact) == exact ? 0 : TARGET_INEXACT_FLOAT32) |
                 (platform_is_cpu(id) ? TARGET_LOOPED_THREADS : 0);
     return WF_OK;

@@ -107,6 +107,25 @@ static wf_status take_memory(device *owner, const lent_memory *lent, backing *ta
     return buffer_borrow(owner, memory, taken->bytes, lent->release, lent->user, &taken->data);
 }
 
+/* The array is over a copy if kernels cannot read the caller's memory. */
+static wf_array wrap_backing(wf_context *context, backing memory, const lent_memory *lent,
+                             int64_t offset)
+{
+    buffer *copy = NULL;
+    wf_status status = WF_OK;
+    if (memory.data && memory.data->unreadable) {
+        status = buffer_create(context->device, memory.bytes, &copy);
+        if (status == WF_OK)
+            status = buffer_copy(copy, memory.data);
+        memory.data = copy;
+    }
+    const wf_array array = status == WF_OK ? array_from_backing(context, memory, lent->dtype,
+                                                                lent->shape, lent->strides, offset)
+                                           : array_error(status);
+    buffer_release(copy);
+    return array;
+}
+
 wf_array share_wrap(wf_context *context, const lent_memory *lent)
 {
     static const unsigned readers[] = {[MEMORY_HOST] = ALL_BACKENDS,
@@ -120,8 +139,7 @@ wf_array share_wrap(wf_context *context, const lent_memory *lent)
     if (status != WF_OK)
         return array_error(status);
 
-    const wf_array array =
-        array_from_backing(context, memory, lent->dtype, lent->shape, lent->strides, offset);
+    const wf_array array = wrap_backing(context, memory, lent, offset);
     const bool made = wf_check(array) == WF_OK;
     if (!made && memory.data)
         buffer_disown(memory.data);
@@ -146,6 +164,15 @@ void wf_export_release(wf_export *owner)
     buffer_release((buffer *)owner);
 }
 
+static wf_status evaluate_and_copy(wf_array array, buffer *destination)
+{
+    buffer *result = NULL;
+    TRY(array_evaluated_buffer("evaluate into", array, &result));
+    const wf_status status = buffer_copy(destination, result);
+    buffer_release(result);
+    return status;
+}
+
 wf_status share_evaluate_into(wf_array array, unsigned backends, void *destination, size_t bytes)
 {
     wf_context *context = NULL;
@@ -161,7 +188,8 @@ wf_status share_evaluate_into(wf_array array, unsigned backends, void *destinati
                       backends == WF_BACKEND_OPENCL));
     buffer *borrowed = NULL;
     TRY(buffer_borrow(context->device, destination, bytes, NULL, NULL, &borrowed));
-    const wf_status status = array_evaluate_into(array, borrowed);
+    const wf_status status = borrowed->unwritable ? evaluate_and_copy(array, borrowed)
+                                                  : array_evaluate_into(array, borrowed);
     buffer_release(borrowed);
     return status;
 }

@@ -130,19 +130,17 @@ static wf_array multiply_by_library(const factors *job, const wf_shape *result)
     return product;
 }
 
-static bool suits_library(wf_dtype dtype, const wf_shape *result, int64_t depth)
+static bool suits_library(const factors *job, const wf_shape *result, int64_t depth)
 {
-    const int64_t extents[] = {result->extents[result->rank - 2], result->extents[result->rank - 1],
-                               depth};
-    const int64_t batches = count_matrices(result);
-    double multiplications = (double)batches;
-    for (int at = 0; at < 3; at++) {
-        if (extents[at] < LIBRARY_LEAST_EXTENT || extents[at] > PRODUCT_MOST_EXTENT)
-            return false;
-        multiplications *= (double)extents[at];
-    }
-    return (dtype == WF_F32 || dtype == WF_F64) && batches <= PRODUCT_MOST_EXTENT &&
-           multiplications >= LIBRARY_LEAST_MULTIPLICATIONS;
+    const matrix_product shape = {.batches = count_matrices(result),
+                                  .rows = result->extents[result->rank - 2],
+                                  .columns = result->extents[result->rank - 1],
+                                  .depth = depth};
+    return (job->dtype == WF_F32 || job->dtype == WF_F64) && shape.rows >= LIBRARY_LEAST_EXTENT &&
+           shape.columns >= LIBRARY_LEAST_EXTENT && depth >= LIBRARY_LEAST_EXTENT &&
+           (double)(shape.batches * shape.rows * shape.columns) * (double)depth >=
+               LIBRARY_LEAST_MULTIPLICATIONS &&
+           product_fits(job->context->device, &shape);
 }
 
 /* For operands of rank 2 or more. */
@@ -157,7 +155,7 @@ static wf_status multiply_matrices(const factors *job, wf_array *product)
         return refuse_shapes(job, "the batches do not broadcast");
     int64_t size;
     TRY(shape_size(result.rank, result.extents, &size));
-    const bool is_large = suits_library(job->dtype, &result, depth);
+    const bool is_large = suits_library(job, &result, depth);
     if (is_large && product_check(job->context->device, job->dtype) == WF_OK)
         *product = multiply_by_library(job, &result);
     else
