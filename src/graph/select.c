@@ -210,6 +210,9 @@ wf_array wf_bincount(wf_array indices, wf_array weights, int64_t minlength)
         dtype = wf_dtype_of(weights) == WF_F64 ? WF_F64 : promote_default_float(context);
     if (wf_dtype_of(indices) == WF_BOOL)
         indices = wf_astype(indices, WF_U8);
-    const wf_array empty = wf_zeros(context, dtype, WF_SHAPE(bins));
-    return finish(scope, status, wf_scatter(empty, indices, weights, 0, WF_SCATTER_ADD));
+    /* Not every device has 64-bit atomics. */
+    const wf_dtype working = dtype == WF_I64 && wf_size(indices) <= INT32_MAX ? WF_I32 : dtype;
+    const wf_array empty = wf_zeros(context, working, WF_SHAPE(bins));
+    return finish(scope, status,
+                  wf_astype(wf_scatter(empty, indices, weights, 0, WF_SCATTER_ADD), dtype));
 }

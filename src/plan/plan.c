@@ -118,6 +118,12 @@ static wf_status check_support(const plan_step *step)
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no float64; use float32 arrays, and set "
                              "WF_OPT_DEFAULT_FLOAT to WF_F32");
+        if (value->kind == VALUE_STORE && (value->flags & VALUE_COMBINED) &&
+            dtype_bytes(value->type) == 8 && (features & TARGET_NO_ATOMICS_64))
+            return error_set(WF_ERROR_UNAVAILABLE,
+                             "this device has no 64-bit atomics, which a scatter into %s needs; "
+                             "use a 32-bit type",
+                             wf_dtype_name(value->type));
         if (computes && dtype_is_float(value->type) && value->type != WF_F64 &&
             (features & TARGET_INEXACT_FLOAT32) && !(features & TARGET_FAST_MATH))
             return error_set(WF_ERROR_UNAVAILABLE,
