@@ -19,7 +19,7 @@ typedef struct device_facts {
 } device_facts;
 
 typedef struct device_list {
-    int count;
+    int count, default_index;
     device_facts devices[BACKEND_MAX_DEVICES];
 } device_list;
 
@@ -63,6 +63,9 @@ typedef struct backend {
     /* `deallocate` is ordered after all earlier work, and may come after the queue has gone. */
     wf_status (*allocate)(connection *link, size_t bytes, void **memory);
     void (*deallocate)(connection *link, void *memory, size_t bytes);
+    /* Orders later work after the queues that may still be reading a released export, if it can do
+     * so now without waiting. NULL where an export's memory is not to be used again. */
+    bool (*follow_readers)(connection *link);
     /* NULL where memory is a bare address. */
     wf_status (*inspect)(connection *link, void *memory, memory_facts *facts);
     wf_status (*upload)(connection *link, void *to, const void *from, size_t bytes);

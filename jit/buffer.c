@@ -62,14 +62,23 @@ void buffer_empty_pool(device *owner)
         trim(&owner->shards[i], 0);
 }
 
+/* Another queue may still be reading what was exported from a GPU. */
+static bool may_have_readers(const buffer *unused)
+{
+    return atomic_load(&unused->foreign) && !unused->owner->kind->on_host;
+}
+
 /* The most recently used is the likeliest to be in a cache. */
 static buffer *take_idle(shard *pool, size_t capacity)
 {
     buffer *found = NULL;
     pthread_mutex_lock(&pool->lock);
-    for (int i = pool->idle_count - 1; i >= 0 && !found; i--)
-        if (pool->idle[i]->capacity == capacity)
+    for (int i = pool->idle_count - 1; i >= 0 && !found; i--) {
+        const buffer *each = pool->idle[i];
+        if (each->capacity == capacity &&
+            (!may_have_readers(each) || each->owner->kind->follow_readers(&each->owner->link)))
             found = remove_idle(pool, i);
+    }
     pthread_mutex_unlock(&pool->lock);
     return found;
 }
@@ -250,8 +259,7 @@ void buffer_release(buffer *shared)
         give_back(shared);
     } else {
         atomic_fetch_sub(&owner->live_bytes, (int64_t)shared->bytes);
-        /* Another queue may still be reading what was exported. */
-        if (atomic_load(&shared->foreign) && !owner->kind->on_host)
+        if (may_have_readers(shared) && !owner->kind->follow_readers)
             discard(shared);
         else
             make_idle(shared);

@@ -68,7 +68,10 @@ static wf_status open_best(device **opened)
 {
     wf_status status = WF_ERROR_UNAVAILABLE;
     for (int rank = 0; status != WF_OK && registry_at(rank); rank++) {
-        status = open_choice((device_choice){registry_at(rank), 0}, NULL, opened);
+        device_choice choice;
+        status = registry_default(registry_at(rank), &choice);
+        if (status == WF_OK)
+            status = open_choice(choice, NULL, opened);
         /* A passing shortage or a bad setting must not leave the caller on the interpreter. */
         if (status != WF_ERROR_UNAVAILABLE && registry_at(rank)->on_host)
             break;

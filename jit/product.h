@@ -46,7 +46,7 @@ typedef struct product_library {
     char absence[ERROR_MESSAGE_BYTES]; /* why it could not be, if that was tried */
 } product_library;
 
-/* library_load, once in a process; later calls give the same answer. */
+/* library_load, once for each `library`; later calls give the same answer. */
 wf_status product_load(product_library *library, const library_request *request, void *pointers);
 
 #endif

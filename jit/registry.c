@@ -88,12 +88,17 @@ wf_status registry_facts(device_choice choice, const device_facts **facts)
     return WF_OK;
 }
 
-/* Reads "" or ":number". */
+wf_status registry_default(const backend *kind, device_choice *choice)
+{
+    const device_list *list = NULL;
+    TRY(registry_devices(kind, &list));
+    *choice = (device_choice){kind, list->default_index};
+    return WF_OK;
+}
+
+/* Reads ":number". */
 static bool parse_index(const char *suffix, int *index)
 {
-    *index = 0;
-    if (*suffix == '\0')
-        return true;
     const size_t digits = strspn(suffix + 1, "0123456789");
     if (*suffix != ':' || digits == 0 || digits > 9 || suffix[1 + digits] != '\0')
         return false;
@@ -105,6 +110,8 @@ wf_status registry_parse(const char *name, device_choice *choice)
 {
     for (int rank = 0; rank < BACKEND_COUNT; rank++) {
         const size_t length = strlen(backends[rank]->name);
+        if (strcmp(name, backends[rank]->name) == 0)
+            return registry_default(backends[rank], choice);
         if (strncmp(name, backends[rank]->name, length) == 0 &&
             parse_index(name + length, &choice->index)) {
             const device_facts *facts = NULL;

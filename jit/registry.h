@@ -17,6 +17,9 @@ const backend *registry_find(wf_backend id); /* or NULL */
 wf_status registry_devices(const backend *kind, const device_list **devices);
 wf_status registry_facts(device_choice choice, const device_facts **facts);
 
+/* The device that a back end's bare name stands for. */
+wf_status registry_default(const backend *kind, device_choice *choice);
+
 /* Turns "cuda:1" into a device that is present. */
 wf_status registry_parse(const char *name, device_choice *choice);
 

@@ -39,7 +39,7 @@ workload_checks = workloads_source + files('support/workload_checks.c')
 #   main          its file, if it is not that one
 #   sources       more C files
 #   dependencies  more libraries
-#   programs      the executables that it runs
+#   programs      the executables that it runs, and the libraries that it loads
 suites = {
   'cuda_source': {'sources': files('support/random_graph.c')},
   'fast_math': {'devices': compiled_devices, 'sources': workload_checks},

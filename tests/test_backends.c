@@ -1,4 +1,5 @@
 /* Finding back ends, doing without them, and using several at once. */
+#include "support/library.h"
 #include "tests/device/child.h"
 
 #include <stdlib.h>
@@ -25,6 +26,20 @@ static void nothing_installed(void)
     assert_null(wf_open("cpu"));
     assert_string_equal(wf_default_device(), "interp");
     add_on(NULL);
+}
+
+/* Most of a search's names are absent anywhere, and would bury the advice. */
+static void a_failed_search_lists_only_the_files_that_are_there(void **state)
+{
+    (void)state;
+    static const char *const files[] = {"libabsent.so.2", "libm.so.6", "libabsent.so.1", NULL};
+    const library_request request = {"a library", "install it", "WEFT_NO_SUCH_VARIABLE", files,
+                                     (const char *[]){"absent", NULL}};
+    void *pointer, *handle;
+    assert_int_equal(library_load(&request, (void *)&pointer, &handle), WF_ERROR_UNAVAILABLE);
+    assert_string_equal(wf_last_error(),
+                        "cannot load a library: install it, or name the library in "
+                        "WEFT_NO_SUCH_VARIABLE\n  libm.so.6: it has no absent");
 }
 
 static void llvm_then_opencl(void)
@@ -122,6 +137,7 @@ int main(int count, char **arguments)
         return child_main(arguments[1], scenarios, COUNT_OF(scenarios));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interpreter_stands_in_when_nothing_is_installed),
+        cmocka_unit_test(a_failed_search_lists_only_the_files_that_are_there),
         cmocka_unit_test(llvm_and_opencl_load_in_either_order),
         cmocka_unit_test(every_listed_device_has_a_name_and_memory),
         cmocka_unit_test(bad_device_names_are_refused),

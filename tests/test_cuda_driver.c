@@ -14,7 +14,7 @@ static wf_array pending(wf_context *context)
 static int reset_driver(void **state)
 {
     (void)state;
-    *cuda_standin() = (standin_state){.major = 9};
+    *cuda_standin() = (standin_state){.major = 9, .version = 13000};
     return 0;
 }
 
@@ -47,6 +47,41 @@ static void a_device_older_than_nvrtc_is_refused(void **state)
     cuda_standin()->major = 2;
     assert_null(wf_open("cuda"));
     assert_contains(wf_last_error(), "compute capability 2.0");
+}
+
+/* The oldest that any installed NVRTC serves, and those on each side of a change in atomics. */
+static void every_scatter_and_reduction_compiles_for_old_devices(void **state)
+{
+    (void)state;
+    static const int capabilities[] = {35, 50, 60, 75};
+    static const char *const formulas[] = {"scatter(x, i, x, mode='add')",
+                                           "scatter(x, i, x, mode='min')",
+                                           "sum(x) + argmax(x) + float16(x) + bfloat16(x)"};
+    static const wf_dtype types[] = {WF_I32, WF_I64, WF_U64, WF_F32, WF_F64};
+    int served = 0;
+    for (size_t at = 0; at < COUNT_OF(capabilities); at++) {
+        cuda_standin()->major = capabilities[at] / 10;
+        cuda_standin()->minor = capabilities[at] % 10;
+        wf_context *context = wf_open("cuda");
+        if (!context) {
+            print_message("left out: %s\n", wf_last_error());
+            continue;
+        }
+        served++;
+        for (size_t type = 0; type < COUNT_OF(types); type++) {
+            const wf_array values[] = {wf_keep(wf_ones(context, types[type], WF_SHAPE(500))),
+                                       wf_keep(wf_ones(context, WF_I32, WF_SHAPE(500)))};
+            assert_ok(wf_eval(2, values));
+            for (size_t each = 0; each < COUNT_OF(formulas); each++) {
+                wf_array result;
+                assert_ok(wf_exprs(context, &result, 1, formulas[each], 2,
+                                   (const char *[]){"x", "i"}, values));
+                assert_ok(WF_EVAL(result));
+            }
+        }
+        cuda_standin_close(context);
+    }
+    assert_true(served > 0);
 }
 
 static void a_full_device_is_an_error_that_passes(void **state)
@@ -99,12 +134,14 @@ int main(void)
         print_message("%s\n", wf_last_error());
         return strstr(wf_last_error(), "cannot load NVRTC") ? 77 : EXIT_FAILURE;
     }
-    const struct CMUnitTest tests[] = {DRIVER_TEST(a_listed_device_gets_a_cubin),
-                                       DRIVER_TEST(a_device_newer_than_nvrtc_gets_ptx),
-                                       DRIVER_TEST(a_device_older_than_nvrtc_is_refused),
-                                       DRIVER_TEST(a_full_device_is_an_error_that_passes),
-                                       DRIVER_TEST(a_lost_device_is_an_error),
-                                       DRIVER_TEST(work_goes_on_the_callers_stream),
-                                       DRIVER_TEST(the_profile_uses_the_devices_clock)};
+    const struct CMUnitTest tests[] = {
+        DRIVER_TEST(a_listed_device_gets_a_cubin),
+        DRIVER_TEST(a_device_newer_than_nvrtc_gets_ptx),
+        DRIVER_TEST(a_device_older_than_nvrtc_is_refused),
+        DRIVER_TEST(every_scatter_and_reduction_compiles_for_old_devices),
+        DRIVER_TEST(a_full_device_is_an_error_that_passes),
+        DRIVER_TEST(a_lost_device_is_an_error),
+        DRIVER_TEST(work_goes_on_the_callers_stream),
+        DRIVER_TEST(the_profile_uses_the_devices_clock)};
     return RUN_SUITE(tests);
 }

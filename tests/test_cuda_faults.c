@@ -49,6 +49,56 @@ static void a_device_that_nvrtc_does_not_list_gets_the_ptx_below(void **state)
     cuda_standin_close(context);
 }
 
+static void a_device_before_pascal_adds_float64_by_swapping(void **state)
+{
+    (void)state;
+    for (int major = 5; major <= 7; major += 2) {
+        cuda_standin()->major = major;
+        wf_context *context = wf_open("cuda");
+        const wf_array x = upload(context);
+        assert_ok(WF_EVAL(WF_EXPR("scatter(float64(x), int32(x), 1, mode='add')", x)));
+        assert_int_equal(cuda_standin()->source_has_atomic_add, major > 5);
+        cuda_standin_close(context);
+    }
+}
+
+static const void *export_and_release(wf_context *context)
+{
+    const wf_scope scope = wf_scope_begin();
+    const void *address = NULL;
+    wf_export *owner = NULL;
+    assert_ok(wf_cuda_pointer(wf_ones(context, WF_F32, WF_SHAPE(1000)), &address, &owner));
+    assert_ok(wf_scope_end(scope));
+    wf_export_release(owner);
+    return address;
+}
+
+static void a_released_export_is_reused_behind_the_default_stream_with_no_wait(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    const void *first = export_and_release(context);
+    assert_null(cuda_standin()->followed_stream);
+    assert_ptr_equal(export_and_release(context), first);
+    assert_ptr_equal(cuda_standin()->followed_stream, STANDIN_LEGACY_STREAM);
+    assert_int_equal(cuda_standin()->waits, 0);
+    cuda_standin_close(context);
+}
+
+static void a_capture_on_another_stream_is_not_broken(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    const void *first = export_and_release(context);
+    cuda_standin()->capturing = true;
+    assert_ptr_not_equal(export_and_release(context), first);
+    assert_ok(compute(context));
+    assert_ok(wf_set(context, WF_OPT_MEMORY_LIMIT, 1 << 20));
+    assert_ok(wf_sync(context));
+    assert_false(cuda_standin()->broke_capture);
+    cuda_standin_close(context);
+}
+
 static void a_failed_compile_carries_the_log(void **state)
 {
     (void)state;
@@ -191,13 +241,69 @@ static void an_nvrtc_newer_than_the_driver_is_not_used(void **state)
     assert_scenario(with_a_driver_older_than_nvrtc, NULL);
 }
 
+/* A true NVRTC 13 may be here too, and cannot compile for this device. */
+static void with_volta_and_a_new_driver(void)
+{
+    *cuda_standin() = (standin_state){.major = 7, .version = 13000};
+    wf_context *context = wf_open(NULL);
+    assert_string_equal(wf_context_name(context), "cuda:0");
+    assert_ok(compute(context));
+    assert_string_equal(cuda_standin()->image, "cubin sm_70");
+    wf_close(context);
+}
+
+static void with_only_a_device_too_old(void)
+{
+    cuda_standin()->major = 2;
+    assert_absent("compute capability 2.0");
+    assert_null(strstr(wf_default_device(), "cuda"));
+}
+
+static void with_a_device_too_old_and_a_newer(void)
+{
+    *cuda_standin() = (standin_state){.major = 2, .version = 12000, .has_second_device = true};
+    assert_string_equal(wf_default_device(), "cuda:1");
+    static const char *const names[] = {NULL, "cuda"};
+    for (size_t at = 0; at < COUNT_OF(names); at++) {
+        wf_context *context = wf_open(names[at]);
+        assert_string_equal(wf_context_name(context), "cuda:1");
+        wf_close(context);
+    }
+    assert_null(wf_open("cuda:0"));
+    assert_contains(wf_last_error(), "compute capability 2.0");
+}
+
+static void the_device_chooses_the_nvrtc_and_the_default_is_one_that_has_it(void **state)
+{
+    (void)state;
+    assert_scenario(with_volta_and_a_new_driver, "WEFT_DEVICE=");
+    assert_scenario(with_only_a_device_too_old, "WEFT_DEVICE=");
+    assert_scenario(with_a_device_too_old_and_a_newer, "WEFT_DEVICE=");
+}
+
+static void with_a_named_nvrtc_newer_than_the_driver(void)
+{
+    cuda_standin()->version = 11080;
+    assert_absent("NVRTC 12.0 is newer than the driver");
+}
+
+static void a_named_nvrtc_is_held_to_the_driver_too(void **state)
+{
+    (void)state;
+    assert_scenario(with_a_named_nvrtc_newer_than_the_driver, "WEFT_NVRTC_LIBRARY=libnvrtc.so.12");
+}
+
 #define DRIVER_TEST(test) cmocka_unit_test_setup(test, reset_driver)
 
 int main(int count, char **arguments)
 {
     static const scenario scenarios[] = {SCENARIO(with_an_incomplete_driver),
                                          SCENARIO(with_an_incomplete_nvrtc),
-                                         SCENARIO(with_a_driver_older_than_nvrtc)};
+                                         SCENARIO(with_a_driver_older_than_nvrtc),
+                                         SCENARIO(with_volta_and_a_new_driver),
+                                         SCENARIO(with_only_a_device_too_old),
+                                         SCENARIO(with_a_device_too_old_and_a_newer),
+                                         SCENARIO(with_a_named_nvrtc_newer_than_the_driver)};
     if (count > 1)
         return child_main(arguments[1], scenarios, COUNT_OF(scenarios));
     setenv("WEFT_CUDA_LIBRARY", CUDA_STANDIN_LIBRARY, 1);
@@ -211,6 +317,11 @@ int main(int count, char **arguments)
         DRIVER_TEST(a_lost_device_fails_every_call_and_harms_no_other),
         DRIVER_TEST(each_call_may_fail_and_the_callers_context_stays_current),
         DRIVER_TEST(a_missing_symbol_is_named_and_another_device_serves),
-        DRIVER_TEST(an_nvrtc_newer_than_the_driver_is_not_used)};
+        DRIVER_TEST(an_nvrtc_newer_than_the_driver_is_not_used),
+        DRIVER_TEST(a_named_nvrtc_is_held_to_the_driver_too),
+        DRIVER_TEST(the_device_chooses_the_nvrtc_and_the_default_is_one_that_has_it),
+        DRIVER_TEST(a_device_before_pascal_adds_float64_by_swapping),
+        DRIVER_TEST(a_released_export_is_reused_behind_the_default_stream_with_no_wait),
+        DRIVER_TEST(a_capture_on_another_stream_is_not_broken)};
     return RUN_SUITE(tests);
 }

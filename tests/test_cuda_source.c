@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Returns how many kernels there were. */
-static int compile_kernels(const char *listing, architecture goal)
+static int compile_kernels(const char *listing, const nvrtc_compiler *compiler)
 {
     int count = 0;
     while (strstr(listing, "weft_kernel(")) {
@@ -16,7 +16,7 @@ static int compile_kernels(const char *listing, architecture goal)
         const size_t length = next ? (size_t)(next - listing) : strlen(listing);
         char *source = strndup(listing, length);
         text binary = {0};
-        assert_ok(nvrtc_compile(source, goal, false, &binary));
+        assert_ok(nvrtc_compile(compiler, source, false, &binary));
         assert_true(binary.length > 0);
         text_free(&binary);
         free(source);
@@ -26,15 +26,14 @@ static int compile_kernels(const char *listing, architecture goal)
     return count;
 }
 
-static architecture load_or_skip(void)
+static nvrtc_compiler load_or_skip(void)
 {
-    architecture goal;
-    if (nvrtc_load(INT32_MAX) != WF_OK) {
+    nvrtc_compiler compiler;
+    if (nvrtc_open((cuda_platform){INT32_MAX, 90}, &compiler) != WF_OK) {
         print_message("%s\n", wf_last_error());
         skip();
     }
-    assert_ok(nvrtc_choose(90, &goal));
-    return goal;
+    return compiler;
 }
 
 static void on_signal(int number, siginfo_t *details, void *registers)
@@ -44,11 +43,11 @@ static void on_signal(int number, siginfo_t *details, void *registers)
 
 static void a_handler_keeps_its_flags_through_a_compile(void **state)
 {
-    const architecture goal = load_or_skip();
+    const nvrtc_compiler compiler = load_or_skip();
     const struct sigaction own = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
     struct sigaction before, after;
     sigaction(SIGTERM, &own, &before);
-    compile_kernels(WF_INSPECT(WF_AS_CUDA, wf_ones(*state, WF_F32, WF_SHAPE(3))), goal);
+    compile_kernels(WF_INSPECT(WF_AS_CUDA, wf_ones(*state, WF_F32, WF_SHAPE(3))), &compiler);
     sigaction(SIGTERM, &before, &after);
     assert_true(after.sa_sigaction == on_signal);
     assert_int_equal(after.sa_flags & (SA_SIGINFO | SA_RESTART), SA_SIGINFO);
@@ -56,15 +55,15 @@ static void a_handler_keeps_its_flags_through_a_compile(void **state)
 
 static void random_graphs_compile(void **state)
 {
-    const architecture goal = load_or_skip();
+    const nvrtc_compiler compiler = load_or_skip();
     random_graph graph = {.contexts = {*state, *state, *state}};
     int kernels = 0;
     for (uint64_t seed = 1; seed <= 60; seed++) {
         const wf_scope scope = wf_scope_begin();
         graph.most_elements = seed % 2 ? 300 : 70000;
         random_graph_build(&graph, seed, 8);
-        kernels +=
-            compile_kernels(WF_INSPECT(WF_AS_CUDA, graph.values[graph.count - 1].on[FUSED]), goal);
+        kernels += compile_kernels(WF_INSPECT(WF_AS_CUDA, graph.values[graph.count - 1].on[FUSED]),
+                                   &compiler);
         assert_ok(wf_scope_end(scope));
     }
     assert_true(kernels > 40);

@@ -166,6 +166,20 @@ static void float32_needs_no_float64(void **state)
     assert_values(WF_EXPR("x * 0.5", x), WF_F32, WF_SHAPE(2), 1, 2);
 }
 
+static void only_a_64_bit_scatter_needs_64_bit_atomics(void **state)
+{
+    skip_on_the_interpreter();
+    wf_context *context = *state;
+    context->device->link.capabilities.features |= TARGET_NO_ATOMICS_64;
+    const wf_array i = ARRAY(context, WF_I64, WF_SHAPE(3), 2, 0, 2);
+    assert_values(WF_EXPR("bincount(i)", i), WF_I64, WF_SHAPE(3), 1, 0, 2);
+    assert_values(WF_EXPR("scatter(i, i, i + 5)", i), WF_I64, WF_SHAPE(3), 5, 0, 7);
+    assert_fails(WF_EVAL(WF_EXPR("scatter(i, i, i, mode='max')", i)), WF_ERROR_UNAVAILABLE,
+                 "no 64-bit atomics, which a scatter into int64 needs");
+    assert_fails(WF_EVAL(WF_EXPR("bincount(i, float64(i))", i)), WF_ERROR_UNAVAILABLE,
+                 "no 64-bit atomics");
+}
+
 static void leaving_main_with_work_queued_exits_cleanly(void **state)
 {
     (void)state;
@@ -184,6 +198,7 @@ int main(int count, char **arguments)
         DEVICE_TEST(threads_with_small_stacks_build_a_kernel_once),
         DEVICE_TEST(the_profile_adds_up_each_kernel),
         DEVICE_TEST(float32_needs_no_float64),
+        DEVICE_TEST(only_a_64_bit_scatter_needs_64_bit_atomics),
         DEVICE_TEST(the_dump_holds_each_kernel),
         DEVICE_TEST(a_forked_child_computes_on_a_cpu_and_is_refused_a_gpu),
         DEVICE_TEST(leaving_main_with_work_queued_exits_cleanly)};

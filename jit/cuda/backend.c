@@ -10,11 +10,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { STACK_PARAMETERS = 256, PER_THREAD_STREAM = 2 };
+enum { STACK_PARAMETERS = 256, LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
 
 typedef struct cuda_state {
     CUcontext context;
-    architecture goal;
+    cuda_platform platform;
+    nvrtc_compiler compiler;
     cublas_session products;
 } cuda_state;
 
@@ -42,15 +43,23 @@ static wf_status check(CUresult result, const char *action)
     return result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ? WF_ERROR_LIMIT : WF_ERROR_DEVICE;
 }
 
+/* In any other mode than the relaxed one, allocating or waiting here would break a graph capture
+ * on one of the program's streams. This holds the caller's mode between enter and leave. */
+static _Thread_local CUstreamCaptureMode capture_mode;
+
 static wf_status enter(const connection *link)
 {
     const cuda_state *state = link->state;
-    return check(driver.cuCtxPushCurrent_v2(state->context), "bind its context");
+    TRY(check(driver.cuCtxPushCurrent_v2(state->context), "bind its context"));
+    capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    driver.cuThreadExchangeStreamCaptureMode(&capture_mode);
+    return WF_OK;
 }
 
 static wf_status leave(wf_status status)
 {
     CUcontext popped = NULL;
+    driver.cuThreadExchangeStreamCaptureMode(&capture_mode);
     driver.cuCtxPopCurrent_v2(&popped);
     return status;
 }
@@ -69,6 +78,36 @@ static wf_status describe(int index, device_facts *facts)
     TRY(check(driver.cuDeviceTotalMem_v2(&bytes, gpu), "measure a device"));
     facts->memory_bytes = (int64_t)bytes;
     return WF_OK;
+}
+
+static wf_status ask(CUdevice gpu, CUdevice_attribute attribute, int *value)
+{
+    return check(driver.cuDeviceGetAttribute(value, attribute, gpu), "describe a device");
+}
+
+static wf_status find_platform(int index, cuda_platform *platform)
+{
+    CUdevice gpu = 0;
+    int major = 0, minor = 0;
+    TRY(check(driver.cuDeviceGet(&gpu, index), "find a device"));
+    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
+    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
+    *platform = (cuda_platform){driver_version, 10 * major + minor};
+    return WF_OK;
+}
+
+/* The default is the first device that has a compiler. The others keep their numbers. */
+static wf_status choose_default(device_list *found)
+{
+    wf_status status = WF_ERROR_UNAVAILABLE;
+    for (int index = 0; index < found->count && status == WF_ERROR_UNAVAILABLE; index++) {
+        cuda_platform platform;
+        nvrtc_compiler compiler;
+        TRY(find_platform(index, &platform));
+        status = nvrtc_open(platform, &compiler);
+        found->default_index = index;
+    }
+    return status;
 }
 
 static wf_status cuda_discover(device_list *found)
@@ -91,12 +130,7 @@ static wf_status cuda_discover(device_list *found)
         return error_set(WF_ERROR_UNAVAILABLE, "the CUDA driver reports no device");
     for (; found->count < count && found->count < BACKEND_MAX_DEVICES; found->count++)
         TRY(describe(found->count, &found->devices[found->count]));
-    return nvrtc_load(driver_version);
-}
-
-static wf_status ask(CUdevice gpu, CUdevice_attribute attribute, int *value)
-{
-    return check(driver.cuDeviceGetAttribute(value, attribute, gpu), "describe a device");
+    return choose_default(found);
 }
 
 static wf_status create_stream(connection *link)
@@ -126,17 +160,17 @@ static wf_status cuda_open(connection *link)
     cuda_state *state = link->state = calloc(1, sizeof *state);
     if (!state)
         return error_out_of_memory();
-    pthread_mutex_init(&state->products.lock, NULL);
+    cublas_begin(&state->products);
     CUdevice gpu = 0;
-    int major = 0, minor = 0;
     link->capabilities = backend_typical_gpu(LANGUAGE_CUDA);
     TRY(check(driver.cuDeviceGet(&gpu, link->index), "find a device"));
     TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &link->capabilities.processors));
-    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
-    TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
-    TRY(nvrtc_choose(10 * major + minor, &state->goal));
-    nvrtc_identify(&link->identity);
-    text_print(&link->identity, "driver %d, device %d.%d", driver_version, major, minor);
+    TRY(find_platform(link->index, &state->platform));
+    TRY(nvrtc_open(state->platform, &state->compiler));
+    if (state->compiler.architecture < 60)
+        link->capabilities.features |= TARGET_NO_FLOAT64_ATOMIC_ADD;
+    nvrtc_identify(&state->compiler, &link->identity);
+    text_print(&link->identity, "driver %d, device %d", driver_version, state->platform.capability);
     /* Never released, as in the CUDA runtime: making it again takes a large part of a second. */
     TRY(check(driver.cuDevicePrimaryCtxRetain(&state->context, gpu), "create a context"));
     TRY(enter(link));
@@ -182,10 +216,34 @@ static void cuda_deallocate(connection *link, void *memory, size_t bytes)
     (void)bytes;
     if (enter(link) != WF_OK)
         return;
-    /* The whole context, because an export may be in use on any stream. */
-    driver.cuCtxSynchronize();
+    /* For memory from cuMemAlloc, the driver itself lets queued work finish first. */
     driver.cuMemFree_v2(address_of(memory));
     leave(WF_OK);
+}
+
+static bool is_capturing(CUstream stream)
+{
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return driver.cuStreamIsCapturing(stream, &status) != CUDA_SUCCESS ||
+           status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+/* PyTorch and CuPy drop a tensor while their default stream may still be reading it. The legacy
+ * stream also stands for every blocking one, and cannot be used while any of them is captured. */
+static bool cuda_follow_readers(connection *link)
+{
+    if (enter(link) != WF_OK)
+        return false;
+    CUstream legacy = (CUstream)LEGACY_STREAM;
+    CUevent event = NULL;
+    const bool follows = !is_capturing(legacy) && !is_capturing(link->queue) &&
+                         driver.cuEventCreate(&event, CU_EVENT_DISABLE_TIMING) == CUDA_SUCCESS &&
+                         driver.cuEventRecord(event, legacy) == CUDA_SUCCESS &&
+                         driver.cuStreamWaitEvent(link->queue, event, 0) == CUDA_SUCCESS;
+    if (event)
+        driver.cuEventDestroy_v2(event);
+    leave(WF_OK);
+    return follows;
 }
 
 /* The wait matters for pinned host memory, which the device reads or writes later. */
@@ -219,7 +277,7 @@ static wf_status cuda_copy(connection *link, void *to, void *from, size_t bytes)
 static wf_status cuda_compile(connection *link, compilation *job)
 {
     const cuda_state *state = link->state;
-    return nvrtc_compile(job->source, state->goal,
+    return nvrtc_compile(&state->compiler, job->source,
                          job->description->device.features & TARGET_FAST_MATH, &job->binary);
 }
 
@@ -318,7 +376,7 @@ static wf_status cuda_prepare_product(connection *link, wf_dtype dtype)
     (void)dtype;
     cuda_state *state = link->state;
     TRY(enter(link));
-    return leave(cublas_prepare(&state->products, driver_version, link->queue));
+    return leave(cublas_prepare(&state->products, state->platform, link->queue));
 }
 
 static wf_status cuda_multiply(connection *link, const product_call *job)
@@ -336,6 +394,7 @@ const backend cuda_backend = {.name = "cuda",
                               .sync = cuda_sync,
                               .allocate = cuda_allocate,
                               .deallocate = cuda_deallocate,
+                              .follow_readers = cuda_follow_readers,
                               .upload = cuda_upload,
                               .download = cuda_download,
                               .copy = cuda_copy,

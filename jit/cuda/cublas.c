@@ -1,56 +1,51 @@
 #include "jit/cuda/cublas.h"
 
-#include "jit/cuda/cublas_api.h"
 #include "support/error.h"
 
-static struct {
-    CUBLAS_FUNCTIONS(LIBRARY_POINTER)
-} cublas;
-
-static wf_status check(cublasStatus_t result, const char *action)
+static wf_status check(const cublas_session *session, cublasStatus_t result, const char *action)
 {
     if (result == CUBLAS_STATUS_SUCCESS)
         return WF_OK;
     return error_set(result == CUBLAS_STATUS_ALLOC_FAILED ? WF_ERROR_MEMORY : WF_ERROR_DEVICE,
-                     "cuBLAS could not %s: %s", action, cublas.cublasGetStatusString(result));
+                     "cuBLAS could not %s: %s", action,
+                     session->calls.cublasGetStatusString(result));
 }
 
-static wf_status load(int driver_version)
+void cublas_begin(cublas_session *session)
 {
-    static const char *const files[] = {"libcublas.so.13",
-                                        "/usr/local/cuda/lib64/libcublas.so.13",
-                                        "libcublas.so.12",
-                                        "/usr/local/cuda/lib64/libcublas.so.12",
-                                        "libcublas.so.11",
-                                        "/usr/local/cuda/lib64/libcublas.so.11",
-                                        NULL};
+    pthread_mutex_init(&session->lock, NULL);
+    pthread_mutex_init(&session->library.lock, NULL);
+}
+
+static wf_status load(cublas_session *session, cuda_platform platform)
+{
+    static const char *const files[] = {
+        TOOLKIT_FILES("libcublas.so.13", "libcublas.so.12", "libcublas.so.11")};
     static const char *const symbols[] = {CUBLAS_FUNCTIONS(LIBRARY_NAME) NULL};
-    static product_library library = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    /* A library of a later major version than the driver's loads, but cannot start. */
-    const size_t too_new = driver_version >= 13000 ? 0 : driver_version >= 12000 ? 2 : 4;
     const library_request request = {.title = "cuBLAS",
-                                     .advice = "install the CUDA toolkit",
+                                     .advice = "install it from the toolkit that has NVRTC",
                                      .variable = "WEFT_CUBLAS_LIBRARY",
-                                     .files = files + too_new,
+                                     .files = toolkit_suitable(files, platform),
                                      .symbols = symbols};
-    return product_load(&library, &request, &cublas);
+    return product_load(&session->library, &request, &session->calls);
 }
 
 static wf_status start(cublas_session *session, void *stream)
 {
     cublasHandle_t handle = NULL;
-    TRY(check(cublas.cublasCreate_v2(&handle), "start"));
-    const wf_status status = check(cublas.cublasSetStream_v2(handle, stream), "take the stream");
+    TRY(check(session, session->calls.cublasCreate_v2(&handle), "start"));
+    const wf_status status =
+        check(session, session->calls.cublasSetStream_v2(handle, stream), "take the stream");
     if (status == WF_OK)
         session->handle = handle;
     else
-        cublas.cublasDestroy_v2(handle);
+        session->calls.cublasDestroy_v2(handle);
     return status;
 }
 
-wf_status cublas_prepare(cublas_session *session, int driver_version, void *stream)
+wf_status cublas_prepare(cublas_session *session, cuda_platform platform, void *stream)
 {
-    TRY(load(driver_version));
+    TRY(load(session, platform));
     pthread_mutex_lock(&session->lock);
     const wf_status status = session->handle ? WF_OK : start(session, stream);
     pthread_mutex_unlock(&session->lock);
@@ -58,7 +53,7 @@ wf_status cublas_prepare(cublas_session *session, int driver_version, void *stre
 }
 
 /* cuBLAS is column-major, so it sees every matrix transposed, and is given right @ left. */
-static cublasStatus_t enqueue(cublasHandle_t handle, const product_call *job)
+static cublasStatus_t enqueue(const cublas_session *session, const product_call *job)
 {
     const matrix_product *shape = job->shape;
     const product_matrix *first = &job->right, *second = &job->left, *result = &job->result;
@@ -66,13 +61,13 @@ static cublasStatus_t enqueue(cublasHandle_t handle, const product_call *job)
     const cublasOperation_t second_form = second->transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
     const int rows = (int)shape->rows, columns = (int)shape->columns, depth = (int)shape->depth;
     if (shape->dtype == WF_F32)
-        return cublas.cublasSgemmStridedBatched(
-            handle, first_form, second_form, columns, rows, depth, &(float){1}, first->memory,
-            first->row_stride, first->batch_stride, second->memory, second->row_stride,
-            second->batch_stride, &(float){0}, result->memory, result->row_stride,
-            result->batch_stride, (int)shape->batches);
-    return cublas.cublasDgemmStridedBatched(
-        handle, first_form, second_form, columns, rows, depth, &(double){1}, first->memory,
+        return session->calls.cublasSgemmStridedBatched(
+            session->handle, first_form, second_form, columns, rows, depth, &(float){1},
+            first->memory, first->row_stride, first->batch_stride, second->memory,
+            second->row_stride, second->batch_stride, &(float){0}, result->memory,
+            result->row_stride, result->batch_stride, (int)shape->batches);
+    return session->calls.cublasDgemmStridedBatched(
+        session->handle, first_form, second_form, columns, rows, depth, &(double){1}, first->memory,
         first->row_stride, first->batch_stride, second->memory, second->row_stride,
         second->batch_stride, &(double){0}, result->memory, result->row_stride,
         result->batch_stride, (int)shape->batches);
@@ -83,9 +78,10 @@ wf_status cublas_multiply(cublas_session *session, const product_call *job)
     const cublasMath_t mode =
         job->shape->fast_math ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH;
     pthread_mutex_lock(&session->lock);
-    wf_status status = check(cublas.cublasSetMathMode(session->handle, mode), "set its precision");
+    wf_status status = check(session, session->calls.cublasSetMathMode(session->handle, mode),
+                             "set its precision");
     if (status == WF_OK)
-        status = check(enqueue(session->handle, job), "multiply matrices");
+        status = check(session, enqueue(session, job), "multiply matrices");
     pthread_mutex_unlock(&session->lock);
     return status;
 }
@@ -93,5 +89,5 @@ wf_status cublas_multiply(cublas_session *session, const product_call *job)
 void cublas_end(cublas_session *session)
 {
     if (session->handle)
-        cublas.cublasDestroy_v2(session->handle);
+        session->calls.cublasDestroy_v2(session->handle);
 }

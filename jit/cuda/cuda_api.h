@@ -10,6 +10,9 @@
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                      \
     X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)          \
     X(CU_STREAM_NON_BLOCKING, 1)                        \
+    X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                \
+    X(CU_STREAM_CAPTURE_STATUS_NONE, 0)                 \
+    X(CU_EVENT_DISABLE_TIMING, 2)                       \
     X(CU_EVENT_DEFAULT, 0)                              \
     X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)     \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
@@ -18,7 +21,8 @@
     X(NVRTC_ERROR_OUT_OF_MEMORY, 1)
 
 #ifndef WEFT_VENDOR_HEADERS
-typedef unsigned CUresult, CUdevice_attribute, nvrtcResult;
+typedef unsigned CUresult, CUdevice_attribute, CUstreamCaptureMode, CUstreamCaptureStatus,
+    nvrtcResult;
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st *CUcontext;
@@ -43,10 +47,12 @@ enum { CUDA_CONSTANTS(LIBRARY_CONSTANT) };
     X(CUresult, cuDevicePrimaryCtxRetain, (CUcontext *, CUdevice))                                 \
     X(CUresult, cuCtxPushCurrent_v2, (CUcontext))                                                  \
     X(CUresult, cuCtxPopCurrent_v2, (CUcontext *))                                                 \
-    X(CUresult, cuCtxSynchronize, (void))                                                          \
+    X(CUresult, cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode *))                        \
     X(CUresult, cuStreamCreate, (CUstream *, unsigned))                                            \
     X(CUresult, cuStreamDestroy_v2, (CUstream))                                                    \
     X(CUresult, cuStreamGetCtx, (CUstream, CUcontext *))                                           \
+    X(CUresult, cuStreamIsCapturing, (CUstream, CUstreamCaptureStatus *))                          \
+    X(CUresult, cuStreamWaitEvent, (CUstream, CUevent, unsigned))                                  \
     X(CUresult, cuStreamSynchronize, (CUstream))                                                   \
     X(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t))                                            \
     X(CUresult, cuMemFree_v2, (CUdeviceptr))                                                       \

@@ -1,62 +1,57 @@
 #include "jit/cuda/nvrtc.h"
 
-#include "jit/cuda/cuda_api.h"
 #include "jit/handlers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct {
-    NVRTC_FUNCTIONS(LIBRARY_POINTER)
-} nvrtc;
-static void *library;
-
-static wf_status check(nvrtcResult result, const char *action)
+static wf_status check(const nvrtc_compiler *compiler, nvrtcResult result, const char *action)
 {
     if (result == NVRTC_SUCCESS)
         return WF_OK;
     return error_set(result == NVRTC_ERROR_OUT_OF_MEMORY ? WF_ERROR_MEMORY : WF_ERROR_COMPILE,
-                     "NVRTC could not %s: %s", action, nvrtc.nvrtcGetErrorString(result));
+                     "NVRTC could not %s: %s", action, compiler->calls.nvrtcGetErrorString(result));
 }
 
-wf_status nvrtc_load(int driver_version)
+static wf_status load(cuda_platform platform, nvrtc_compiler *compiler)
 {
-    /* Two for each major version. A driver runs the code of its own and of earlier ones. */
-    static const char *const files[] = {"libnvrtc.so.13",
-                                        "/usr/local/cuda/lib64/libnvrtc.so.13",
-                                        "libnvrtc.so.12",
-                                        "/usr/local/cuda/lib64/libnvrtc.so.12",
-                                        "libnvrtc.so.11.2",
-                                        "/usr/local/cuda/lib64/libnvrtc.so.11.2",
-                                        NULL};
+    static const char *const files[] = {
+        TOOLKIT_FILES("libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2")};
     static const char *const symbols[] = {NVRTC_FUNCTIONS(LIBRARY_NAME) NULL};
-    const size_t too_new = (size_t)(driver_version < 13000) + (driver_version < 12000);
-    const library_request request = {
-        .title = "NVRTC",
-        .advice = "install it from a CUDA toolkit, 11.8 to 13, whose major version is no newer "
-                  "than the driver's",
-        .variable = "WEFT_NVRTC_LIBRARY",
-        .files = files + 2 * too_new,
-        .symbols = symbols};
-    return library_load(&request, &nvrtc, &library);
+    char advice[192], builtins[64];
+    snprintf(
+        advice, sizeof advice,
+        "install it from CUDA %d, the latest toolkit that is no newer than the driver's version "
+        "and supports compute capability %d.%d",
+        toolkit_newest(platform), platform.capability / 10, platform.capability % 10);
+    const library_request request = {.title = "NVRTC",
+                                     .advice = advice,
+                                     .variable = "WEFT_NVRTC_LIBRARY",
+                                     .files = toolkit_suitable(files, platform),
+                                     .symbols = symbols};
+    TRY(library_load(&request, &compiler->calls, &compiler->library));
+    compiler->calls.nvrtcVersion(&compiler->major, &compiler->minor);
+    if (compiler->major > platform.driver_version / 1000)
+        return error_set(WF_ERROR_UNAVAILABLE,
+                         "NVRTC %d.%d is newer than the driver, which runs code from CUDA %d",
+                         compiler->major, compiler->minor, platform.driver_version / 1000);
+    /* NVRTC opens this by its bare name, and its folder may be off the loader's path. */
+    snprintf(builtins, sizeof builtins, "libnvrtc-builtins.so.%d.%d", compiler->major,
+             compiler->minor);
+    library_load_beside(compiler->library, builtins);
+    return WF_OK;
 }
 
-void nvrtc_identify(text *out)
-{
-    int major = 0, minor = 0;
-    nvrtc.nvrtcVersion(&major, &minor);
-    library_identify(library, out);
-    text_print(out, "NVRTC %d.%d\n", major, minor);
-}
-
-wf_status nvrtc_choose(int capability, architecture *chosen)
+static wf_status choose_architecture(nvrtc_compiler *compiler, int capability)
 {
     int count = 0;
-    TRY(check(nvrtc.nvrtcGetNumSupportedArchs(&count), "list its architectures"));
+    TRY(check(compiler, compiler->calls.nvrtcGetNumSupportedArchs(&count),
+              "list its architectures"));
     int *listed = calloc((size_t)count + 1, sizeof *listed);
     if (!listed)
         return error_out_of_memory();
-    const wf_status status = check(nvrtc.nvrtcGetSupportedArchs(listed), "list its architectures");
+    const wf_status status =
+        check(compiler, compiler->calls.nvrtcGetSupportedArchs(listed), "list its architectures");
     int best = 0;
     for (int i = 0; i < count; i++)
         if (listed[i] <= capability && listed[i] > best)
@@ -65,63 +60,82 @@ wf_status nvrtc_choose(int capability, architecture *chosen)
     TRY(status);
     if (best == 0)
         return error_set(WF_ERROR_UNAVAILABLE,
-                         "this NVRTC cannot compile for compute capability %d.%d: name an older "
+                         "NVRTC %d.%d cannot compile for compute capability %d.%d: name an older "
                          "one in WEFT_NVRTC_LIBRARY",
-                         capability / 10, capability % 10);
-    *chosen = (architecture){best, best == capability};
+                         compiler->major, compiler->minor, capability / 10, capability % 10);
+    compiler->architecture = best;
+    compiler->native = best == capability;
     return WF_OK;
 }
 
-static wf_status fetch(nvrtcProgram unit, nvrtcResult (*measure)(nvrtcProgram, size_t *),
+wf_status nvrtc_open(cuda_platform platform, nvrtc_compiler *opened)
+{
+    TRY(load(platform, opened));
+    return choose_architecture(opened, platform.capability);
+}
+
+void nvrtc_identify(const nvrtc_compiler *compiler, text *out)
+{
+    library_identify(compiler->library, out);
+    text_print(out, "NVRTC %d.%d\n", compiler->major, compiler->minor);
+}
+
+static wf_status fetch(const nvrtc_compiler *compiler, nvrtcProgram unit,
+                       nvrtcResult (*measure)(nvrtcProgram, size_t *),
                        nvrtcResult (*copy)(nvrtcProgram, char *), text *out)
 {
     size_t size = 0;
-    TRY(check(measure(unit, &size), "hand over its output"));
+    TRY(check(compiler, measure(unit, &size), "hand over its output"));
     char *bytes = malloc(size + 1);
     if (!bytes)
         return error_out_of_memory();
-    const wf_status status = check(copy(unit, bytes), "hand over its output");
+    const wf_status status = check(compiler, copy(unit, bytes), "hand over its output");
     if (status == WF_OK)
         text_append_bytes(out, bytes, size);
     free(bytes);
     return status;
 }
 
-static wf_status build(nvrtcProgram unit, architecture goal, bool fast_math)
+static wf_status build(const nvrtc_compiler *compiler, nvrtcProgram unit, bool fast_math)
 {
     char machine[48];
-    snprintf(machine, sizeof machine, "--gpu-architecture=%s_%d", goal.native ? "sm" : "compute",
-             goal.number);
+    snprintf(machine, sizeof machine, "--gpu-architecture=%s_%d",
+             compiler->native ? "sm" : "compute", compiler->architecture);
     /* Not --use_fast_math, whose powf and sinf are wrong, not just rough, for some arguments. */
     const char *const strict[] = {
         machine, "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false", "--minimal"};
     const char *const fast[] = {
         machine, "--fmad=true", "--prec-div=false", "--prec-sqrt=false", "--ftz=true", "--minimal"};
     /* The last option, which came with 12.4, spares NVRTC parsing features that no kernel uses. */
-    int major = 0, minor = 0;
-    nvrtc.nvrtcVersion(&major, &minor);
-    const int count = (int)(sizeof fast / sizeof fast[0]) - (100 * major + minor < 1204);
-    const nvrtcResult result = nvrtc.nvrtcCompileProgram(unit, count, fast_math ? fast : strict);
+    const int count =
+        (int)(sizeof fast / sizeof fast[0]) - (100 * compiler->major + compiler->minor < 1204);
+    const nvrtcResult result =
+        compiler->calls.nvrtcCompileProgram(unit, count, fast_math ? fast : strict);
     if (result == NVRTC_SUCCESS)
         return WF_OK;
     text log = {0};
-    (void)fetch(unit, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog, &log);
-    const wf_status status = check(result, "compile a kernel");
+    (void)fetch(compiler, unit, compiler->calls.nvrtcGetProgramLogSize,
+                compiler->calls.nvrtcGetProgramLog, &log);
+    const wf_status status = check(compiler, result, "compile a kernel");
     error_format("%s\n%s", wf_last_error(), text_view(&log));
     text_free(&log);
     return status;
 }
 
-wf_status nvrtc_compile(const char *source, architecture goal, bool fast_math, text *binary)
+wf_status nvrtc_compile(const nvrtc_compiler *compiler, const char *source, bool fast_math,
+                        text *binary)
 {
     nvrtcProgram unit = NULL;
-    TRY(check(nvrtc.nvrtcCreateProgram(&unit, source, "weft.cu", 0, NULL, NULL), "read a kernel"));
+    TRY(check(compiler, compiler->calls.nvrtcCreateProgram(&unit, source, "weft.cu", 0, NULL, NULL),
+              "read a kernel"));
     handlers_save();
-    wf_status status = build(unit, goal, fast_math);
+    wf_status status = build(compiler, unit, fast_math);
     handlers_restore();
     if (status == WF_OK)
-        status = goal.native ? fetch(unit, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, binary)
-                             : fetch(unit, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, binary);
-    nvrtc.nvrtcDestroyProgram(&unit);
+        status = compiler->native ? fetch(compiler, unit, compiler->calls.nvrtcGetCUBINSize,
+                                          compiler->calls.nvrtcGetCUBIN, binary)
+                                  : fetch(compiler, unit, compiler->calls.nvrtcGetPTXSize,
+                                          compiler->calls.nvrtcGetPTX, binary);
+    compiler->calls.nvrtcDestroyProgram(&unit);
     return status;
 }

@@ -2,22 +2,25 @@
 #ifndef WEFT_JIT_CUDA_NVRTC_H
 #define WEFT_JIT_CUDA_NVRTC_H
 
-#include "support/text.h"
+#include "jit/cuda/cuda_api.h"
+#include "jit/cuda/toolkit.h"
 
-typedef struct architecture {
-    int number;  /* 90 for compute capability 9.0 */
-    bool native; /* a cubin for just this device, rather than PTX for its driver to finish */
-} architecture;
+/* One NVRTC, and what it compiles for. */
+typedef struct nvrtc_compiler {
+    struct {
+        NVRTC_FUNCTIONS(LIBRARY_POINTER)
+    } calls;
+    void *library;
+    int major, minor;
+    int architecture; /* the device's own if NVRTC lists it, else the highest below it */
+    bool native;      /* a cubin for just this device, rather than PTX for its driver to finish */
+} nvrtc_compiler;
 
-/* Loads the newest NVRTC whose code the driver can run; 12040 is the version of CUDA 12.4.
- * Must succeed before the rest are called, and must not overlap with them. */
-wf_status nvrtc_load(int driver_version);
+/* Loads the newest NVRTC that serves this driver and device. */
+wf_status nvrtc_open(cuda_platform platform, nvrtc_compiler *opened);
 
-void nvrtc_identify(text *out);
-
-/* The device's own if NVRTC lists it, else the highest below it. */
-wf_status nvrtc_choose(int capability, architecture *chosen);
-
-wf_status nvrtc_compile(const char *source, architecture goal, bool fast_math, text *binary);
+void nvrtc_identify(const nvrtc_compiler *compiler, text *out);
+wf_status nvrtc_compile(const nvrtc_compiler *compiler, const char *source, bool fast_math,
+                        text *binary);
 
 #endif

@@ -86,7 +86,8 @@ const char *wf_default_device(void)
     if (requested && registry_parse(requested, &choice) == WF_OK)
         facts = find_facts(choice.kind->id, choice.index);
     for (int rank = 0; !requested && !facts && registry_at(rank); rank++)
-        facts = find_facts(registry_at(rank)->id, 0);
+        if (registry_default(registry_at(rank), &choice) == WF_OK)
+            facts = find_facts(choice.kind->id, choice.index);
     return facts ? facts->name : NULL;
 }
 

@@ -10,7 +10,7 @@
 #define DECLARE(result, name, parameters) result name parameters;
 CUDA_FUNCTIONS(DECLARE)
 
-enum { INVALID_CONTEXT = 201, ILLEGAL_ADDRESS = 700 };
+enum { INVALID_CONTEXT = 201, ILLEGAL_ADDRESS = 700, CAPTURE_IMPLICIT = 906 };
 
 static standin_state state = {.major = 9, .version = 13000};
 
@@ -43,6 +43,12 @@ static CUresult count(int *counter, int change)
     if (result == CUDA_SUCCESS || (change < 0 && result == ILLEGAL_ADDRESS))
         *counter += change;
     return result;
+}
+
+/* For the calls that a capture on another stream forbids, unless the thread's mode is relaxed. */
+static void note_unsafe_call(void)
+{
+    state.broke_capture |= state.capturing && state.capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
 }
 
 static CUresult move(void *to, const void *from, size_t bytes, CUstream stream)
@@ -79,7 +85,7 @@ CUresult cuGetErrorString(CUresult error, const char **meaning)
 
 CUresult cuDeviceGetCount(int *devices)
 {
-    *devices = 1;
+    *devices = 1 + state.has_second_device;
     return CUDA_SUCCESS;
 }
 
@@ -104,9 +110,10 @@ CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice gpu)
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice gpu)
 {
-    (void)gpu;
     if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
         *value = 4;
+    else if (gpu == 1)
+        *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0;
     else
         *value =
             attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? state.major : state.minor;
@@ -132,9 +139,12 @@ CUresult cuCtxPopCurrent_v2(CUcontext *context)
     return count(&state.bound_contexts, -1);
 }
 
-CUresult cuCtxSynchronize(void)
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
 {
-    return health();
+    const CUstreamCaptureMode previous = state.capture_mode;
+    state.capture_mode = *mode;
+    *mode = previous;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
@@ -159,14 +169,30 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
     return health();
 }
 
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
+{
+    *status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return state.capturing && stream == STANDIN_LEGACY_STREAM ? CAPTURE_IMPLICIT : health();
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
+{
+    (void)stream, (void)event, (void)flags;
+    state.followed_stream = state.recorded_stream;
+    return health();
+}
+
 CUresult cuStreamSynchronize(CUstream stream)
 {
     (void)stream;
+    note_unsafe_call();
+    state.waits++;
     return health();
 }
 
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes)
 {
+    note_unsafe_call();
     const CUresult result = state.full ? CUDA_ERROR_OUT_OF_MEMORY : count(&state.allocations, 1);
     if (result == CUDA_SUCCESS)
         *address = (uintptr_t)calloc(bytes, 1);
@@ -175,6 +201,8 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes)
 
 CUresult cuMemFree_v2(CUdeviceptr address)
 {
+    note_unsafe_call();
+    state.waits++;
     free((void *)(uintptr_t)address);
     return count(&state.allocations, -1);
 }
@@ -243,7 +271,9 @@ CUresult cuEventDestroy_v2(CUevent event)
 
 CUresult cuEventRecord(CUevent event, CUstream stream)
 {
-    (void)event, (void)stream;
+    (void)event;
+    state.recorded_stream = stream;
+    state.broke_capture |= state.capturing && stream == STANDIN_LEGACY_STREAM;
     return health();
 }
 

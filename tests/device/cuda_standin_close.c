@@ -7,6 +7,7 @@ void cuda_standin_close(wf_context *context)
     assert_int_equal(driver->bound_contexts, 0);
     wf_close(context);
     assert_int_equal(driver->bound_contexts, 0);
+    assert_int_equal(driver->capture_mode, 0);
     assert_int_equal(driver->allocations, 0);
     assert_int_equal(driver->modules, 0);
     assert_int_equal(driver->streams, 0);

@@ -38,6 +38,7 @@ suites += {
   },
   'cuda_faults': {
     'sources': [child, standin_close],
+    'programs': nvrtc_builtins,
     # Loaded at the start, though nothing calls them by name.
     'dependencies': declare_dependency(
       link_args: [
@@ -49,6 +50,7 @@ suites += {
       link_with: [cuda_standin, nvrtc_standin, cuda_incomplete],
     ),
   },
+  'cuda_streams': {'devices': ['cuda']},
   'declarations': {'dependencies': declare_dependency(compile_args: vendor_folders)},
   'device': {'devices': every_device, 'sources': child},
   'disk_cache': {'devices': compiled_devices, 'sources': child},
@@ -56,6 +58,7 @@ suites += {
   'interop': {'devices': every_device},
   'llvm_math': {'devices': ['cpu']},
   'oclgrind': {'sources': [child, files('../support/random_graph.c')]},
+  'opencl_memory': {'devices': ['opencl']},
   'workers': {},
 }
 

@@ -2,6 +2,7 @@
 #include "jit/cuda/cuda_api.h"
 #include "tests/device/cuda_standin.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,9 @@
 #define DECLARE(result, name, parameters) result name parameters;
 NVRTC_FUNCTIONS(DECLARE)
 
-enum { INVALID_OPTION = 5, COMPILATION = 6, OUTPUT_BYTES = 64 };
+enum { INVALID_OPTION = 5, COMPILATION = 6, NO_BUILTINS = 7, OUTPUT_BYTES = 64 };
 
-static const int architectures[] = {70, 80, 90};
+static const int architectures[] = {50, 70, 80, 90};
 static const char complaint[] = "the stand-in's log";
 
 struct nvrtc_program {
@@ -53,7 +54,8 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *unit, const char *source, const cha
                                int header_count, const char *const *headers,
                                const char *const *header_names)
 {
-    (void)source, (void)name, (void)header_count, (void)headers, (void)header_names;
+    cuda_standin()->source_has_atomic_add = strstr(source, "atomicAdd") != NULL;
+    (void)name, (void)header_count, (void)headers, (void)header_names;
     const nvrtcResult result = health();
     if (result == NVRTC_SUCCESS) {
         *unit = calloc(1, sizeof **unit);
@@ -72,6 +74,9 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram *unit)
 nvrtcResult nvrtcCompileProgram(nvrtcProgram unit, int count, const char *const *options)
 {
     static const char machine[] = "--gpu-architecture=";
+    /* As if this folder were off the loader's path. */
+    if (!dlopen("libnvrtc-builtins.so.12.0", RTLD_LAZY | RTLD_NOLOAD))
+        return NO_BUILTINS;
     for (int at = 0; at < count; at++) {
         if (strcmp(options[at], "--minimal") == 0)
             return INVALID_OPTION;
