@@ -8,6 +8,7 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
 slow_on_opencl = ['embedding', 'examples', 'fast_math', 'gradient', 'long_graphs', 'random_graphs', 'workloads']
+slow_on_opencl += 'product_libraries'
 
 # The calls that support/faults.c takes over.
 wrapping = []

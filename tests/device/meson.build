@@ -27,6 +27,12 @@ cuda_incomplete = shared_library(
   include_directories: internal_includes,
   c_args: ['-DcuLaunchKernel=absent_launch', '-DnvrtcGetCUBIN=absent_cubin'],
 )
+blas_openmp = shared_library(
+  'blas_openmp',
+  'blas_openmp.c',
+  include_directories: internal_includes,
+  dependencies: dependency('openmp', required: false),
+)
 standin_close = files('cuda_standin_close.c')
 child = files('child.c')
 
@@ -59,6 +65,14 @@ suites += {
   'llvm_math': {'devices': ['cpu']},
   'oclgrind': {'sources': [child, files('../support/random_graph.c')]},
   'opencl_memory': {'devices': ['opencl']},
+  'product_libraries': {
+    'devices': compiled_devices,
+    'sources': child,
+    'programs': blas_openmp,
+    'dependencies': declare_dependency(
+      compile_args: '-DOPENMP_BLAS="@0@"'.format(blas_openmp.full_path()),
+    ),
+  },
   'workers': {},
 }
 
