@@ -11,6 +11,10 @@ enum { ERROR_MESSAGE_BYTES = 4096 };
 /* An argument may be wf_last_error(), to put context around an earlier message. */
 PRINTF_LIKE(1, 2) void error_format(const char *format, ...);
 
+/* Makes the message begin "NAME: ", in place of the names of the steps that it came through. With a
+ * length of 0, it only drops those. */
+void error_rename(const char *name, size_t length);
+
 /* Sets the message and gives `status`. A macro, so that static analysis sees the value. */
 #define error_set(status, ...) (error_format(__VA_ARGS__), (status))
 #define error_out_of_memory() error_set(WF_ERROR_MEMORY, "out of host memory")

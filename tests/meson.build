@@ -53,6 +53,7 @@ suites = {
   'gradient': {'devices': every_device},
   'guard_pages': {'devices': ['cpu']},
   'indexing': {'devices': every_device},
+  'messages': {},
   'npy': {'devices': every_device},
   'lifetime': {'devices': every_device},
   'limits': {},

@@ -10,8 +10,6 @@ void call_check(call *current, wf_status status)
 {
     if (status == WF_OK || current->failed)
         return;
-    const span name = function_first_name(current->callee->names);
-    error_format("%.*s: %s", SPAN_PRINTED(name), wf_last_error());
     current->failed = true;
     current->failure = array_error(status);
 }
@@ -56,9 +54,20 @@ wf_array call_array_or(call *current, int parameter, wf_array fallback)
                                                           : fallback;
 }
 
+wf_array call_as_array(call *current, wf_array array)
+{
+    return wf_is_weak(array) ? wf_full(call_context(current), WF_NO_DTYPE, WF_SHAPE(), array)
+                             : array;
+}
+
+wf_array call_subject(call *current)
+{
+    return call_as_array(current, call_array(current, 0));
+}
+
 wf_array call_flattened_without_axis(call *current, int parameter, int axis)
 {
-    const wf_array x = call_array(current, parameter);
+    const wf_array x = call_as_array(current, call_array(current, parameter));
     return value_is_given(&current->arguments[axis]) ? x : wf_reshape(x, WF_SHAPE(-1));
 }
 
@@ -157,4 +166,17 @@ wf_axes call_axes(call *current, int parameter)
         return WF_ALL_AXES;
     const wf_shape listed = call_shape(current, parameter);
     return wf_axes_make((size_t)listed.rank, listed.extents);
+}
+
+void call_mention_unnamed(const bindings *bound)
+{
+    for (size_t position = 0; position < bound->count; position++) {
+        if (binding_name(bound, position).length == 0) {
+            error_format("%s%s an argument that is not a plain variable has no name: use its "
+                         "position, as in $%zu",
+                         wf_last_error(), strchr(wf_last_error(), '?') ? " Also," : ";",
+                         position + 1);
+            return;
+        }
+    }
 }

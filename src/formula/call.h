@@ -33,6 +33,11 @@ double call_real(call *current, int parameter, double fallback);
 bool call_truth(call *current, int parameter, bool fallback);
 wf_dtype call_dtype(call *current, int parameter, wf_dtype fallback);
 
+/* A number becomes an array of rank 0, as it does in NumPy's functions that are not element-wise.
+ * The subject is the first argument. */
+wf_array call_as_array(call *current, wf_array array);
+wf_array call_subject(call *current);
+
 /* The array, flattened if the parameter `axis` is absent or None. */
 wf_array call_flattened_without_axis(call *current, int parameter, int axis);
 
@@ -43,5 +48,8 @@ wf_axes call_axes(call *current, int parameter);
 /* The same conversions for a part of an argument. */
 wf_array call_item_array(call *current, int parameter, const value *item);
 wf_shape call_item_shape(call *current, int parameter, const value *item);
+
+/* Adds to the message about an unknown name how to reach an argument that has none. */
+void call_mention_unnamed(const bindings *bound);
 
 #endif

@@ -91,7 +91,9 @@ void suggestion_offer(suggestion *search, span name)
         return;
     const int distance = edit_distance(search->wanted, name);
     const int allowed = 1 + (int)search->wanted.length / 4;
-    if (distance <= allowed && (!search->best.start || distance < search->distance)) {
+    /* Any two names of one letter are one edit apart. */
+    if (distance <= allowed && distance < (int)search->wanted.length &&
+        (!search->best.start || distance < search->distance)) {
         search->best = name;
         search->distance = distance;
     }

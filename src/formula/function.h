@@ -37,6 +37,7 @@ extern const function functions_create[], functions_index[], functions_product[]
 
 /* NULL if there is none. */
 const function *function_find(span name);
+bool function_is_unsupported(span name); /* NumPy has it */
 void function_offer_names(suggestion *search);
 
 /* The position of the parameter with this name, or -1. */

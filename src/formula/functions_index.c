@@ -13,7 +13,7 @@ static value call_take_along_axis(call *current)
 {
     const bool flattens = current->arguments[2].kind == VALUE_NONE;
     const wf_array x =
-        flattens ? call_flattened_without_axis(current, 0, 2) : call_array(current, 0);
+        flattens ? call_flattened_without_axis(current, 0, 2) : call_subject(current);
     const wf_array indices = call_array(current, 1);
     return value_of(wf_take_along_axis(x, indices, call_axis(current, 2, -1)));
 }
@@ -37,7 +37,7 @@ static value scatter_with(call *current,
                           wf_array (*scatter)(wf_array, wf_array, wf_array, int, wf_scatter_mode),
                           int usual_axis)
 {
-    const wf_array x = call_array(current, 0), indices = call_array(current, 1);
+    const wf_array x = call_subject(current), indices = call_array(current, 1);
     const wf_array values = call_array(current, 2);
     const int axis = call_axis(current, 3, usual_axis);
     return value_of(scatter(x, indices, values, axis, scatter_mode(current)));
@@ -55,7 +55,7 @@ static value call_scatter_along_axis(call *current)
 
 static value call_nonzero(call *current)
 {
-    const wf_array rows = wf_nonzero(call_array(current, 0));
+    const wf_array rows = wf_nonzero(call_subject(current));
     value tuple = value_of(rows);
     if (wf_check(rows) != WF_OK)
         return tuple;
@@ -66,10 +66,14 @@ static value call_nonzero(call *current)
     return tuple;
 }
 
+static value call_flatnonzero(call *current)
+{
+    return value_of(wf_flatnonzero(call_subject(current)));
+}
+
 static value call_bincount(call *current)
 {
-    const wf_array x = call_array(current, 0),
-                   weights = call_array_or(current, 1, (wf_array){0, 0});
+    const wf_array x = call_subject(current), weights = call_array_or(current, 1, (wf_array){0, 0});
     return value_of(wf_bincount(x, weights, call_integer(current, 2, 0)));
 }
 
@@ -81,7 +85,7 @@ const function functions_index[] = {
     {"scatter", call_scatter, SCATTER},
     {"scatter_along_axis", call_scatter_along_axis, SCATTER},
     {"nonzero", call_nonzero, .parameters = {"x|a"}, 1, 1, .storage = WF_MAX_RANK},
-    {"flatnonzero", .unary = wf_flatnonzero, .parameters = {"x|a"}, 1, 1},
+    {"flatnonzero", call_flatnonzero, .parameters = {"x|a"}, 1, 1},
     {"bincount", call_bincount, .parameters = {"x", "weights", "minlength"}, 1, 3},
     {.names = NULL},
 };

@@ -11,7 +11,7 @@ static wf_array convert(wf_array array, wf_dtype dtype)
 
 static value call_plain(call *current)
 {
-    const wf_array x = call_array(current, 0);
+    const wf_array x = call_subject(current);
     const wf_axes axes = call_axes(current, 1);
     return value_of(current->callee->reduction(x, axes, call_truth(current, 2, false)));
 }
@@ -20,18 +20,18 @@ static value call_plain(call *current)
 static value call_extreme(call *current)
 {
     const value *axis = &current->arguments[1];
-    if (axis->kind == VALUE_ARRAY && !value_is_integer(axis))
+    if (axis->kind == VALUE_ARRAY &&
+        (!value_is_integer(axis) || wf_is_weak(call_array(current, 0))))
         call_fail(current, WF_ERROR_TYPE,
-                  "the second argument is an axis, not %s; minimum and "
-                  "maximum compare two arrays",
-                  value_describe(axis));
+                  "the second argument is an axis of the first; minimum and maximum compare two "
+                  "arrays or numbers");
     return call_plain(current);
 }
 
 static value call_typed(call *current)
 {
     const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
-    const wf_array x = convert(call_array(current, 0), dtype);
+    const wf_array x = convert(call_subject(current), dtype);
     const wf_axes axes = call_axes(current, 1);
     return value_of(
         convert(current->callee->reduction(x, axes, call_truth(current, 3, false)), dtype));
@@ -40,7 +40,7 @@ static value call_typed(call *current)
 static value call_spread(call *current, wf_array (*spread)(wf_array, wf_axes, bool, double))
 {
     const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
-    const wf_array x = convert(call_array(current, 0), dtype);
+    const wf_array x = convert(call_subject(current), dtype);
     const wf_axes axes = call_axes(current, 1);
     const bool keepdims = call_truth(current, 3, false);
     return value_of(convert(spread(x, axes, keepdims, call_real(current, 4, 0)), dtype));

@@ -9,13 +9,13 @@ enum { FEW_ARRAYS = 16 };
 
 static value with_shape(call *current, wf_array (*view)(wf_array, wf_shape))
 {
-    const wf_array x = call_array(current, 0);
+    const wf_array x = call_subject(current);
     return value_of(view(x, call_shape(current, 1)));
 }
 
 static value with_axes(call *current, wf_array (*view)(wf_array, wf_axes))
 {
-    const wf_array x = call_array(current, 0);
+    const wf_array x = call_subject(current);
     return value_of(view(x, call_axes(current, 1)));
 }
 
@@ -53,12 +53,17 @@ static value call_expand_dims(call *current)
 {
     if (value_is_given(&current->arguments[1]))
         return with_axes(current, wf_expand_dims);
-    return value_of(wf_expand_dims(call_array(current, 0), WF_AXES(0)));
+    return value_of(wf_expand_dims(call_subject(current), WF_AXES(0)));
 }
 
 static wf_array flatten(wf_array x)
 {
     return wf_check(x) == WF_OK ? wf_reshape(x, WF_SHAPE(wf_size(x))) : x;
+}
+
+static value call_ravel(call *current)
+{
+    return value_of(flatten(call_subject(current)));
 }
 
 static int position_of_axis(call *current, int64_t axis, int rank)
@@ -72,7 +77,7 @@ static int position_of_axis(call *current, int64_t axis, int rank)
 
 static value swap_axes(call *current, int64_t first, int64_t second)
 {
-    const wf_array x = call_array(current, 0);
+    const wf_array x = call_subject(current);
     call_check(current, wf_check(x));
     wf_axes order = {.count = wf_rank(x)};
     for (int axis = 0; axis < order.count; axis++)
@@ -92,12 +97,15 @@ static value call_swapaxes(call *current)
 
 static value call_matrix_transpose(call *current)
 {
+    const int rank = wf_rank(call_subject(current));
+    if (rank == 0 || rank == 1)
+        call_fail(current, WF_ERROR_ARGUMENT, "needs at least 2 axes, not %d", rank);
     return swap_axes(current, -2, -1);
 }
 
 static value call_moveaxis(call *current)
 {
-    const wf_array x = call_array(current, 0);
+    const wf_array x = call_subject(current);
     call_check(current, wf_check(x));
     const wf_axes sources = call_axes(current, 1), destinations = call_axes(current, 2);
     if (sources.count != destinations.count)
@@ -126,7 +134,7 @@ static value call_moveaxis(call *current)
 /* The shifts and the axes broadcast against each other, and the rolls add up. */
 static value call_roll(call *current)
 {
-    wf_array x = call_array(current, 0);
+    wf_array x = call_subject(current);
     const wf_shape shifts = call_shape(current, 1);
     const wf_axes axes = call_axes(current, 2);
     const bool one_each = shifts.rank == axes.count;
@@ -154,7 +162,7 @@ static wf_pad_mode pad_mode(call *current)
 /* The widths are n, (before, after), or one of those for each axis. */
 static value call_pad(call *current)
 {
-    const wf_array x = call_array(current, 0);
+    const wf_array x = call_subject(current);
     const value *widths = &current->arguments[1];
     const bool per_axis = value_is_sequence(widths) && widths->depth > 1;
     const int32_t count = per_axis ? widths->count : 1;
@@ -189,7 +197,8 @@ static value join(call *current, wf_array (*joiner)(int, size_t, const wf_array 
     if (!arrays)
         return value_of(array_error(error_out_of_memory()));
     for (int32_t at = 0; at < parts->count; at++) {
-        const wf_array part = call_item_array(current, 0, &parts->items[at]);
+        const wf_array part =
+            call_as_array(current, call_item_array(current, 0, &parts->items[at]));
         arrays[at] = flat ? flatten(part) : part;
     }
     const wf_array joined = joiner(axis, (size_t)parts->count, arrays);
@@ -211,7 +220,7 @@ static value call_stack(call *current)
 const function functions_view[] = {
     {"reshape", call_reshape, .parameters = {"x|a", "shape|newshape"}, 2, 2,
      .method_gathers = true},
-    {"ravel|flatten", .unary = flatten, .parameters = {"x|a"}, 1, 1},
+    {"ravel|flatten", call_ravel, .parameters = {"x|a"}, 1, 1},
     {"permute_dims|transpose", call_permute_dims, .parameters = {"x|a", "axes"}, 1, 2,
      .method_gathers = true},
     {"T", .unary = wf_transpose, .parameters = {"x"}, 1, 1, .is_attribute = true},

@@ -27,6 +27,18 @@ static wf_array error_at(const machine *state, int32_t position, wf_status statu
     return array_error(status);
 }
 
+/* The message names what the formula says, not the operations that it is composed of. */
+static wf_array error_in_step(const machine *state, const instruction *step, wf_status status)
+{
+    span name = {state->compiled->source + step->position, 0};
+    while (step->code == OPCODE_CALL && character_in_name(name.start[name.length]))
+        name.length++;
+    if (step->code == OPCODE_OPERATOR)
+        name = function_first_name(step->callee->names);
+    error_rename(name.start, name.length);
+    return error_at(state, step->position, status);
+}
+
 static wf_status explain_unbound(const machine *state, span name, int64_t problem)
 {
     if (problem == BINDING_AMBIGUOUS)
@@ -52,6 +64,7 @@ static wf_status explain_unbound(const machine *state, span name, int64_t proble
     constant_offer_names(&search);
     error_format("unknown name '%.*s'", SPAN_PRINTED(name));
     suggestion_report(&search);
+    call_mention_unnamed(state->bound);
     return WF_ERROR_FORMULA;
 }
 
@@ -342,7 +355,7 @@ static bool run_instructions(machine *state, const instruction *step, const inst
     for (; step < end; step++) {
         const wf_status status = run_instruction(state, step);
         if (status != WF_OK) {
-            *failure = error_at(state, step->position, status);
+            *failure = error_in_step(state, step, status);
             return false;
         }
     }

@@ -24,5 +24,6 @@ library_sources += files(
   'shortcut.c',
   'subscript.c',
   'token.c',
+  'unsupported.c',
   'value.c',
 )

@@ -45,6 +45,11 @@ wf_status parser_unexpected(const parser *state, const char *wanted)
 
 wf_status parser_unknown_name(const parser *state, const token *name, const char *what)
 {
+    if (function_find(name->text))
+        return FAIL_AT(state, name, "'%.*s' is a function, and can only be called, as in %.*s(...)",
+                       SPAN_PRINTED(name->text), SPAN_PRINTED(name->text));
+    if (function_is_unsupported(name->text))
+        return FAIL_AT(state, name, "NumPy's '%.*s' is not supported", SPAN_PRINTED(name->text));
     suggestion search = {.wanted = name->text};
     function_offer_names(&search);
     constant_offer_names(&search);

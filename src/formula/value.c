@@ -236,7 +236,8 @@ static wf_array stack_rows(wf_context *context, const value *sequence)
         return array_error(error_out_of_memory());
     for (int32_t at = 0; at < sequence->count; at++)
         rows[at] = row_of(context, &sequence->items[at]);
-    const wf_array stacked = wf_stack(0, (size_t)sequence->count, rows);
+    const size_t count = (size_t)sequence->count;
+    const wf_array stacked = array_rename_failure("", wf_stack(0, count, rows), count, rows);
     free(rows);
     return stacked;
 }

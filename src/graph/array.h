@@ -7,6 +7,11 @@
 /* An error array that carries `status` and the thread's latest message. */
 wf_array array_error(wf_status status);
 
+/* For an operation that is composed of others. If `result` is a failure of one of those steps, and
+ * not an input's, gives the same failure in `caller`'s name. */
+wf_array array_rename_failure(const char *caller, wf_array result, size_t count,
+                              const wf_array *inputs);
+
 /* Marks a weak scalar as written in a formula, so that it is a constant in the kernel and not a
  * parameter. A function of literals alone is a literal. */
 wf_array array_literal(wf_array weak);

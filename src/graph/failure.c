@@ -60,6 +60,19 @@ wf_status failure_report(wf_array error)
     return status > WF_OK && status <= WF_ERROR_SPLIT ? (wf_status)status : WF_ERROR_HANDLE;
 }
 
+wf_array array_rename_failure(const char *caller, wf_array result, size_t count,
+                              const wf_array *inputs)
+{
+    if (tag_kind_of(result) != TAG_ERROR)
+        return result;
+    for (size_t at = 0; at < count; at++)
+        if (tag_kind_of(inputs[at]) == TAG_ERROR)
+            return result;
+    const wf_status status = failure_report(result);
+    error_rename(caller, strlen(caller));
+    return array_error(status);
+}
+
 wf_array wf_fail(const char *message)
 {
     return array_error(error_set(WF_ERROR_USER, "%s", message ? message : "failed"));

@@ -64,8 +64,11 @@ static wf_status begin(const char *caller, wf_array array, wf_array indices, int
 
 static wf_array finish(const indexing *job, wf_status status, wf_array result)
 {
-    return wf_scope_return(job->scope, status == WF_OK ? split_rename_refusal(job->caller, result)
-                                                       : array_error(status));
+    result =
+        status == WF_OK
+            ? array_rename_failure(job->caller, split_rename_refusal(job->caller, result), 0, NULL)
+            : array_error(status);
+    return wf_scope_return(job->scope, result);
 }
 
 /* For indices of the array's own rank. */

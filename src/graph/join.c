@@ -85,7 +85,8 @@ wf_array wf_pad(wf_array array, wf_shape before, wf_shape after, wf_pad_mode mod
     if (status != WF_OK || mode != WF_PAD_CONSTANT)
         return view_finish(&made, status);
     const wf_scope scope = wf_scope_begin();
-    return wf_scope_return(scope, fill_outside(&made, value));
+    return wf_scope_return(scope,
+                           array_rename_failure("pad", fill_outside(&made, value), 1, &value));
 }
 
 typedef struct joint {
@@ -96,7 +97,7 @@ typedef struct joint {
     int axis;
 } joint;
 
-static wf_status add_piece(joint *whole, const node *piece, size_t position)
+static wf_status add_piece(joint *whole, const node *first, const node *piece, size_t position)
 {
     bool fits = piece->rank == whole->shape.rank;
     for (int axis = 0; fits && axis < piece->rank; axis++)
@@ -105,7 +106,7 @@ static wf_status add_piece(joint *whole, const node *piece, size_t position)
         return error_set(WF_ERROR_SHAPE,
                          "%s: array %zu has shape %s, which does not join %s along axis %d",
                          whole->caller, position, SHAPE_TEXT(piece->rank, piece->extents),
-                         SHAPE_TEXT(whole->shape.rank, whole->shape.extents), whole->axis);
+                         SHAPE_TEXT(first->rank, first->extents), whole->axis);
     int64_t size;
     whole->shape.extents[whole->axis] += piece->extents[whole->axis];
     return shape_size(whole->shape.rank, whole->shape.extents, &size);
@@ -121,7 +122,7 @@ static wf_status measure_operands(joint *whole, size_t count, const operand *pie
     whole->shape = node_shape(pieces[0].array);
     TRY(axis_resolve(whole->caller, whole->axis, whole->shape.rank, &whole->axis));
     for (size_t at = 1; at < count; at++)
-        TRY(add_piece(whole, pieces[at].array, at));
+        TRY(add_piece(whole, pieces[0].array, pieces[at].array, at));
     return split_check_join(whole->caller, count, pieces, whole->axis,
                             whole->shape.extents[whole->axis]);
 }
@@ -200,11 +201,30 @@ wf_array wf_concat(int axis, size_t count, const wf_array *arrays)
     return wf_scope_return(scope, join(&(joint){.caller = "concat", .axis = axis}, count, arrays));
 }
 
+/* Gives the context of the first that is not a number. */
+static wf_status check_layers(size_t count, const wf_array *arrays, wf_context **context)
+{
+    TRY(check_pieces("stack", count, arrays));
+    for (size_t at = 0; at < count; at++)
+        TRY(wf_check(arrays[at]));
+    const wf_shape first = wf_shape_of(arrays[0]);
+    for (size_t at = 0; at < count; at++) {
+        const wf_shape shape = wf_shape_of(arrays[at]);
+        if (!shape_equal(&shape, &first))
+            return error_set(WF_ERROR_SHAPE, "stack: item %zu has shape %s, but the first has %s",
+                             at, SHAPE_TEXT(shape.rank, shape.extents),
+                             SHAPE_TEXT(first.rank, first.extents));
+        if (!*context && !wf_is_weak(arrays[at]))
+            *context = wf_context_of(arrays[at]);
+    }
+    return *context ? WF_OK
+                    : error_set(WF_ERROR_ARGUMENT, "stack: needs an array, not numbers alone");
+}
+
 wf_array wf_stack(int axis, size_t count, const wf_array *arrays)
 {
-    wf_status status = check_pieces("stack", count, arrays);
-    if (status == WF_OK)
-        status = wf_check(arrays[0]);
+    wf_context *context = NULL;
+    wf_status status = check_layers(count, arrays, &context);
     if (status == WF_OK)
         status = axis_resolve("stack", axis, wf_rank(arrays[0]) + 1, &axis);
     if (status != WF_OK)
@@ -213,8 +233,12 @@ wf_array wf_stack(int axis, size_t count, const wf_array *arrays)
     if (!expanded)
         return array_error(error_out_of_memory());
     const wf_scope scope = wf_scope_begin();
-    for (size_t at = 0; at < count; at++)
-        expanded[at] = wf_expand_dims(arrays[at], WF_AXES(axis));
+    for (size_t at = 0; at < count; at++) {
+        const wf_array layer = wf_is_weak(arrays[at])
+                                   ? wf_full(context, WF_NO_DTYPE, WF_SHAPE(), arrays[at])
+                                   : arrays[at];
+        expanded[at] = wf_expand_dims(layer, WF_AXES(axis));
+    }
     const wf_array result = join(&(joint){.caller = "stack", .axis = axis}, count, expanded);
     free(expanded);
     return wf_scope_return(scope, result);

@@ -158,6 +158,9 @@ static wf_status multiply_matrices(const factors *job, wf_array *product)
     const bool is_large = suits_library(job, &result, depth);
     if (is_large && product_check(job->context->device, job->dtype) == WF_OK)
         *product = multiply_by_library(job, &result);
+    else if (result.rank == WF_MAX_RANK)
+        return error_set(WF_ERROR_LIMIT, "%s: an operand's rank, %d, is past the limit of %d",
+                         job->caller, WF_MAX_RANK, WF_MAX_RANK - 1);
     else
         *product = sum_of_products(job->dtype, wf_expand_dims(job->arrays[0], WF_AXES(-1)),
                                    wf_expand_dims(job->arrays[1], WF_AXES(-3)), -2,
@@ -200,14 +203,25 @@ static wf_status move_axis_last(factors *job, int side, int axis)
     return wf_check(job->arrays[side]);
 }
 
+static wf_status check_vectors(const factors *job)
+{
+    wf_shape first = wf_shape_of(job->arrays[0]);
+    const wf_shape second = wf_shape_of(job->arrays[1]);
+    if (first.extents[first.rank - 1] != second.extents[second.rank - 1])
+        return refuse_shapes(job, "the vectors differ in length");
+    if (!shape_broadcast(&first, (int)second.rank, second.extents))
+        return refuse_shapes(job, "the other axes do not broadcast");
+    return WF_OK;
+}
+
 wf_array wf_vecdot(wf_array x, wf_array y, int axis)
 {
     factors job;
     wf_status status = begin("vecdot", x, y, &job);
     for (int side = 0; side < 2 && status == WF_OK; side++)
         status = move_axis_last(&job, side, axis);
-    if (status == WF_OK && wf_extent(job.arrays[0], -1) != wf_extent(job.arrays[1], -1))
-        status = refuse_shapes(&job, "the vectors differ in length");
+    if (status == WF_OK)
+        status = check_vectors(&job);
     return wf_scope_return(
         job.scope,
         status == WF_OK
@@ -220,7 +234,8 @@ wf_array wf_outer(wf_array x, wf_array y)
 {
     const wf_scope scope = wf_scope_begin();
     const wf_array column = wf_reshape(x, WF_SHAPE(-1, 1));
-    const wf_array product = wf_mul(column, wf_reshape(y, WF_SHAPE(-1)));
-    const bool is_fresh = tag_kind_of(x) != TAG_ERROR && tag_kind_of(y) != TAG_ERROR;
-    return wf_scope_return(scope, is_fresh ? split_rename_refusal("outer", product) : product);
+    wf_array product = wf_mul(column, wf_reshape(y, WF_SHAPE(-1)));
+    if (tag_kind_of(x) != TAG_ERROR && tag_kind_of(y) != TAG_ERROR)
+        product = array_rename_failure("outer", split_rename_refusal("outer", product), 0, NULL);
+    return wf_scope_return(scope, product);
 }

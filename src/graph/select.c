@@ -112,10 +112,29 @@ wf_array wf_take_mask(wf_array array, wf_array mask)
     return finish(scope, status, array);
 }
 
+/* The first axis, which goes along the selection, is checked when the count is known. */
+static wf_status check_rows(wf_array value, const wf_shape *merged)
+{
+    TRY(wf_check(value));
+    const wf_shape given = wf_shape_of(value);
+    bool fits = given.rank <= merged->rank;
+    for (int64_t back = 1; fits && back <= given.rank && back < merged->rank; back++) {
+        const int64_t extent = given.extents[given.rank - back];
+        fits = extent == 1 || extent == merged->extents[merged->rank - back];
+    }
+    if (fits)
+        return WF_OK;
+    return error_set(
+        WF_ERROR_SHAPE,
+        "set_mask: a value of shape %s does not fit a list of the selected items, each of shape %s",
+        SHAPE_TEXT(given.rank, given.extents), SHAPE_TEXT(merged->rank - 1, merged->extents + 1));
+}
+
 /* Gives `value` the shape `merged`, with its rows at the places where the mask is true. */
 static wf_status spread_value(wf_array array, wf_array mask, wf_shape merged, wf_array *value)
 {
     wf_context *context = wf_context_of(array);
+    TRY(check_rows(*value, &merged));
     if (wf_rank(*value) == merged.rank && wf_extent(*value, 0) != 1) {
         selection found;
         TRY(select_true("set_mask", mask, &found));
@@ -127,7 +146,8 @@ static wf_status spread_value(wf_array array, wf_array mask, wf_shape merged, wf
         *value =
             found.count > 0 ? wf_take(*value, found.earlier, 0) : wf_sum(*value, WF_AXES(0), true);
     }
-    *value = wf_full(context, wf_dtype_of(array), merged, *value);
+    *value = array_rename_failure("set_mask", wf_full(context, wf_dtype_of(array), merged, *value),
+                                  0, NULL);
     return WF_OK;
 }
 

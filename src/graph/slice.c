@@ -1,4 +1,5 @@
 /* NumPy's basic indexing. */
+#include "src/graph/array.h"
 #include "src/graph/shape.h"
 #include "src/graph/view.h"
 
@@ -104,6 +105,7 @@ wf_array wf_set_slice(wf_array array, wf_array value, size_t count, const wf_ind
 {
     view made;
     const wf_status status = view_begin("set_slice", array, &made);
-    return view_finish_update(&made, status == WF_OK ? view_select(&made, count, items) : status,
-                              value);
+    const wf_array result = view_finish_update(
+        &made, status == WF_OK ? view_select(&made, count, items) : status, value);
+    return array_rename_failure("set_slice", result, 2, (const wf_array[]){array, value});
 }

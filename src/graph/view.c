@@ -74,10 +74,14 @@ static wf_array create_update(const view *made, wf_array value)
     fields.extents = made->source->extents;
     /* As in NumPy, the value may have more axes than the slice, if the extra ones are of extent 1.
      */
+    const wf_shape given = wf_shape_of(value);
     while (wf_rank(value) > made->shape.rank && wf_extent(value, 0) == 1)
         value = wf_squeeze(value, WF_AXES(0));
     const wf_status status = operand_node_to_build(
         "update", wf_full(context, fields.dtype, made->shape, value), &fields.operands[1]);
+    if (status == WF_ERROR_SHAPE && given.rank > 0)
+        error_format("cannot broadcast shape %s to %s", SHAPE_TEXT(given.rank, given.extents),
+                     SHAPE_TEXT(made->shape.rank, made->shape.extents));
     if (status != WF_OK)
         return array_error(status);
     wf_array result;
@@ -106,11 +110,19 @@ static wf_status reshape(view *made, wf_shape shape)
     TRY(rank_check(shape.rank));
     wf_shape known = shape;
     int unknown = -1;
-    for (int axis = 0; axis < shape.rank && unknown < 0; axis++)
+    for (int axis = 0; axis < shape.rank; axis++) {
+        if (shape.extents[axis] < (unknown < 0 ? -1 : 0))
+            return error_set(
+                WF_ERROR_SHAPE,
+                "reshape: shape %s may have one extent of -1, and no other that is negative",
+                SHAPE_TEXT(shape.rank, shape.extents));
         if (shape.extents[axis] == -1)
             known.extents[unknown = axis] = 1;
+    }
     int64_t size;
-    TRY(shape_size(known.rank, known.extents, &size));
+    if (shape_size(known.rank, known.extents, &size) != WF_OK)
+        return error_set(WF_ERROR_LIMIT, "reshape: shape %s is past the limit of 2^56 elements",
+                         SHAPE_TEXT(shape.rank, shape.extents));
     const int64_t wanted = made->source->size;
     if (unknown < 0 ? size != wanted : size == 0 || wanted % size != 0)
         return error_set(WF_ERROR_SHAPE, "reshape: cannot put the %" PRId64 " elements of %s in %s",
@@ -207,7 +219,8 @@ wf_array wf_permute_dims(wf_array array, wf_axes axes)
 
 wf_array wf_transpose(wf_array array)
 {
-    return wf_permute_dims(array, WF_ALL_AXES);
+    const wf_axes reversed = WF_ALL_AXES;
+    return view_over_axes("transpose", array, &reversed, permute);
 }
 
 wf_array wf_squeeze(wf_array array, wf_axes axes)

@@ -1,0 +1,47 @@
+/* The names in NumPy 2, its arrays and its linalg, fft and random modules that formulas lack. The
+ * nearest name that they have is no guide to these: `sort` is one letter from `sqrt`. */
+#include "src/formula/function.h"
+
+static const char names[] =
+    "accumulate|allclose|angle|append|apply_along_axis|apply_over_axes|argpartition|argsort|"
+    "argwhere|array2string|array_equal|array_equiv|array_repr|array_split|array_str|asanyarray|"
+    "asarray_chkfinite|ascontiguousarray|asfortranarray|asmatrix|at|atleast_1d|atleast_2d|"
+    "atleast_3d|average|bartlett|base|base_repr|beta|binary_repr|binomial|bitwise_count|"
+    "blackman|block|bmat|broadcast|broadcast_arrays|broadcast_shapes|busday_count|busday_offset|"
+    "busdaycalendar|byte|bytes_|byteswap|c_|can_cast|cdouble|char|character|choice|cholesky|"
+    "choose|clongdouble|column_stack|common_type|complex128|complex256|complex64|"
+    "complexfloating|compress|cond|conj|conjugate|convolve|copy|copyto|corrcoef|correlate|cov|"
+    "cross|csingle|ctypes|data|datetime64|datetime_as_string|datetime_data|default_rng|delete|"
+    "det|device|diag|diag_indices|diag_indices_from|diagflat|diagonal|digitize|divmod|dsplit|"
+    "dstack|dtypes|dump|dumps|ediff1d|eig|eigh|eigvals|eigvalsh|einsum|einsum_path|emath|empty|"
+    "empty_like|errstate|euler_gamma|exponential|extract|fft|fft2|fftfreq|fftn|fftshift|fill|"
+    "fill_diagonal|finfo|flags|flat|flatiter|flexible|fliplr|flipud|float128|float_power|"
+    "floating|fmax|fmin|format_float_positional|format_float_scientific|frexp|from_dlpack|"
+    "frombuffer|fromfile|fromfunction|fromiter|frompyfunc|fromregex|fromstring|gcd|generic|"
+    "genfromtxt|geomspace|get_printoptions|geterr|getfield|gradient|gumbel|hamming|hanning|"
+    "heaviside|histogram|histogram2d|histogram_bin_edges|histogramdd|hsplit|hstack|i0|ifft|"
+    "ifft2|ifftn|ifftshift|iinfo|imag|in1d|index_exp|indices|inexact|inner|insert|int_|intc|"
+    "integer|interp|intersect1d|inv|irfft|irfft2|is_busday|isclose|iscomplex|iscomplexobj|"
+    "isdtype|isfortran|isin|isnat|isneginf|isposinf|isreal|isrealobj|isscalar|issubdtype|item|"
+    "itemsize|iterable|ix_|kaiser|kron|laplace|lcm|ldexp|lexsort|lib|linalg|load|loadtxt|"
+    "logaddexp2|lognormal|logspace|long|longdouble|longlong|lstsq|ma|mask_indices|matrix|"
+    "matrix_norm|matrix_power|matrix_rank|matvec|may_share_memory|median|memmap|meshgrid|mgrid|"
+    "min_scalar_type|mintypecode|modf|multi_dot|nan_to_num|nanmedian|nanpercentile|nanquantile|"
+    "nbytes|ndarray|ndenumerate|ndindex|nditer|norm|number|object_|ogrid|packbits|partition|"
+    "percentile|permutation|piecewise|pinv|place|poisson|poly|poly1d|polyadd|polyder|polydiv|"
+    "polyfit|polyint|polymul|polynomial|polysub|polyval|printoptions|promote_types|ptp|put|"
+    "put_along_axis|putmask|qr|quantile|r_|rand|randn|ravel_multi_index|real|real_if_close|rec|"
+    "recarray|record|reduce|reduceat|repeat|require|resize|result_type|rfft|rfft2|rfftfreq|"
+    "rollaxis|roots|rot90|row_stack|s_|save|savetxt|savez|savez_compressed|searchsorted|seed|"
+    "select|set_printoptions|setdiff1d|seterr|setfield|setflags|setxor1d|shares_memory|short|"
+    "shuffle|signedinteger|sinc|slogdet|solve|sort|sort_complex|spacing|split|str_|strides|"
+    "strings|svd|svdvals|tensordot|timedelta64|to_device|tobytes|tofile|tolist|trace|trapezoid|"
+    "trapz|tri|tril|tril_indices|tril_indices_from|trim_zeros|triu|triu_indices|"
+    "triu_indices_from|ubyte|ufunc|uint|uintc|uintp|ulong|ulonglong|union1d|unique|unique_all|"
+    "unique_counts|unique_inverse|unique_values|unpackbits|unravel_index|unsignedinteger|"
+    "unstack|unwrap|ushort|vander|vdot|vecmat|vector_norm|vectorize|view|void|vsplit|vstack";
+
+bool function_is_unsupported(span name)
+{
+    return span_among(name, names);
+}
