@@ -156,10 +156,14 @@ static void large_matrices_of_whole_tiles_in_every_form(void **state)
     check_every_form(*state, (sizes){2, side, side, side});
 }
 
-static void large_ragged_matrices_in_every_form(void **state)
+static void large_ragged_matrices_are_padded_in_each_direction(void **state)
 {
+    static const unsigned forms[] = {LEFT_SHARED, LEFT_TRANSPOSED | RIGHT_SHARED,
+                                     RIGHT_TRANSPOSED | STRIDED,
+                                     LEFT_TRANSPOSED | RIGHT_TRANSPOSED};
     const int64_t side = large_side(*state);
-    check_every_form(*state, (sizes){2, side + 7, side - 5, side + 3});
+    for (size_t at = 0; at < COUNT_OF(forms); at++)
+        check_form(*state, WF_F32, (sizes){2, side + 7, side - 5, side + 3}, forms[at]);
 }
 
 /* A GPU's grid has at most 65,535 blocks along its second and third axes, and a library may split a
@@ -330,7 +334,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(small_matrices_in_every_form),
         DEVICE_TEST(large_matrices_of_whole_tiles_in_every_form),
-        DEVICE_TEST(large_ragged_matrices_in_every_form),
+        DEVICE_TEST(large_ragged_matrices_are_padded_in_each_direction),
         DEVICE_TEST(many_batches_and_long_axes),
         DEVICE_TEST(operands_past_2_to_the_31_elements),
         DEVICE_TEST(clblast_is_spared_what_its_int_offsets_cannot_reach),

@@ -1,6 +1,7 @@
 /* Sharing a CUDA stream and device memory with the rest of a program. No CUDA header is needed.
- * Weft works in the device's primary context, as the CUDA runtime does. Nothing here waits: work
- * on the context's stream is in order, and any other stream must synchronise with that one. */
+ * Weft works in the device's primary context, as the CUDA runtime does. Work on the context's
+ * stream is in order, and any other stream must synchronise with that one. Weft waits for no other
+ * stream, though the driver may when it loads a kernel or frees memory. */
 #ifndef WEFT_CUDA_H
 #define WEFT_CUDA_H
 
@@ -21,7 +22,8 @@ WF_API wf_array wf_cuda_wrap(wf_context *context, wf_dtype dtype, wf_shape shape
                              const int64_t *strides, const void *data, wf_release_callback release,
                              void *user);
 
-/* Evaluates, and lends the row-major result. */
+/* Evaluates, and lends the row-major result. Once it is released, the context's later work may
+ * overwrite it without waiting for non-blocking streams. */
 WF_API wf_status wf_cuda_pointer(wf_array array, const void **data, wf_export **owner);
 
 /* Evaluates, row-major, into device memory that no live array wraps. `bytes` must be the array's

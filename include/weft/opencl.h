@@ -15,9 +15,9 @@ WF_API wf_context *wf_opencl_open(void *queue);
 /* The cl_command_queue of any OpenCL context, valid until wf_close. */
 WF_API wf_status wf_opencl_queue(wf_context *context, void **queue);
 
-/* An array over a cl_mem of the queue's cl_context, which Weft does not retain. `offset` is the
- * position of the element whose indices are all 0. It and `strides` count elements; strides may
- * be zero or negative, and are NULL for row-major data. */
+/* An array over a buffer or sub-buffer of the queue's cl_context, which Weft does not retain.
+ * `offset` is the position of the element whose indices are all 0. It and `strides` count elements;
+ * strides may be zero or negative, and are NULL for row-major data. */
 WF_API wf_array wf_opencl_wrap(wf_context *context, wf_dtype dtype, wf_shape shape,
                                const int64_t *strides, void *memory, int64_t offset,
                                wf_release_callback release, void *user);
