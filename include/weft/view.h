@@ -54,7 +54,8 @@ typedef enum wf_pad_mode { WF_PAD_CONSTANT = 0, WF_PAD_EDGE = 1, WF_PAD_WRAP = 2
 WF_API wf_array wf_pad(wf_array array, wf_shape before, wf_shape after, wf_pad_mode mode,
                        wf_array value);
 
-/* Join along an existing axis, or along a new one. */
+/* Join along an existing axis, or along a new one. wf_stack takes a number as an array of rank 0.
+ */
 #define WF_CONCAT(axis, ...) wf_concat(axis, WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 #define WF_STACK(axis, ...) wf_stack(axis, WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 WF_API wf_array wf_concat(int axis, size_t count, const wf_array *arrays);

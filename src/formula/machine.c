@@ -35,7 +35,9 @@ static wf_array error_in_step(const machine *state, const instruction *step, wf_
         name.length++;
     if (step->code == OPCODE_OPERATOR)
         name = function_first_name(step->callee->names);
-    error_rename(name.start, name.length);
+    /* The manual lists what ranks refuse by the C function, so a subscript's refusal keeps that. */
+    if (name.length > 0 || status != WF_ERROR_SPLIT)
+        error_rename(name.start, name.length);
     return error_at(state, step->position, status);
 }
 
