@@ -81,7 +81,7 @@ static uint64_t *apply(wf_array matrices, int64_t batches, uint64_t *vectors)
 
 static uint64_t *probes(int64_t count)
 {
-    uint64_t *vectors = malloc((size_t)count * sizeof *vectors);
+    uint64_t *vectors = calloc((size_t)count, sizeof *vectors);
     for (int64_t at = 0; at < count; at++)
         vectors[at] = scramble((uint64_t)at) >> 8 | 1;
     return vectors;
