@@ -109,6 +109,10 @@ static void a_composed_function_fails_in_its_own_name_and_passes_on_an_earlier_f
                       at ? "mine: " : "pad: the integer");
         assert_begins(wf_outer(x, values[at]), at ? "mine: " : "outer: needs an array");
         assert_begins(wf_transpose(values[at]), at ? "mine: " : "transpose: needs an array");
+        assert_begins(wf_nanmean(values[at], WF_AXES(1), false), at ? "mine: " : "nanmean: ");
+        assert_begins(wf_nanargmax(values[at], WF_AXES(1), false), at ? "mine: " : "nanargmax: ");
+        assert_begins(wf_clip(x, wf_ones(*state, WF_F32, WF_SHAPE(2)), values[at]),
+                      at ? "mine: " : "clip: shapes");
         assert_begins(WF_STACK(0, x, values[at]), at ? "mine: " : "stack: item 1");
     }
 }

@@ -248,5 +248,5 @@ wf_array wf_clip(wf_array x, wf_array low, wf_array high)
         result = wf_maximum(result, bound_within(low, dtype));
     if (has_high)
         result = wf_minimum(result, bound_within(high, dtype));
-    return wf_scope_return(scope, result);
+    return wf_scope_return(scope, array_rename_failure("clip", result, 0, NULL));
 }

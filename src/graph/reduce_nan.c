@@ -12,6 +12,11 @@ static wf_array literal(double value)
     return array_literal(wf_real(value));
 }
 
+static wf_array named(const char *caller, wf_array array, wf_array result)
+{
+    return array_rename_failure(caller, result, 1, &array);
+}
+
 static wf_array reduce_replacing(reducer *reduce, double harmless, wf_array array, wf_axes axes,
                                  bool keepdims)
 {
@@ -24,12 +29,12 @@ static wf_array reduce_replacing(reducer *reduce, double harmless, wf_array arra
 
 wf_array wf_nansum(wf_array array, wf_axes axes, bool keepdims)
 {
-    return reduce_replacing(wf_sum, 0, array, axes, keepdims);
+    return named("nansum", array, reduce_replacing(wf_sum, 0, array, axes, keepdims));
 }
 
 wf_array wf_nanprod(wf_array array, wf_axes axes, bool keepdims)
 {
-    return reduce_replacing(wf_prod, 1, array, axes, keepdims);
+    return named("nanprod", array, reduce_replacing(wf_prod, 1, array, axes, keepdims));
 }
 
 static wf_array find_extreme(reducer *reduce, double harmless, wf_array if_none, wf_array array,
@@ -44,22 +49,26 @@ static wf_array find_extreme(reducer *reduce, double harmless, wf_array if_none,
 
 wf_array wf_nanmin(wf_array array, wf_axes axes, bool keepdims)
 {
-    return find_extreme(wf_min, INFINITY, wf_real(NAN), array, axes, keepdims);
+    return named("nanmin", array,
+                 find_extreme(wf_min, INFINITY, wf_real(NAN), array, axes, keepdims));
 }
 
 wf_array wf_nanmax(wf_array array, wf_axes axes, bool keepdims)
 {
-    return find_extreme(wf_max, -INFINITY, wf_real(NAN), array, axes, keepdims);
+    return named("nanmax", array,
+                 find_extreme(wf_max, -INFINITY, wf_real(NAN), array, axes, keepdims));
 }
 
 wf_array wf_nanargmin(wf_array array, wf_axes axes, bool keepdims)
 {
-    return find_extreme(wf_argmin, INFINITY, wf_int(-1), array, axes, keepdims);
+    return named("nanargmin", array,
+                 find_extreme(wf_argmin, INFINITY, wf_int(-1), array, axes, keepdims));
 }
 
 wf_array wf_nanargmax(wf_array array, wf_axes axes, bool keepdims)
 {
-    return find_extreme(wf_argmax, -INFINITY, wf_int(-1), array, axes, keepdims);
+    return named("nanargmax", array,
+                 find_extreme(wf_argmax, -INFINITY, wf_int(-1), array, axes, keepdims));
 }
 
 static wf_array widened(wf_array array)
@@ -77,11 +86,11 @@ wf_array wf_nanmean(wf_array array, wf_axes axes, bool keepdims)
 {
     const wf_dtype dtype = wf_dtype_of(array);
     if (!dtype_is_float(dtype))
-        return wf_mean(array, axes, keepdims);
+        return named("nanmean", array, wf_mean(array, axes, keepdims));
     const wf_scope scope = wf_scope_begin();
     const wf_array values = widened(array), total = wf_nansum(values, axes, keepdims);
-    return wf_scope_return(scope,
-                           wf_astype(wf_div(total, count_numbers(values, axes, keepdims)), dtype));
+    const wf_array mean = wf_div(total, count_numbers(values, axes, keepdims));
+    return wf_scope_return(scope, named("nanmean", array, wf_astype(mean, dtype)));
 }
 
 static wf_array find_spread(bool as_deviation, wf_array array, wf_axes axes, bool keepdims,
@@ -103,10 +112,10 @@ static wf_array find_spread(bool as_deviation, wf_array array, wf_axes axes, boo
 
 wf_array wf_nanvar(wf_array array, wf_axes axes, bool keepdims, double correction)
 {
-    return find_spread(false, array, axes, keepdims, correction);
+    return named("nanvar", array, find_spread(false, array, axes, keepdims, correction));
 }
 
 wf_array wf_nanstd(wf_array array, wf_axes axes, bool keepdims, double correction)
 {
-    return find_spread(true, array, axes, keepdims, correction);
+    return named("nanstd", array, find_spread(true, array, axes, keepdims, correction));
 }
