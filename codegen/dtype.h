@@ -4,42 +4,63 @@
 
 #include <weft/types.h>
 
-enum { DTYPE_COUNT = WF_F64 + 1 };
+/* TYPE_INDEX is the type of a kernel's loop variables and addresses. It is signed, never overflows,
+ * and is as wide as the kernel says. No array has it. */
+enum { DTYPE_COUNT = WF_F64 + 1, TYPE_INDEX = 31 };
 
-static inline bool dtype_is_valid(int type)
-{
-    return type >= WF_BOOL && type <= WF_F64;
-}
+typedef enum dtype_kind {
+    KIND_BOOL = 1 << 0,
+    KIND_SIGNED = 1 << 1,
+    KIND_UNSIGNED = 1 << 2,
+    KIND_FLOAT = 1 << 3
+} dtype_kind;
 
-static inline bool dtype_is_float(int type)
-{
-    return type >= WF_F16 && type <= WF_F64;
-}
+typedef struct dtype_row {
+    const char *name, *short_name;
+    uint8_t bytes, kind;
+} dtype_row;
 
-static inline bool dtype_is_half(int type)
-{
-    return type == WF_F16 || type == WF_BF16;
-}
+/* The rows of TYPE_INDEX, and of numbers that are no type, are all zero. */
+extern const dtype_row dtype_table[TYPE_INDEX + 1];
 
-static inline bool dtype_is_signed(int type)
+static inline const dtype_row *dtype_row_of(int type)
 {
-    return type >= WF_I8 && type <= WF_I64;
-}
-
-static inline bool dtype_is_unsigned(int type)
-{
-    return type >= WF_U8 && type <= WF_U64;
-}
-
-static inline bool dtype_is_integer(int type)
-{
-    return type >= WF_I8 && type <= WF_U64;
+    return &dtype_table[(unsigned)type < TYPE_INDEX ? type : TYPE_INDEX];
 }
 
 static inline int dtype_bytes(int type)
 {
-    static const int bytes[DTYPE_COUNT] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8};
-    return dtype_is_valid(type) ? bytes[type] : 0;
+    return dtype_row_of(type)->bytes;
+}
+
+static inline bool dtype_is_valid(int type)
+{
+    return dtype_row_of(type)->kind != 0;
+}
+
+static inline bool dtype_is_float(int type)
+{
+    return dtype_row_of(type)->kind == KIND_FLOAT;
+}
+
+static inline bool dtype_is_half(int type)
+{
+    return dtype_is_float(type) && dtype_bytes(type) == 2;
+}
+
+static inline bool dtype_is_signed(int type)
+{
+    return dtype_row_of(type)->kind == KIND_SIGNED;
+}
+
+static inline bool dtype_is_unsigned(int type)
+{
+    return dtype_row_of(type)->kind == KIND_UNSIGNED;
+}
+
+static inline bool dtype_is_integer(int type)
+{
+    return dtype_row_of(type)->kind & (KIND_SIGNED | KIND_UNSIGNED);
 }
 
 /* How many elements fill `bytes`. */

@@ -1,7 +1,7 @@
 #include "codegen/emit.h"
 
 #include "codegen/emitters.h"
-#include "codegen/lower.h"
+#include "codegen/lower/lower.h"
 #include "support/float_mode.h"
 
 #include <string.h>
@@ -27,7 +27,7 @@ static wf_status emit_in_arena(arena *scratch, void *job_pointer)
     emit_formula_lines(scratch, job->description, job->formula_prefix, job->out);
     if (job->with_code) {
         text_append(job->out, "\n");
-        (target_is_gpu(&job->description->device) ? emit_c : emit_llvm)(
+        (job->description->device.language == LANGUAGE_LLVM ? emit_llvm : emit_c)(
             lower_kernel(scratch, job->description), job->out);
     }
     return job->out->failed ? error_out_of_memory() : WF_OK;
@@ -43,8 +43,8 @@ static wf_status emit(emission job)
 
 wf_status emit_source(const kernel *description, text *out)
 {
-    return emit(
-        (emission){description, target_is_gpu(&description->device) ? "// " : "; ", true, out});
+    return emit((emission){
+        description, description->device.language == LANGUAGE_LLVM ? "; " : "// ", true, out});
 }
 
 wf_status emit_formula(const kernel *description, const char *prefix, text *out)

@@ -2,7 +2,7 @@
 #ifndef WEFT_CODEGEN_EMITTERS_H
 #define WEFT_CODEGEN_EMITTERS_H
 
-#include "codegen/ir.h"
+#include "codegen/ir/ir.h"
 #include "support/text.h"
 
 void emit_llvm(const ir *function, text *out);

@@ -7,9 +7,8 @@
 #ifndef WEFT_CODEGEN_KERNEL_H
 #define WEFT_CODEGEN_KERNEL_H
 
+#include "codegen/dtype.h"
 #include "codegen/target.h"
-
-#include <weft/types.h>
 
 enum {
     KERNEL_MAX_LOOPS = 64,
@@ -21,10 +20,6 @@ enum {
     KERNEL_PICKED_STRIDE = 8, /* CPU: up to this, a constant stride is loaded whole and shuffled */
     NO_VALUE = -1
 };
-
-/* Beside the wf_dtype values: the type of loop variables and addresses. It is signed, never
- * overflows, and is `index_bits` wide. */
-enum { TYPE_INDEX = WF_F64 + 1 };
 
 typedef enum parameter_kind {
     PARAMETER_INPUT,

@@ -8,6 +8,12 @@
 
 typedef enum language { LANGUAGE_LLVM, LANGUAGE_CUDA, LANGUAGE_OPENCL } language;
 
+/* How a device runs a kernel, whatever language the kernel is printed in. */
+typedef enum execution_model {
+    MODEL_VECTOR_CPU, /* tasks, each a loop over vectors */
+    MODEL_GPU         /* blocks of threads */
+} execution_model;
+
 typedef enum target_feature {
     TARGET_FLOAT64 = 1 << 0,
     TARGET_FAST_MATH = 1 << 1,       /* set by the planner from WF_OPT_FAST_MATH */
@@ -21,18 +27,18 @@ typedef enum target_feature {
 } target_feature;
 
 typedef struct target {
-    uint64_t vector_functions; /* CPU: which vector maths routines exist; see llvm_math.h */
+    uint64_t vector_functions; /* CPU: which vector maths routines exist; see math/functions.h */
     uint32_t features;         /* target_feature bits */
-    int32_t language;
+    uint16_t model, language;
     int32_t vector_bytes;   /* CPU: a register's width; GPU: the widest load */
-    int32_t group_size;     /* GPU: threads per block or work-group, a power of two */
+    int32_t block_size;     /* GPU: threads per block or work-group, a power of two */
     int32_t argument_bytes; /* the most that one launch may pass */
     int32_t processors;     /* GPU: multiprocessors; 0 for a CPU, whose plans ignore threads */
 } target;
 
 static inline bool target_is_gpu(const target *device)
 {
-    return device->language != LANGUAGE_LLVM;
+    return device->model == MODEL_GPU;
 }
 
 #endif

@@ -89,9 +89,10 @@ typedef struct backend {
 static inline target backend_typical_gpu(language dialect)
 {
     return (target){.features = TARGET_FLOAT64,
-                    .language = dialect,
+                    .model = MODEL_GPU,
+                    .language = (uint16_t)dialect,
                     .vector_bytes = 16,
-                    .group_size = 256,
+                    .block_size = 256,
                     .argument_bytes = dialect == LANGUAGE_CUDA ? 4096 : 1024,
                     .processors = 128};
 }

@@ -1,6 +1,6 @@
 /* The CPU's maths functions, compiled alone: against long double, and at every lane count. */
 #include "codegen/emit.h"
-#include "codegen/llvm_math.h"
+#include "codegen/math/functions.h"
 #include "jit/cpu/compiler.h"
 #include "jit/cpu/linker.h"
 #include "jit/cpu/machine.h"

@@ -13,7 +13,7 @@ wf_status __wrap_program_acquire(device *owner, const kernel *description, progr
 wf_status __wrap_program_acquire(device *owner, const kernel *description, program **acquired)
 {
     if (description->parameter_count <= most_parameters &&
-        description->device.group_size <= most_threads)
+        description->device.block_size <= most_threads)
         return __real_program_acquire(owner, description, acquired);
     refusals++;
     return error_set(WF_ERROR_LIMIT, "too many resources");

@@ -1,6 +1,6 @@
 #include "jit/cpu/machine.h"
 
-#include "codegen/llvm_math.h"
+#include "codegen/math/functions.h"
 #include "support/library.h"
 
 #include <dlfcn.h>
@@ -108,9 +108,10 @@ target machine_target(void)
     const int native = native_vector_bytes(), allowed = allowed_vector_bytes();
     const int vector_bytes = allowed > 0 && allowed < native ? allowed : native;
     target device = {.features = TARGET_FLOAT64 | features_at(vector_bytes),
+                     .model = MODEL_VECTOR_CPU,
                      .language = LANGUAGE_LLVM,
                      .vector_bytes = vector_bytes,
-                     .group_size = 1,
+                     .block_size = 1,
                      .argument_bytes = CPU_ARGUMENT_BYTES};
     device.vector_functions = find_vector_functions(&device);
     return device;

@@ -332,7 +332,7 @@ static wf_status enqueue(const connection *link, const cuda_kernel *loaded,
     for (size_t i = 0; i < count; i++)
         arguments[i] = (void *)&request->words[i];
     const CUresult result = driver.cuLaunchKernel(loaded->function, (unsigned)request->tasks, 1, 1,
-                                                  (unsigned)description->device.group_size, 1, 1, 0,
+                                                  (unsigned)description->device.block_size, 1, 1, 0,
                                                   link->queue, arguments, NULL);
     if (arguments != few)
         free((void *)arguments);

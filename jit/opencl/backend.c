@@ -222,7 +222,7 @@ static wf_status enqueue(const connection *link, cl_kernel entry, const kernel *
                                                kernel_parameter_bytes(description, i),
                                                &request->words[i]),
                          "pass an argument"));
-    const size_t group = (size_t)description->device.group_size;
+    const size_t group = (size_t)description->device.block_size;
     const size_t threads = (size_t)request->tasks * group;
     const cl_int result = opencl.clEnqueueNDRangeKernel(link->queue, entry, 1, NULL, &threads,
                                                         &group, 0, NULL, event);

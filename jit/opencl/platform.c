@@ -209,8 +209,8 @@ static wf_status ask_limits(cl_device_id id, target *capabilities)
     TRY(ask(id, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof arguments, &arguments));
     TRY(ask(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units));
     group = group < items[0] ? group : items[0];
-    while (capabilities->group_size > 1 && (size_t)capabilities->group_size > group)
-        capabilities->group_size /= 2;
+    while (capabilities->block_size > 1 && (size_t)capabilities->block_size > group)
+        capabilities->block_size /= 2;
     /* Drivers that offer more than CUDA does use some of it themselves. */
     const int32_t most = backend_typical_gpu(LANGUAGE_CUDA).argument_bytes;
     capabilities->argument_bytes = arguments < (size_t)most ? (int32_t)arguments : most;

@@ -391,7 +391,7 @@ static int32_t index_bits(const describer *out)
 {
     const group *owner = out->owner;
     const double limit = 1 << 30;
-    const double per_task = target_is_gpu(&out->state->device) ? out->state->device.group_size : 1;
+    const double per_task = target_is_gpu(&out->state->device) ? out->state->device.block_size : 1;
     bool narrow = (double)owner->pool.magnitude < limit && (double)owner->tasks * per_task < limit;
     for (int32_t nest = 0; nest < owner->nests.count; nest++)
         narrow &= loops_length(owner, nest) < limit;

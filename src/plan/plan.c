@@ -309,8 +309,8 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                      .device = *job->device_traits,
                      .fusion = captured->words.items[0] & TRACE_FUSION,
                      .most_leaves = MOST_LEAVES >> halvings};
-    for (int64_t done = 0; done < halvings && state.device.group_size > SMALLEST_GROUP; done++)
-        state.device.group_size /= 2;
+    for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_GROUP; done++)
+        state.device.block_size /= 2;
     if (captured->words.items[0] & TRACE_FAST_MATH)
         state.device.features |= TARGET_FAST_MATH;
     entries_read(&state, captured);

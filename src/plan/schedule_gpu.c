@@ -128,10 +128,10 @@ static void schedule_along(const target *device_traits, const loop_view *view, c
     const double steps = longest_child(owner);
     if (owner->iterations < LARGE_ITERATIONS)
         owner->team =
-            power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, device_traits->group_size);
+            power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, device_traits->block_size);
     else
         owner->team = power_of_two_within(steps / (owner->nests.items[1].lanes == 1 ? 4 : 2),
-                                          device_traits->group_size);
+                                          device_traits->block_size);
     hold_rows(owner);
 }
 
@@ -147,8 +147,8 @@ static bool tile_crosswise(const target *device_traits, const loop_view *view, i
     const bool is_unaligned = stores_are_unaligned(view);
     const int32_t height = power_of_two_within(
         2.0 * (double)owner->loops.items[crosswise].extent - 1,
-        device_traits->group_size / (CROSSWISE_THREADS * (is_unaligned ? 2 : 1)));
-    const int64_t width = (int64_t)device_traits->group_size / height * owner->nests.items[0].lanes;
+        device_traits->block_size / (CROSSWISE_THREADS * (is_unaligned ? 2 : 1)));
+    const int64_t width = (int64_t)device_traits->block_size / height * owner->nests.items[0].lanes;
     if (height == 1 || owner->loops.items[best].extent < width)
         return false;
     loops_move(owner, crosswise, 1);
@@ -204,9 +204,9 @@ static double schedule_across(const target *device_traits, const loop_view *view
     const double idle = (double)device_traits->processors * THREADS_PER_PROCESSOR / points;
     if (owner->iterations >= LARGE_ITERATIONS)
         owner->team = power_of_two_within(fmin(idle, longest_child(owner) / (is_sparse ? 4 : 8)),
-                                          device_traits->group_size / 4);
+                                          device_traits->block_size / 4);
     if (owner->team > 1)
-        owner->team_step = device_traits->group_size / owner->team;
+        owner->team_step = device_traits->block_size / owner->team;
     return points;
 }
 
@@ -228,5 +228,5 @@ void schedule_for_gpu(const target *device_traits, const loop_view *view)
         schedule_along(device_traits, view, best);
     else if (best[0] != NO_LOOP)
         points = schedule_across(device_traits, view, best[0]);
-    owner->tasks = (int64_t)ceil(points * owner->team / device_traits->group_size);
+    owner->tasks = (int64_t)ceil(points * owner->team / device_traits->block_size);
 }

@@ -1,0 +1,60 @@
+/* A scatter's combining store, in C: the device's own atomic where it has one, and otherwise a loop
+ * that swaps the result in unless another thread got there first. */
+#include "codegen/c/printer.h"
+
+static const char *define_swap_loop(c_printer *printer, operation which, wf_dtype type)
+{
+    const c_dialect *dialect = printer->dialect;
+    const wf_dtype bits = dtype_unsigned_of(dtype_bytes(type));
+    const char *real = c_type(printer, type), *word = c_type(printer, bits);
+    const char *name = arena_print(printer->scratch, "scatter_%s_%s", operation_table[which].name,
+                                   dtype_short_name(type));
+    const char *combined = which == OP_ADD       ? "old + value"
+                           : which == OP_MINIMUM ? "old < value || old != old ? old : value"
+                                                 : "old > value || old != old ? old : value";
+    definitions_add(printer->scratch, &printer->helpers,
+                    arena_print(printer->scratch,
+                                "%svoid %s(%s%s *place, %s value)\n"
+                                "{\n"
+                                "    %s expected, seen = 0;\n"
+                                "    do {\n"
+                                "        expected = seen;\n"
+                                "        const %s old = %s(expected), combined = %s;\n"
+                                "        seen = %s((%s%s *)place, expected, %s(combined));\n"
+                                "    } while (seen != expected);\n"
+                                "}\n",
+                                dialect->function, name, dialect->global, real, real, word, real,
+                                dialect->bitcasts[type], combined,
+                                dialect->atomic_swap_if[bits == WF_U64], dialect->global, word,
+                                dialect->bitcasts[bits]));
+    return name;
+}
+
+const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
+{
+    const c_dialect *dialect = printer->dialect;
+    const wf_dtype type = (wf_dtype)atomic->type;
+    const uint32_t features = printer->function->description->device.features;
+    const bool wide = dtype_bytes(type) == 8, adds = atomic->operation == OP_ADD;
+    if (wide && dialect->atomic64_preamble)
+        definitions_add(printer->scratch, &printer->helpers, dialect->atomic64_preamble);
+    const char *function;
+    if (!dtype_is_float(type))
+        function = (adds                              ? dialect->atomic_add
+                    : atomic->operation == OP_MINIMUM ? dialect->atomic_min
+                                                      : dialect->atomic_max)[wide];
+    else if (adds && dialect->atomic_float_add &&
+             !(wide && (features & TARGET_NO_FLOAT64_ATOMIC_ADD)))
+        function = dialect->atomic_float_add;
+    else
+        function = define_swap_loop(printer, atomic->operation, type);
+
+    /* CUDA adds 64-bit integers only as unsigned ones, which gives the same bits. */
+    const int passed = adds && type == WF_I64 ? WF_U64 : type;
+    const char *cast = passed == type ? ""
+                                      : arena_print(printer->scratch, "(%s%s *)", dialect->global,
+                                                    c_type(printer, passed));
+    const char *place = c_memory(printer, atomic, "lane");
+    return arena_print(printer->scratch, "%s(%s&%s, %s)", function, cast, place,
+                       c_use(printer, atomic->operands[2], "lane").words);
+}

@@ -1,0 +1,88 @@
+#include "codegen/c/dialect.h"
+
+static const c_dialect cuda = {
+    .types = {"bool", "signed char", "short", "int", "long long", "unsigned char", "unsigned short",
+              "unsigned", "unsigned long long", NULL, NULL, "float", "double"},
+    .long_suffix = "LL",
+    .float32_suffix = "f",
+    .strict_preamble = "",
+    .float64_preamble = "",
+    .kernel_before_size = "extern \"C\" __global__ void __launch_bounds__(",
+    .kernel_after_size = ")",
+    .global = "",
+    .shared = "__shared__ ",
+    .restricted = "__restrict__ ",
+    .group = "blockIdx.x",
+    .thread = "threadIdx.x",
+    .bitcasts = {[WF_U32] = "__float_as_uint",
+                 [WF_U64] = "(unsigned long long)__double_as_longlong",
+                 [WF_F32] = "__uint_as_float",
+                 [WF_F64] = "__longlong_as_double"},
+    .from_float16 = "static __device__ float from_float16(unsigned short bits)\n"
+                    "{\n"
+                    "    float value;\n"
+                    "    asm(\"cvt.f32.f16 %0, %1;\" : \"=f\"(value) : \"h\"(bits));\n"
+                    "    return value;\n"
+                    "}\n",
+    .to_float16 = "static __device__ unsigned short to_float16(float value)\n"
+                  "{\n"
+                  "    unsigned short bits;\n"
+                  "    asm(\"cvt.rn.f16.f32 %0, %1;\" : \"=h\"(bits) : \"f\"(value));\n"
+                  "    return bits;\n"
+                  "}\n",
+    .atomic_add = {"atomicAdd", "atomicAdd"},
+    .atomic_min = {"atomicMin", "atomicMin"},
+    .atomic_max = {"atomicMax", "atomicMax"},
+    .atomic_swap_if = {"atomicCAS", "atomicCAS"},
+    .atomic_float_add = "atomicAdd",
+    .function = "static __device__ ",
+    .exchange = "($ value, int distance, $ *mailboxes)\n"
+                "{\n"
+                "    if (distance < 32)\n"
+                "        return __shfl_xor_sync(0xffffffff, value, distance);\n"
+                "    __syncthreads();\n"
+                "    mailboxes[threadIdx.x] = value;\n"
+                "    __syncthreads();\n"
+                "    return mailboxes[threadIdx.x ^ distance];\n"
+                "}\n",
+    .exchange_in_warp = "__shfl_xor_sync",
+};
+
+static const c_dialect opencl = {
+    .types = {"bool", "char", "short", "int", "long", "uchar", "ushort", "uint", "ulong", NULL,
+              NULL, "float", "double"},
+    .long_suffix = "L",
+    .float32_suffix = "",
+    .strict_preamble = "#pragma OPENCL FP_CONTRACT OFF\n",
+    .float64_preamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+    .kernel_before_size = "__kernel __attribute__((reqd_work_group_size(",
+    .kernel_after_size = ", 1, 1))) void",
+    .global = "__global ",
+    .shared = "__local ",
+    .restricted = "restrict ",
+    .group = "get_group_id(0)",
+    .thread = "get_local_id(0)",
+    .bitcasts = {[WF_U32] = "as_uint",
+                 [WF_U64] = "as_ulong",
+                 [WF_F32] = "as_float",
+                 [WF_F64] = "as_double"},
+    .atomic_add = {"atomic_add", "atom_add"},
+    .atomic_min = {"atomic_min", "atom_min"},
+    .atomic_max = {"atomic_max", "atom_max"},
+    .atomic_swap_if = {"atomic_cmpxchg", "atom_cmpxchg"},
+    .atomic64_preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+                         "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
+    .function = "static ",
+    .exchange = "($ value, int distance, __local $ *mailboxes)\n"
+                "{\n"
+                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                "    mailboxes[get_local_id(0)] = value;\n"
+                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                "    return mailboxes[get_local_id(0) ^ distance];\n"
+                "}\n",
+};
+
+const c_dialect *c_dialect_of(const target *device)
+{
+    return device->language == LANGUAGE_CUDA ? &cuda : &opencl;
+}

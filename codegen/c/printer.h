@@ -1,0 +1,50 @@
+/* What the two halves of the C emitter share. A value with several lanes is computed in a loop
+ * over `lane`, and is a small struct if it outlives that loop. */
+#ifndef WEFT_CODEGEN_C_PRINTER_H
+#define WEFT_CODEGEN_C_PRINTER_H
+
+#include "codegen/c/dialect.h"
+#include "codegen/emitters.h"
+#include "codegen/phrase.h"
+
+typedef struct c_placement {
+    bool is_statement; /* otherwise it is written where it is used */
+    bool is_struct;
+    int32_t lane_loop; /* which one its statement is in; 0 for none */
+} c_placement;
+
+typedef struct c_printer {
+    const ir *function;
+    arena *scratch;
+    const c_dialect *dialect;
+    c_placement *placements;
+    const char **names;
+    definitions helpers, shared_arrays;
+    LIST(const char *) lines;
+    int depth;
+} c_printer;
+
+const char *c_type(const c_printer *printer, int type);
+
+/* The type of a whole value; for several lanes, defines the struct. */
+const char *c_whole_type(c_printer *printer, int type, int lanes);
+
+/* A use of a value, in the lane that the C expression `lane` names. */
+phrase c_use(c_printer *printer, ir_value value, const char *lane);
+
+/* How a value is computed, even if it has a name. */
+phrase c_compute(c_printer *printer, ir_value value, const char *lane);
+
+/* The element, or whole vector, that a load or store touches. */
+const char *c_memory(c_printer *printer, const ir_instruction *access, const char *lane);
+
+/* The call that does an IR_ATOMIC. */
+const char *c_atomic(c_printer *printer, const ir_instruction *atomic);
+
+static inline bool c_is_whole_access(const ir *function, const ir_instruction *each)
+{
+    return (each->opcode == IR_LOAD || each->opcode == IR_STORE) && each->lanes > 1 &&
+           ir_at(function, each->operands[0])->lanes == 1;
+}
+
+#endif

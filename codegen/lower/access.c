@@ -1,0 +1,259 @@
+/* Loads and stores: contiguous wherever the lanes' addresses are, and lane by lane elsewhere. */
+#include "codegen/lower/lowering.h"
+#include "codegen/names.h"
+
+#include <stdlib.h>
+
+ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_value address,
+                    ir_value live, ir_value stored)
+{
+    arena *scratch = state->code->scratch;
+    const char *buffer = name_parameter(scratch, state->description, (int32_t)access->detail);
+    const bool whole = lanes > 1 && live == NO_VALUE && ir_at(state->code, address)->lanes == 1;
+    return ir_add(state->code, (ir_instruction){.opcode = stored == NO_VALUE ? IR_LOAD : IR_STORE,
+                                                .type = (uint8_t)ir_memory_type(access->type),
+                                                .lanes = (uint8_t)lanes,
+                                                .flags = whole ? access->flags : 0,
+                                                .operands = {address, live, stored},
+                                                .detail = access->detail,
+                                                .name = arena_print(
+                                                    scratch, "%s_%s",
+                                                    stored == NO_VALUE ? "from" : "to", buffer)});
+}
+
+static bool is_contiguous(const lowering *state, const kernel_value *access)
+{
+    const value_facts *address = &state->facts[access->operands[0]];
+    if (address->slope != 1 || address->seamed)
+        return false;
+    return !target_is_gpu(&state->description->device) ||
+           ((access->flags & VALUE_ALIGNED) && state->here.live == NO_VALUE);
+}
+
+static ir_value both(ir *code, ir_value first, ir_value second)
+{
+    if (first == NO_VALUE || second == NO_VALUE)
+        return first == NO_VALUE ? second : first;
+    return ir_binary(code, OP_BITWISE_AND, first, second);
+}
+
+/* The lowest and highest that an index with this slope is across the lanes. */
+static void span_of(lowering *state, ir_value first, int slope, ir_value *low, ir_value *high)
+{
+    const ir_value last =
+        ir_with_number(state->code, OP_ADD, first, slope * (state->here.lanes - 1));
+    *low = slope > 0 ? first : last;
+    *high = slope > 0 ? last : first;
+}
+
+/* Whether this vector lies clear of the seam that an index brings. */
+static ir_value misses_seam(lowering *state, const kernel_value *index)
+{
+    ir *code = state->code;
+    const ir_value operand = state->here.values[index->operands[0]];
+    const ir_value bound = state->here.values[index->operands[1]];
+    ir_value first = operand, low, high;
+    if (index->kind == VALUE_WRAP)
+        first = state->here.values[index - state->description->values];
+    else if (index->kind != VALUE_CLAMP)
+        first = ir_modulo(code, operand, bound);
+    span_of(state, first, state->facts[index->operands[0]].slope, &low, &high);
+    const ir_value from_start = ir_with_number(code, OP_GREATER_EQUAL, low, 0);
+    return both(code, from_start,
+                ir_binary(code, index->kind == VALUE_CLAMP ? OP_LESS_EQUAL : OP_LESS, high, bound));
+}
+
+static ir_value misses_all_seams(lowering *state, int32_t address)
+{
+    bool *involved = ARENA_NEW(state->code->scratch, bool, address + 1);
+    ir_value clear = NO_VALUE;
+    involved[address] = true;
+    for (int32_t value = address; value >= 0; value--) {
+        const kernel_value *each = &state->description->values[value];
+        if (!involved[value] || !state->facts[value].seamed)
+            continue;
+        involved[each->operands[0]] = involved[each->operands[1]] = true;
+        if (each->kind != VALUE_OPERATION && state->facts[each->operands[0]].slope != 0)
+            clear = both(state->code, clear, misses_seam(state, each));
+    }
+    return clear;
+}
+
+/* Whether a clamp holds every lane at the same element; NO_VALUE if the address is not that simple.
+ */
+static ir_value is_clamped_flat(lowering *state, int32_t address)
+{
+    const kernel_value *index = &state->description->values[address];
+    while (index->kind == VALUE_OPERATION) {
+        const bool first_varies = lowering_varies(state, index->operands[0]);
+        if (first_varies && lowering_varies(state, index->operands[1]))
+            return NO_VALUE;
+        index = &state->description->values[index->operands[first_varies ? 0 : 1]];
+    }
+    if (index->kind != VALUE_CLAMP || state->facts[index->operands[0]].seamed)
+        return NO_VALUE;
+    ir_value low, high;
+    span_of(state, state->here.values[index->operands[0]], state->facts[index->operands[0]].slope,
+            &low, &high);
+    const ir_value before = ir_with_number(state->code, OP_LESS_EQUAL, high, 0);
+    return ir_binary(
+        state->code, OP_BITWISE_OR, before,
+        ir_binary(state->code, OP_GREATER_EQUAL, low, state->here.values[index->operands[1]]));
+}
+
+void access_prefetch(lowering *state, const kernel_value *load, int lanes, ir_value address)
+{
+    if (load->operands[1] == NO_VALUE)
+        return;
+    ir *code = state->code;
+    const ir_value ahead =
+        ir_binary(code, OP_ADD, address, values_compute_one(state, load->operands[1]));
+    for (int lane = 0; lane < lanes; lane += dtype_count_in(load->type, KERNEL_LINE_BYTES))
+        ir_at(code, access_add(state, load, 1, ir_with_number(code, OP_ADD, ahead, lane), NO_VALUE,
+                               NO_VALUE))
+            ->opcode = IR_PREFETCH;
+}
+
+/* Two loads cover a strided run between them, and overlap rather than pass its end. This is the
+ * length of each, or 0 if there are no such loads. */
+static int half_of_run(int lanes, int stride)
+{
+    const int half = lanes * (stride > 4 ? 4 : stride > 2 ? 2 : 1);
+    const bool fits = half == lanes || half <= (lanes - 1) * stride + 1;
+    return stride <= KERNEL_PICKED_STRIDE && half <= UINT8_MAX && fits ? half : 0;
+}
+
+static ir_value load_strided(lowering *state, const kernel_value *load, ir_value lowest, int stride)
+{
+    ir *code = state->code;
+    const int lanes = state->here.lanes, half = half_of_run(lanes, stride);
+    const ir_value rest = ir_with_number(code, OP_ADD, lowest, (lanes - 1) * stride + 1 - half);
+    const ir_value low = access_add(state, load, half, lowest, NO_VALUE, NO_VALUE);
+    const ir_value high = access_add(state, load, half, rest, NO_VALUE, NO_VALUE);
+    return ir_add(code, (ir_instruction){.opcode = IR_PICK,
+                                         .type = (uint8_t)ir_type(code, low),
+                                         .lanes = (uint8_t)lanes,
+                                         .operands = {low, high, NO_VALUE},
+                                         .detail = (uint64_t)stride});
+}
+
+static ir_value load_run(lowering *state, const kernel_value *load, int slope)
+{
+    ir *code = state->code;
+    const ir_value first = state->here.values[load->operands[0]];
+    const int lanes = state->here.lanes, stride = abs(slope);
+    if (slope == 0)
+        return access_add(state, load, 1, first, NO_VALUE, NO_VALUE);
+    const ir_value lowest =
+        slope > 0 ? first : ir_with_number(code, OP_SUBTRACT, first, (lanes - 1) * stride);
+    access_prefetch(state, load, lanes * stride, lowest);
+    const ir_value rising = stride == 1 ? access_add(state, load, lanes, lowest, NO_VALUE, NO_VALUE)
+                                        : load_strided(state, load, lowest, stride);
+    return slope > 0 ? rising
+                     : ir_simple(code, IR_REVERSE, ir_type(code, rising), rising, NO_VALUE);
+}
+
+static ir_value gather(lowering *state, const kernel_value *load)
+{
+    return access_add(state, load, state->here.lanes, values_all_lanes(state, load->operands[0]),
+                      NO_VALUE, NO_VALUE);
+}
+
+/* Only the vectors that straddle a seam are gathered, so interiors stay contiguous. */
+static ir_value load_between_seams(lowering *state, const kernel_value *load)
+{
+    ir *code = state->code;
+    const int32_t address = load->operands[0];
+    const ir_value clear = misses_all_seams(state, address);
+    if (clear == NO_VALUE)
+        return load_run(state, load, state->facts[address].slope);
+    const ir_value result = ir_variable(code, "seamed", state->here.lanes,
+                                        ir_bits(code, ir_memory_type(load->type), 0));
+    ir_if(code, clear);
+    ir_set(code, result, load_run(state, load, state->facts[address].slope));
+    ir_else(code);
+    const ir_value flat = is_clamped_flat(state, address);
+    if (flat != NO_VALUE) {
+        ir_if(code, flat);
+        ir_set(code, result, load_run(state, load, 0));
+        ir_else(code);
+    }
+    ir_set(code, result, gather(state, load));
+    if (flat != NO_VALUE)
+        ir_end(code);
+    ir_end(code);
+    return ir_get(code, result);
+}
+
+static ir_value load_stored(lowering *state, const kernel_value *load)
+{
+    const int32_t address = load->operands[0];
+    if (load->flags & VALUE_STAGED)
+        return stack_load_staged(state, load);
+    if (!lowering_varies(state, address))
+        return load_run(state, load, 0);
+    if (is_contiguous(state, load) && state->here.live == NO_VALUE)
+        return load_run(state, load, 1);
+    if (is_contiguous(state, load))
+        return access_add(state, load, state->here.lanes, state->here.values[address],
+                          state->here.live, NO_VALUE);
+    if (target_is_gpu(&state->description->device) || state->here.live != NO_VALUE ||
+        half_of_run(state->here.lanes, abs(state->facts[address].slope)) == 0)
+        return gather(state, load);
+    return load_between_seams(state, load);
+}
+
+ir_value access_load(lowering *state, const kernel_value *load)
+{
+    const ir_value stored = load_stored(state, load);
+    return load->type == WF_BOOL ? expand_cast(state->code, WF_U8, WF_BOOL, stored) : stored;
+}
+
+static void combine_run(lowering *state, const kernel_value *store, int lanes, ir_value address,
+                        ir_value live, ir_value value)
+{
+    const ir_value old = access_add(state, store, lanes, address, live, NO_VALUE);
+    access_add(state, store, lanes, address, live,
+               expand_pair(state->code, store->operation, old, value));
+}
+
+static void store_combined(lowering *state, const kernel_value *store)
+{
+    ir *code = state->code;
+    const ir_value value = state->here.values[store->operands[1]], live = state->here.live;
+    if (is_contiguous(state, store)) {
+        combine_run(state, store, state->here.lanes, state->here.values[store->operands[0]], live,
+                    value);
+        return;
+    }
+    const ir_value addresses = values_all_lanes(state, store->operands[0]);
+    if (target_is_gpu(&state->description->device)) {
+        ir_instruction *atomic =
+            ir_at(code, access_add(state, store, state->here.lanes, addresses, live, value));
+        atomic->opcode = IR_ATOMIC;
+        atomic->operation = store->operation;
+        return;
+    }
+    for (int lane = 0; lane < state->here.lanes; lane++) {
+        if (live != NO_VALUE)
+            ir_if(code, ir_with_number(code, OP_GREATER, live, lane));
+        const ir_value address = ir_extract(code, addresses, lane, 1);
+        combine_run(state, store, 1, address, NO_VALUE, ir_extract(code, value, lane, 1));
+        if (live != NO_VALUE)
+            ir_end(code);
+    }
+}
+
+void access_store(lowering *state, const kernel_value *store)
+{
+    if (store->flags & VALUE_COMBINED) {
+        store_combined(state, store);
+        return;
+    }
+    const ir_value stored = ir_convert(state->code, ir_memory_type(store->type),
+                                       state->here.values[store->operands[1]]);
+    const ir_value address = is_contiguous(state, store)
+                                 ? state->here.values[store->operands[0]]
+                                 : values_all_lanes(state, store->operands[0]);
+    access_add(state, store, state->here.lanes, address, state->here.live, stored);
+}
