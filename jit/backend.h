@@ -3,7 +3,6 @@
 #define WEFT_JIT_BACKEND_H
 
 #include "jit/device.h"
-#include "jit/product.h"
 
 #include <weft/device.h>
 
@@ -79,10 +78,11 @@ typedef struct backend {
     /* A device with a clock of its own sets `nanoseconds`, if that is not NULL. */
     wf_status (*launch)(connection *link, void *code, const kernel *description,
                         const launch *request, int64_t *nanoseconds);
-    /* Loads the library for float32 or float64. It has succeeded before each `multiply`. */
-    wf_status (*prepare_product)(connection *link, wf_dtype dtype);
-    bool (*fits_product)(const matrix_product *shape); /* NULL if only the extents are limited */
-    wf_status (*multiply)(connection *link, const product_call *job);
+    /* For a vendor's library; each may be NULL. `enter` and `leave`, which passes its status on,
+     * go around every use of one. `start_work` follows a use that has put work on the queue. */
+    wf_status (*enter)(const connection *link);
+    wf_status (*leave)(wf_status status);
+    wf_status (*start_work)(connection *link);
 } backend;
 
 /* What a GPU back end starts from, before it asks its device. */

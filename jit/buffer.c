@@ -283,10 +283,6 @@ wf_status buffer_download(void *to, const buffer *from)
 
 wf_status buffer_copy(buffer *to, const buffer *from)
 {
-    device *owner = to->owner;
-    TRY(registry_check_process(owner->kind));
-    const size_t bytes = to->bytes < from->bytes ? to->bytes : from->bytes;
-    if (bytes == 0 || to->memory == from->memory)
-        return WF_OK;
-    return owner->kind->copy(&owner->link, to->memory, from->memory, bytes);
+    return device_copy(to->owner, to->memory, from->memory,
+                       to->bytes < from->bytes ? to->bytes : from->bytes);
 }

@@ -24,7 +24,7 @@ static device *create(const backend *kind)
         return NULL;
     memset(self, 0, sizeof *self);
     self->kind = kind;
-    cache_init(&self->programs, CACHED_PROGRAMS);
+    cache_init(&self->kernels, CACHED_PROGRAMS);
     pthread_mutex_init(&self->timings.lock, NULL);
     for (int i = 0; i < COMPILE_LOCKS; i++)
         pthread_mutex_init(&self->compile_locks[i], NULL);
@@ -109,7 +109,7 @@ void device_close(device *self)
         return;
     if (!registry_is_inherited(self->kind))
         (void)self->kind->sync(&self->link);
-    cache_clear(&self->programs);
+    cache_clear(&self->kernels);
     atomic_store(&self->closed, true);
     buffer_empty_pool(self);
 
@@ -173,6 +173,27 @@ wf_status device_sync(device *self)
 {
     TRY(registry_check_process(self->kind));
     return self->kind->sync(&self->link);
+}
+
+wf_status device_copy(device *self, void *to, void *from, size_t bytes)
+{
+    TRY(registry_check_process(self->kind));
+    return bytes == 0 || to == from ? WF_OK : self->kind->copy(&self->link, to, from, bytes);
+}
+
+wf_status device_prepare_library(device *self, library_function *prepare, const void *job)
+{
+    TRY(registry_check_process(self->kind));
+    if (!self->kind->enter)
+        return prepare(&self->link, job);
+    TRY(self->kind->enter(&self->link));
+    return self->kind->leave(prepare(&self->link, job));
+}
+
+wf_status device_run_library(device *self, library_function *enqueue, const void *job)
+{
+    TRY(device_prepare_library(self, enqueue, job));
+    return self->kind->start_work ? self->kind->start_work(&self->link) : WF_OK;
 }
 
 void device_set(device *self, wf_option option, int64_t value)

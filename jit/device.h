@@ -47,8 +47,19 @@ void device_set(device *self, wf_option option, int64_t value);
 /* Any counter but WF_COUNT_HANDLES. */
 int64_t device_count(const device *self, wf_counter counter);
 
-/* Counts an operation of the interpreter's as a launch. */
+/* Counts a library call, or an operation of the interpreter's, as a launch. */
 void device_count_launch(device *self);
+
+/* Between two buffers' `memory`, which is either the same or does not overlap. */
+wf_status device_copy(device *self, void *to, void *from, size_t bytes);
+
+/* Code that uses a vendor's library, on one back end's connection. */
+struct connection;
+typedef wf_status library_function(struct connection *link, const void *job);
+
+/* Each calls the function with the device current. The second then starts the work it enqueued. */
+wf_status device_prepare_library(device *self, library_function *prepare, const void *job);
+wf_status device_run_library(device *self, library_function *enqueue, const void *job);
 
 enum { BUFFER_ALIGNMENT = 64 };
 
@@ -89,12 +100,13 @@ wf_status buffer_download(void *to, const buffer *from);
 wf_status buffer_copy(buffer *to, const buffer *from);
 
 /* A compiled kernel. */
-typedef struct program program;
+typedef struct compiled_kernel compiled_kernel;
 
 /* From the bounded cache, or else compiled, once however many threads ask. Release every
- * program before closing its device. */
-wf_status program_acquire(device *owner, const kernel *description, program **acquired);
-void program_release(program *compiled); /* accepts NULL */
+ * one before closing its device. */
+wf_status compiled_kernel_acquire(device *owner, const kernel *description,
+                                  compiled_kernel **acquired);
+void compiled_kernel_release(compiled_kernel *compiled); /* accepts NULL */
 
 typedef struct launch {
     const uint64_t *words; /* one for each parameter */
@@ -104,7 +116,7 @@ typedef struct launch {
 } launch;
 
 /* On failure nothing was written. A CPU has finished on return; a GPU need not have. */
-wf_status program_launch(program *compiled, const launch *request);
+wf_status compiled_kernel_launch(compiled_kernel *compiled, const launch *request);
 
 /* Appends this CPU's assembly for a description in LANGUAGE_LLVM. Needs no open device. */
 wf_status device_assembly(const kernel *description, text *out);

@@ -28,7 +28,7 @@ struct device {
     atomic_int shards_in_use;
     _Alignas(CACHE_LINE_BYTES) atomic_llong live_bytes;
     atomic_llong peak_bytes, allocations, compiles, disk_hits;
-    cache programs;
+    cache kernels;
     pthread_mutex_t compile_locks[COMPILE_LOCKS]; /* chosen by the description's hash */
     profile timings;
     shard shards[DEVICE_SHARDS + 1]; /* the last is for large buffers, from any thread */

@@ -1,5 +1,7 @@
 #include "support/library.h"
 
+#include "support/thread.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
@@ -57,6 +59,35 @@ wf_status library_load(const library_request *request, void *pointers, void **ha
                      request->advice, request->variable, text_view(&failures));
     text_free(&failures);
     return *handle ? WF_OK : WF_ERROR_UNAVAILABLE;
+}
+
+typedef struct loading {
+    const library_request *request;
+    void *pointers;
+} loading;
+
+static wf_status load(void *state)
+{
+    const loading *job = state;
+    void *handle;
+    return library_load(job->request, job->pointers, &handle);
+}
+
+wf_status library_load_once(library_once *library, const library_request *request, void *pointers)
+{
+    pthread_mutex_lock(&library->lock);
+    wf_status status = WF_OK;
+    if (library->absence[0]) {
+        status = error_set(WF_ERROR_UNAVAILABLE, "%s", library->absence);
+    } else if (!library->loaded) {
+        /* Threads that a library starts as it loads inherit the float mode and the signal mask. */
+        status = thread_call(load, &(loading){request, pointers});
+        library->loaded = status == WF_OK;
+        if (status == WF_ERROR_UNAVAILABLE)
+            snprintf(library->absence, sizeof library->absence, "%s", wf_last_error());
+    }
+    pthread_mutex_unlock(&library->lock);
+    return status;
 }
 
 void library_load_beside(void *handle, const char *file)

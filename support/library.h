@@ -4,6 +4,8 @@
 
 #include "support/text.h"
 
+#include <pthread.h>
+
 /* An interface is a list of X(result, name, parameters). LIBRARY_POINTER makes the members of a
  * struct of function pointers from it, and LIBRARY_NAME the `symbols` that fill that struct. */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration. */
@@ -24,6 +26,16 @@ typedef struct library_request {
 /* Opens the first file that has every symbol, and stores their addresses in order in `pointers`.
  * The error says what to install, and what was wrong with each file that is there. */
 wf_status library_load(const library_request *request, void *pointers, void **handle);
+
+/* Starts as zero, but for its lock. */
+typedef struct library_once {
+    pthread_mutex_t lock;
+    bool loaded;
+    char absence[ERROR_MESSAGE_BYTES]; /* why loading failed, if it has */
+} library_once;
+
+/* library_load, once for each `library`; later calls give the same answer. */
+wf_status library_load_once(library_once *library, const library_request *request, void *pointers);
 
 /* Loads `file`, if it is in a loaded library's folder, so that a later dlopen of its bare name
  * finds it. */

@@ -16,14 +16,14 @@ foreach name : [
   'aligned_alloc',
   'buffer_create',
   'calloc',
+  'compiled_kernel_acquire',
+  'compiled_kernel_launch',
   'compiler_run',
+  'device_run_library',
   'free',
   'linker_load',
   'malloc',
   'mmap64',
-  'product_launch',
-  'program_acquire',
-  'program_launch',
   'pthread_create',
   'realloc',
   'realpath',
@@ -33,6 +33,7 @@ foreach name : [
   wrapping += '-Wl,--wrap=' + name
 endforeach
 
+toy_call = files('support/toy_call.c')
 workload_checks = workloads_source + files('support/workload_checks.c')
 
 # The suite NAME is tests/test_NAME.c. Its keys:
@@ -42,11 +43,12 @@ workload_checks = workloads_source + files('support/workload_checks.c')
 #   dependencies  more libraries
 #   programs      the executables that it runs, and the libraries that it loads
 suites = {
+  'calls': {'devices': every_device, 'sources': toy_call},
   'cuda_source': {'sources': files('support/random_graph.c')},
   'fast_math': {'devices': compiled_devices, 'sources': workload_checks},
   'faults': {
     'devices': every_device,
-    'sources': files('support/faults.c'),
+    'sources': files('support/faults.c') + toy_call,
     'dependencies': declare_dependency(link_args: wrapping),
   },
   'formula': {},
@@ -64,7 +66,7 @@ suites = {
   'planner': {},
   'resources': {
     'devices': compiled_devices,
-    'dependencies': declare_dependency(link_args: '-Wl,--wrap=program_acquire'),
+    'dependencies': declare_dependency(link_args: '-Wl,--wrap=compiled_kernel_acquire'),
   },
   'shortcut': {},
   'schedules': {'devices': compiled_devices},

@@ -5,6 +5,7 @@
 #include "src/graph/array.h"
 #include "tests/support/faults.h"
 #include "tests/support/harness.h"
+#include "tests/support/toy_call.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -328,6 +329,13 @@ FAULT_TEST(files_survive)
     return error_or(status, wf_load_npy(self->context, path));
 }
 
+FAULT_TEST(a_call_with_two_results_survives)
+{
+    wf_array results[2];
+    (void)call_apply(&toy_call, (const int64_t[CALL_MAX_OPTIONS]){2}, &self->lazy, results);
+    return WF_EXPR("$1 + $2[:, None]", results[0], results[1]);
+}
+
 /* Each trial has a new text, which the cache of formulas cannot know. */
 FAULT_TEST(parsing_survives)
 {
@@ -359,6 +367,7 @@ int main(void)
         cmocka_unit_test(new_arrays_and_the_other_views_survive),
         cmocka_unit_test(masks_statistics_and_draws_survive),
         cmocka_unit_test(gradients_survive),
+        cmocka_unit_test(a_call_with_two_results_survives),
         cmocka_unit_test(updates_in_place_are_applied_once),
         cmocka_unit_test(a_long_graph_of_temporaries_survives),
         cmocka_unit_test(a_long_graph_is_applied_in_place_once),

@@ -109,7 +109,7 @@ static void distinct_kernels_are_unloaded(void **state)
     (void)state;
     const int64_t steps = harness_is_exhaustive() ? 20000 : 400;
     if (!harness_is_exhaustive())
-        context->plans[stripe_of_thread()].capacity = context->device->programs.capacity =
+        context->plans[stripe_of_thread()].capacity = context->device->kernels.capacity =
             SMALL_CACHE;
     const footprint before = measure(), growth = run_steps(context, steps, evaluate_new_kernel);
     assert_int_equal(wf_count(context, WF_COUNT_COMPILES), steps);

@@ -151,8 +151,10 @@ static wf_status plan_for(const target *device_traits, wf_array result, size_t *
     *argument_bytes = 0;
     for (int32_t step = 0; made && step < made->step_count; step++) {
         size_t bytes = 0;
-        for (int32_t at = 0; at < made->steps[step].description->parameter_count; at++)
-            bytes += kernel_parameter_bytes(made->steps[step].description, at);
+        assert_int_equal(made->steps[step].action.kind, STEP_KERNEL);
+        const kernel *description = made->steps[step].action.kernel.description;
+        for (int32_t at = 0; at < description->parameter_count; at++)
+            bytes += kernel_parameter_bytes(description, at);
         *argument_bytes = bytes > *argument_bytes ? bytes : *argument_bytes;
     }
     plan_release(made);

@@ -1,7 +1,7 @@
 /* Large matrix products, and when their library is loaded. The oracle has the small ones.
  * CLBlast's kernels take a minute to compile, so it takes part only with WEFT_TEST_EXHAUSTIVE. */
-#include "jit/product.h"
 #include "src/graph/context.h"
+#include "src/graph/matmul_call.h"
 #include "tests/device/child.h"
 
 #include <fenv.h>
@@ -45,7 +45,7 @@ static void assert_is_product(wf_array product, wf_array x, wf_array y)
 
 static void need_library(wf_context *context)
 {
-    if (product_check(context->device, WF_F32) != WF_OK)
+    if (matmul_prepare(context->device, WF_F32) != WF_OK)
         skip();
 }
 
@@ -152,7 +152,7 @@ static void thin_then_large(void)
     assert_false(dl_iterate_phdr(is_blas, NULL));
     assert_ok(wf_check(wf_matmul(x, x)));
     const bool loaded = dl_iterate_phdr(is_blas, NULL);
-    assert_true(loaded || product_check(context->device, WF_F32) != WF_OK);
+    assert_true(loaded || matmul_prepare(context->device, WF_F32) != WF_OK);
     wf_close(context);
 }
 

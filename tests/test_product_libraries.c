@@ -1,8 +1,8 @@
 /* Products by the vendor's library, at sizes that reach each of its paths. Elements are small whole
  * numbers, so sums are exact in any order, and Freivalds' check compares them exactly. */
 #include "jit/opencl/platform.h"
-#include "jit/product.h"
 #include "src/graph/context.h"
+#include "src/graph/matmul_call.h"
 #include "tests/device/child.h"
 
 #include <inttypes.h>
@@ -101,7 +101,7 @@ static bool is_product(wf_array product, wf_array x, wf_array y)
 
 static void need_library(wf_context *context)
 {
-    if (product_check(context->device, WF_F32) != WF_OK) {
+    if (matmul_prepare(context->device, WF_F32) != WF_OK) {
         print_message("%s\n", wf_last_error());
         skip();
     }

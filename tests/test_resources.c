@@ -7,14 +7,17 @@ enum { TERMS = 60 };
 static int32_t most_parameters, most_threads, refusals;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
-wf_status __real_program_acquire(device *owner, const kernel *description, program **acquired);
-wf_status __wrap_program_acquire(device *owner, const kernel *description, program **acquired);
+wf_status __real_compiled_kernel_acquire(device *owner, const kernel *description,
+                                         compiled_kernel **acquired);
+wf_status __wrap_compiled_kernel_acquire(device *owner, const kernel *description,
+                                         compiled_kernel **acquired);
 
-wf_status __wrap_program_acquire(device *owner, const kernel *description, program **acquired)
+wf_status __wrap_compiled_kernel_acquire(device *owner, const kernel *description,
+                                         compiled_kernel **acquired)
 {
     if (description->parameter_count <= most_parameters &&
         description->device.block_size <= most_threads)
-        return __real_program_acquire(owner, description, acquired);
+        return __real_compiled_kernel_acquire(owner, description, acquired);
     refusals++;
     return error_set(WF_ERROR_LIMIT, "too many resources");
 }

@@ -1,5 +1,4 @@
 #include "codegen/emit.h"
-#include "jit/cpu/blas.h"
 #include "jit/cpu/compiler.h"
 #include "jit/cpu/linker.h"
 #include "jit/cpu/machine.h"
@@ -97,8 +96,6 @@ const backend cpu_backend = {.name = "cpu",
                              .unload = cpu_unload,
                              .launch = cpu_launch,
                              .copy = cpu_copy,
-                             .prepare_product = blas_prepare,
-                             .multiply = blas_multiply,
                              HOST_BACKEND_MEMBERS};
 
 typedef struct assembly_request {

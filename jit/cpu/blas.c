@@ -1,14 +1,16 @@
-#include "jit/cpu/blas.h"
-
+/* The CPU back end's matrix products. */
+#include "jit/backend.h"
 #include "jit/cpu/blas_api.h"
+#include "jit/gemm.h"
 #include "support/float_mode.h"
+#include "support/library.h"
 #include "support/thread.h"
 
 static struct {
     BLAS_FUNCTIONS(LIBRARY_POINTER)
 } blas;
 
-wf_status blas_prepare(connection *link, wf_dtype dtype)
+static wf_status prepare(connection *link, const void *dtype)
 {
     (void)link;
     (void)dtype;
@@ -18,19 +20,19 @@ wf_status blas_prepare(connection *link, wf_dtype dtype)
                                         "libopenblas.so.0",  "libflexiblas.so.3",
                                         "libblis.so.4",      NULL};
     static const char *const symbols[] = {BLAS_FUNCTIONS(LIBRARY_NAME) NULL};
-    static product_library library = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    static library_once library = {.lock = PTHREAD_MUTEX_INITIALIZER};
     const library_request request = {.title = "a CBLAS",
                                      .advice = "install OpenBLAS",
                                      .variable = "WEFT_BLAS_LIBRARY",
                                      .files = files,
                                      .symbols = symbols};
-    return product_load(&library, &request, &blas);
+    return library_load_once(&library, &request, &blas);
 }
 
-static void multiply_one(const product_call *job, int64_t batch)
+static void multiply_one(const gemm_job *job, int64_t batch)
 {
-    const matrix_product *shape = job->shape;
-    const product_matrix *left = &job->left, *right = &job->right, *result = &job->result;
+    const gemm_shape *shape = &job->shape;
+    const gemm_matrix *left = &job->left, *right = &job->right, *result = &job->result;
     const CBLAS_TRANSPOSE left_form = left->transposed ? CblasTrans : CblasNoTrans;
     const CBLAS_TRANSPOSE right_form = right->transposed ? CblasTrans : CblasNoTrans;
     const int rows = (int)shape->rows, columns = (int)shape->columns, depth = (int)shape->depth;
@@ -50,9 +52,9 @@ static void multiply_one(const product_call *job, int64_t batch)
 
 static wf_status multiply_all(void *state)
 {
-    const product_call *job = state;
+    const gemm_job *job = state;
     const float_mode mode = float_mode_enter();
-    for (int64_t batch = 0; batch < job->shape->batches; batch++)
+    for (int64_t batch = 0; batch < job->shape.batches; batch++)
         multiply_one(job, batch);
     float_mode_leave(mode);
     return WF_OK;
@@ -60,9 +62,11 @@ static wf_status multiply_all(void *state)
 
 /* GNU OpenMP keeps a pool of workers for each calling thread. After fork, the surviving thread
  * would wait for ever for workers that the child lacks; a new thread gets a new pool. */
-wf_status blas_multiply(connection *link, const product_call *job)
+static wf_status multiply(connection *link, const void *job)
 {
     (void)link;
     return thread_survived_fork() ? thread_call(multiply_all, (void *)job)
                                   : multiply_all((void *)job);
 }
+
+const gemm_library blas_gemm = {.prepare = prepare, .multiply = multiply};

@@ -16,7 +16,7 @@ typedef struct cuda_state {
     CUcontext context;
     cuda_platform platform;
     nvrtc_compiler compiler;
-    cublas_session products;
+    cublas_session cublas;
 } cuda_state;
 
 typedef struct cuda_kernel {
@@ -160,12 +160,12 @@ static wf_status cuda_open(connection *link)
     cuda_state *state = link->state = calloc(1, sizeof *state);
     if (!state)
         return error_out_of_memory();
-    cublas_begin(&state->products);
     CUdevice gpu = 0;
     link->capabilities = backend_typical_gpu(LANGUAGE_CUDA);
     TRY(check(driver.cuDeviceGet(&gpu, link->index), "find a device"));
     TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &link->capabilities.processors));
     TRY(find_platform(link->index, &state->platform));
+    cublas_begin(&state->cublas, state->platform);
     TRY(nvrtc_open(state->platform, &state->compiler));
     if (state->compiler.architecture < 60)
         link->capabilities.features |= TARGET_NO_FLOAT64_ATOMIC_ADD;
@@ -180,8 +180,8 @@ static wf_status cuda_open(connection *link)
 static void cuda_close(connection *link)
 {
     cuda_state *state = link->state;
-    if (state && state->products.handle && enter(link) == WF_OK) {
-        cublas_end(&state->products);
+    if (state && state->cublas.handle && enter(link) == WF_OK) {
+        cublas_end(&state->cublas);
         leave(WF_OK);
     }
     if (state && !link->adopted && link->queue && enter(link) == WF_OK) {
@@ -371,19 +371,9 @@ static wf_status cuda_launch(connection *link, void *code, const kernel *descrip
                              : enqueue(link, code, description, request));
 }
 
-static wf_status cuda_prepare_product(connection *link, wf_dtype dtype)
+cublas_session *cuda_cublas_session(const connection *link)
 {
-    (void)dtype;
-    cuda_state *state = link->state;
-    TRY(enter(link));
-    return leave(cublas_prepare(&state->products, state->platform, link->queue));
-}
-
-static wf_status cuda_multiply(connection *link, const product_call *job)
-{
-    cuda_state *state = link->state;
-    TRY(enter(link));
-    return leave(cublas_multiply(&state->products, job));
+    return &((cuda_state *)link->state)->cublas;
 }
 
 const backend cuda_backend = {.name = "cuda",
@@ -402,5 +392,5 @@ const backend cuda_backend = {.name = "cuda",
                               .load = cuda_load,
                               .unload = cuda_unload,
                               .launch = cuda_launch,
-                              .prepare_product = cuda_prepare_product,
-                              .multiply = cuda_multiply};
+                              .enter = enter,
+                              .leave = leave};

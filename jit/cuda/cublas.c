@@ -1,6 +1,6 @@
 #include "jit/cuda/cublas.h"
 
-#include "support/error.h"
+#include "jit/gemm.h"
 
 static wf_status check(const cublas_session *session, cublasStatus_t result, const char *action)
 {
@@ -11,13 +11,14 @@ static wf_status check(const cublas_session *session, cublasStatus_t result, con
                      session->calls.cublasGetStatusString(result));
 }
 
-void cublas_begin(cublas_session *session)
+void cublas_begin(cublas_session *session, cuda_platform platform)
 {
+    session->platform = platform;
     pthread_mutex_init(&session->lock, NULL);
     pthread_mutex_init(&session->library.lock, NULL);
 }
 
-static wf_status load(cublas_session *session, cuda_platform platform)
+static wf_status load(cublas_session *session)
 {
     static const char *const files[] = {
         TOOLKIT_FILES("libcublas.so.13", "libcublas.so.12", "libcublas.so.11")};
@@ -25,9 +26,9 @@ static wf_status load(cublas_session *session, cuda_platform platform)
     const library_request request = {.title = "cuBLAS",
                                      .advice = "install it from the toolkit that has NVRTC",
                                      .variable = "WEFT_CUBLAS_LIBRARY",
-                                     .files = toolkit_suitable(files, platform),
+                                     .files = toolkit_suitable(files, session->platform),
                                      .symbols = symbols};
-    return product_load(&session->library, &request, &session->calls);
+    return library_load_once(&session->library, &request, &session->calls);
 }
 
 static wf_status start(cublas_session *session, void *stream)
@@ -43,20 +44,22 @@ static wf_status start(cublas_session *session, void *stream)
     return status;
 }
 
-wf_status cublas_prepare(cublas_session *session, cuda_platform platform, void *stream)
+static wf_status prepare(connection *link, const void *dtype)
 {
-    TRY(load(session, platform));
+    (void)dtype;
+    cublas_session *session = cuda_cublas_session(link);
+    TRY(load(session));
     pthread_mutex_lock(&session->lock);
-    const wf_status status = session->handle ? WF_OK : start(session, stream);
+    const wf_status status = session->handle ? WF_OK : start(session, link->queue);
     pthread_mutex_unlock(&session->lock);
     return status;
 }
 
 /* cuBLAS is column-major, so it sees every matrix transposed, and is given right @ left. */
-static cublasStatus_t enqueue(const cublas_session *session, const product_call *job)
+static cublasStatus_t enqueue(const cublas_session *session, const gemm_job *job)
 {
-    const matrix_product *shape = job->shape;
-    const product_matrix *first = &job->right, *second = &job->left, *result = &job->result;
+    const gemm_shape *shape = &job->shape;
+    const gemm_matrix *first = &job->right, *second = &job->left, *result = &job->result;
     const cublasOperation_t first_form = first->transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
     const cublasOperation_t second_form = second->transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
     const int rows = (int)shape->rows, columns = (int)shape->columns, depth = (int)shape->depth;
@@ -73,10 +76,11 @@ static cublasStatus_t enqueue(const cublas_session *session, const product_call 
         result->batch_stride, (int)shape->batches);
 }
 
-wf_status cublas_multiply(cublas_session *session, const product_call *job)
+static wf_status multiply(connection *link, const void *job_pointer)
 {
-    const cublasMath_t mode =
-        job->shape->fast_math ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH;
+    const gemm_job *job = job_pointer;
+    cublas_session *session = cuda_cublas_session(link);
+    const cublasMath_t mode = job->fast_math ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH;
     pthread_mutex_lock(&session->lock);
     wf_status status = check(session, session->calls.cublasSetMathMode(session->handle, mode),
                              "set its precision");
@@ -91,3 +95,5 @@ void cublas_end(cublas_session *session)
     if (session->handle)
         session->calls.cublasDestroy_v2(session->handle);
 }
+
+const gemm_library cublas_gemm = {.prepare = prepare, .multiply = multiply};

@@ -1,6 +1,5 @@
 /* One in-order command queue. OpenCL itself keeps a released object until its commands finish. */
 #include "codegen/emit.h"
-#include "jit/opencl/clblast.h"
 #include "jit/opencl/memory.h"
 
 #include <pthread.h>
@@ -267,12 +266,6 @@ static wf_status opencl_launch(connection *link, void *code, const kernel *descr
     return status;
 }
 
-static wf_status opencl_multiply(connection *link, const product_call *job)
-{
-    TRY(clblast_enqueue(link, job));
-    return start_work(link);
-}
-
 const backend opencl_backend = {.name = "opencl",
                                 .id = WF_BACKEND_OPENCL,
                                 .discover = platform_discover,
@@ -289,6 +282,4 @@ const backend opencl_backend = {.name = "opencl",
                                 .load = opencl_load,
                                 .unload = opencl_unload,
                                 .launch = opencl_launch,
-                                .prepare_product = clblast_prepare,
-                                .fits_product = clblast_fits,
-                                .multiply = opencl_multiply};
+                                .start_work = start_work};

@@ -1,7 +1,9 @@
-#include "jit/opencl/clblast.h"
-
+/* The OpenCL back end's matrix products. */
+#include "jit/backend.h"
+#include "jit/gemm.h"
 #include "jit/opencl/clblast_api.h"
 #include "jit/opencl/memory.h"
+#include "support/library.h"
 #include "support/thread.h"
 
 enum {
@@ -14,24 +16,24 @@ static struct {
     CLBLAST_FUNCTIONS(LIBRARY_POINTER)
 } clblast;
 
-wf_status clblast_prepare(connection *link, wf_dtype dtype)
+static wf_status prepare(connection *link, const void *dtype)
 {
     static const char *const files[] = {"libclblast.so.1", NULL};
     static const char *const symbols[] = {CLBLAST_FUNCTIONS(LIBRARY_NAME) NULL};
-    static product_library library = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    if (dtype == WF_F64 && !(link->capabilities.features & TARGET_FLOAT64))
+    static library_once library = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    if (*(const wf_dtype *)dtype == WF_F64 && !(link->capabilities.features & TARGET_FLOAT64))
         return error_set(WF_ERROR_UNAVAILABLE, "this OpenCL device has no float64");
     const library_request request = {.title = "CLBlast",
                                      .advice = "install CLBlast",
                                      .variable = "WEFT_CLBLAST_LIBRARY",
                                      .files = files,
                                      .symbols = symbols};
-    return product_load(&library, &request, &clblast);
+    return library_load_once(&library, &request, &clblast);
 }
 
 /* CLBlast's kernels address each buffer with an int, and one buffer holds padded copies of all
  * three matrices. */
-bool clblast_fits(const matrix_product *shape)
+static bool fits(const gemm_shape *shape)
 {
     const double rows = (double)shape->rows, columns = (double)shape->columns,
                  depth = (double)shape->depth;
@@ -41,15 +43,15 @@ bool clblast_fits(const matrix_product *shape)
 }
 
 #define FORM(matrix) ((matrix).transposed ? CLBlastTransposeYes : CLBlastTransposeNo)
-#define EXTENTS(job)                                                                          \
-    CLBlastLayoutRowMajor, FORM((job)->left), FORM((job)->right), (size_t)(job)->shape->rows, \
-        (size_t)(job)->shape->columns, (size_t)(job)->shape->depth
+#define EXTENTS(job)                                                                         \
+    CLBlastLayoutRowMajor, FORM((job)->left), FORM((job)->right), (size_t)(job)->shape.rows, \
+        (size_t)(job)->shape.columns, (size_t)(job)->shape.depth
 #define ONE(matrix, batch) \
     (matrix).memory, (size_t)((batch) * (matrix).batch_stride), (size_t)(matrix).row_stride
 #define ALL(matrix) ONE(matrix, 0), (size_t)(matrix).batch_stride
 /* Calls the function for the job's type. Its arguments follow the extents. */
 #define CALL(function, job, ...)                                              \
-    opencl_check((job)->shape->dtype == WF_F32                                \
+    opencl_check((job)->shape.dtype == WF_F32                                 \
                      ? clblast.CLBlastS##function(EXTENTS(job), __VA_ARGS__)  \
                      : clblast.CLBlastD##function(EXTENTS(job), __VA_ARGS__), \
                  "multiply matrices with CLBlast")
@@ -57,7 +59,7 @@ bool clblast_fits(const matrix_product *shape)
 /* CLBlast has a direct kernel for small matrices, and an indirect one for large. The batched form
  * of the indirect one ignores the strides of operands that need no padding, so large matrices go
  * one at a time. Only that kernel needs temporary memory for an operand with an offset. */
-static wf_status multiply(cl_command_queue queue, const product_call *job)
+static wf_status multiply(cl_command_queue queue, const gemm_job *job)
 {
     size_t temporary_bytes = 0;
     TRY(CALL(GemmTempBufferSize, job, 1, (size_t)job->left.row_stride, 0,
@@ -65,8 +67,8 @@ static wf_status multiply(cl_command_queue queue, const product_call *job)
              &temporary_bytes));
     if (temporary_bytes == 0)
         return CALL(gemmStridedBatched, job, 1, ALL(job->left), ALL(job->right), 0,
-                    ALL(job->result), (size_t)job->shape->batches, &queue, NULL);
-    for (int64_t batch = 0; batch < job->shape->batches; batch++)
+                    ALL(job->result), (size_t)job->shape.batches, &queue, NULL);
+    for (int64_t batch = 0; batch < job->shape.batches; batch++)
         TRY(CALL(gemm, job, 1, ONE(job->left, batch), ONE(job->right, batch), 0,
                  ONE(job->result, batch), &queue, NULL));
     return WF_OK;
@@ -74,7 +76,7 @@ static wf_status multiply(cl_command_queue queue, const product_call *job)
 
 typedef struct submission {
     cl_command_queue queue;
-    product_call job;
+    gemm_job job;
 } submission;
 
 /* Before 1.6.1, CLBlast fails when two threads both add an entry to one of its caches. */
@@ -88,15 +90,14 @@ static wf_status submit(void *state)
     return status;
 }
 
-static size_t bytes_of(const matrix_product *shape, const product_matrix *matrix, int64_t elements)
+static size_t bytes_of(const gemm_shape *shape, const gemm_matrix *matrix, int64_t elements)
 {
     return (size_t)((shape->batches - 1) * matrix->batch_stride + elements) *
            wf_dtype_size(shape->dtype);
 }
 
 /* Swaps the caller's memory for a temporary buffer if CLBlast's loads would be misaligned. */
-static wf_status align(cl_command_queue queue, product_matrix *matrix, size_t bytes,
-                       bool is_operand)
+static wf_status align(cl_command_queue queue, gemm_matrix *matrix, size_t bytes, bool is_operand)
 {
     bool is_aligned = false;
     cl_mem memory = matrix->memory;
@@ -107,12 +108,13 @@ static wf_status align(cl_command_queue queue, product_matrix *matrix, size_t by
     return WF_OK;
 }
 
-wf_status clblast_enqueue(connection *link, const product_call *job)
+static wf_status enqueue(connection *link, const void *job_pointer)
 {
-    const matrix_product *shape = job->shape;
+    const gemm_job *job = job_pointer;
+    const gemm_shape *shape = &job->shape;
     submission work = {link->queue, *job};
-    const product_matrix *given[MATRICES] = {&job->left, &job->right, &job->result};
-    product_matrix *used[MATRICES] = {&work.job.left, &work.job.right, &work.job.result};
+    const gemm_matrix *given[MATRICES] = {&job->left, &job->right, &job->result};
+    gemm_matrix *used[MATRICES] = {&work.job.left, &work.job.right, &work.job.result};
     const size_t bytes[MATRICES] = {bytes_of(shape, given[0], shape->rows * shape->depth),
                                     bytes_of(shape, given[1], shape->depth * shape->columns),
                                     bytes_of(shape, given[2], shape->rows * shape->columns)};
@@ -129,3 +131,5 @@ wf_status clblast_enqueue(connection *link, const product_call *job)
             opencl.clReleaseMemObject(used[at]->memory);
     return status;
 }
+
+const gemm_library clblast_gemm = {.prepare = prepare, .fits = fits, .multiply = enqueue};

@@ -1,5 +1,7 @@
 #include "src/gradient/rule.h"
 
+#include "src/graph/array.h"
+#include "src/graph/call_node.h"
 #include "src/graph/tag.h"
 
 #include <weft/weft.h>
@@ -11,6 +13,17 @@ wf_array rule_formula(const pullback *through, const char *formula, wf_array ext
     const wf_array values[] = {through->cotangent, through->result, operands[0],
                                operands[1],        operands[2],     extra};
     return wf_expr(NULL, formula, sizeof values / sizeof *values, names, values);
+}
+
+static wf_array apply_call(const pullback *through, int which)
+{
+    const call_attributes call = call_attributes_of(through->array);
+    if (!call.descriptor->pull_back)
+        return array_error(
+            error_set(WF_ERROR_ARGUMENT, "grad: %s has no gradient", call.descriptor->name));
+    const call_pullback part = {call.options, through->operands, (int)call.result, through->result,
+                                through->cotangent};
+    return call.descriptor->pull_back(&part, which);
 }
 
 static wf_array apply_by_kind(const pullback *through, int which)
@@ -29,8 +42,8 @@ static wf_array apply_by_kind(const pullback *through, int which)
         return rule_reduce(through);
     case NODE_UPDATE:
         return rule_update(through, which);
-    case NODE_PRODUCT:
-        return rule_product(through, which);
+    case NODE_CALL:
+        return apply_call(through, which);
     case NODE_GATHER:
         return rule_gather(through);
     case NODE_SCATTER:

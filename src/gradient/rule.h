@@ -21,7 +21,6 @@ wf_array rule_view(const pullback *through);
 wf_array rule_any_view(const pullback *through);
 wf_array rule_update(const pullback *through, int which);
 wf_array rule_reduce(const pullback *through);
-wf_array rule_product(const pullback *through, int which);
 wf_array rule_gather(const pullback *through);
 wf_array rule_scatter(const pullback *through, int which);
 

@@ -1,4 +1,4 @@
-/* The derivatives of what brings many elements together: reductions, products and scatters, and
+/* The derivatives of what brings many elements together: reductions and scatters, and
  * of the gather that a scatter undoes. */
 #include "src/gradient/rule.h"
 
@@ -42,26 +42,6 @@ wf_array rule_reduce(const pullback *through)
             axes.axes[axes.count++] = axis;
     return array->operation == OP_MULTIPLY ? multiply_the_others(through, axes)
                                            : share_among_ties(through, axes);
-}
-
-static wf_array transposed_if(bool condition, wf_array matrices)
-{
-    wf_axes order = {.count = wf_rank(matrices)};
-    for (int64_t axis = 0; axis < order.count; axis++)
-        order.axes[axis] = axis < order.count - 2 ? axis : 2 * order.count - 3 - axis;
-    return condition ? wf_permute_dims(matrices, order) : matrices;
-}
-
-/* For an operand that is stored transposed, the whole product is transposed by swapping its
- * factors, so that the result comes out in the stored order. */
-wf_array rule_product(const pullback *through, int which)
-{
-    const int64_t *is_transposed = node_attributes(through->array);
-    const bool swapped = is_transposed[which];
-    const wf_array g = transposed_if(swapped, through->cotangent);
-    const wf_array other =
-        transposed_if(is_transposed[1 - which] == swapped, through->operands[1 - which]);
-    return (which == 0) != swapped ? wf_matmul(g, other) : wf_matmul(other, g);
 }
 
 static int axis_of(const pullback *through)

@@ -1,5 +1,6 @@
 #include "src/graph/dot.h"
 
+#include "src/graph/call_node.h"
 #include "src/graph/shape.h"
 
 static const char *label_of(const record *described, const node *array,
@@ -8,9 +9,11 @@ static const char *label_of(const record *described, const node *array,
     static const char *const kinds[] = {
         [NODE_BUFFER] = "data",     [NODE_INDEX] = "positions", [NODE_VIEW] = "view",
         [NODE_RESHAPE] = "reshape", [NODE_STRIDED] = "strides", [NODE_UPDATE] = "update",
-        [NODE_PRODUCT] = "matmul",  [NODE_GATHER] = "take",     [NODE_SCATTER] = "scatter"};
+        [NODE_GATHER] = "take",     [NODE_SCATTER] = "scatter"};
     if (described->kind == NODE_MAP)
         return operation_table[described->operation].name;
+    if (described->kind == NODE_CALL)
+        return call_attributes_of(array).descriptor->name;
     if (described->kind == NODE_REDUCE)
         return reduction_name(described->operation);
     if (described->kind != NODE_SCALAR && described->kind != NODE_CONSTANT)

@@ -1,4 +1,5 @@
 library_sources += files(
+  'call.c',
   'context.c',
   'create.c',
   'dot.c',
@@ -10,6 +11,7 @@ library_sources += files(
   'indexing.c',
   'join.c',
   'loan.c',
+  'matmul_call.c',
   'node.c',
   'operand.c',
   'product.c',

@@ -17,20 +17,18 @@ typedef enum node_kind {
     NODE_STRIDED, /* of a rank-1 operand: an offset, then a stride for each axis */
     NODE_REDUCE,  /* keeps its rank. For each axis a window: how many elements become one */
     NODE_UPDATE,  /* operand 0, with operand 1 written where the view_axis attributes point */
-    NODE_PRODUCT, /* by the vendor's library, of two operands that each hold one matrix, or one for
-                     each of the result's. Attributes 0 and 1 say whether each is transposed. */
+    NODE_CALL,    /* one result of a library call: see call_node.h */
     NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
     NODE_SCATTER  /* operand 0, with operand 1 combined by `operation` into the positions in operand
                      2, along the axis in attribute 0 */
 } node_kind;
 
-/* What a gradient, or a reader of the plan, makes of a node. Evaluation takes no notice. */
+/* What a gradient, or the division of rows between ranks, makes of a node. Plans take no notice. */
 typedef enum node_role {
     ROLE_ORDINARY,
     ROLE_VARIABLE,
     ROLE_CONSTANT,
-    ROLE_GUARDED, /* a view whose clamped elements are never selected */
-    ROLE_STAND_IN /* the sum of a matrix product that a library would do, if one were installed */
+    ROLE_GUARDED /* a view whose clamped elements are never selected */
 } node_role;
 
 typedef enum view_mode { VIEW_PLAIN, VIEW_WRAP, VIEW_CLAMP } view_mode;
@@ -88,6 +86,7 @@ typedef struct node {
     uint64_t newest_data;    /* the highest serial of a buffer beneath */
     _Atomic int64_t backlog; /* bytes that the graph beneath has gained since growth.c looked */
     wf_context *context;
+    const char *remark;  /* a sentence for the reader of a plan that computes it; or NULL */
     struct share *share; /* how it is divided between ranks; NULL in an ordinary context */
 
     /* Changed only under its own stripe. */

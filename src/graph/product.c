@@ -1,7 +1,6 @@
-/* Building products: a multiplication and a sum, or a NODE_PRODUCT where a library is faster. */
-#include "jit/product.h"
-
+/* Building products: a multiplication and a sum, or a call where a library is faster. */
 #include "src/graph/array.h"
+#include "src/graph/matmul_call.h"
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
@@ -11,6 +10,9 @@
 
 /* Below either, fusing with the neighbours gains more than a library's blocking does. */
 enum { LIBRARY_LEAST_EXTENT = 16, LIBRARY_LEAST_MULTIPLICATIONS = 1 << 18 };
+
+static const char no_library[] =
+    "No BLAS library was found, so a generated kernel does a large matrix product.";
 
 /* Two operands. Their temporaries belong to `scope`. */
 typedef struct factors {
@@ -45,14 +47,15 @@ static wf_status refuse_shapes(const factors *job, const char *reason)
                      SHAPE_TEXT(job->shapes[1].rank, job->shapes[1].extents), reason);
 }
 
-static wf_array sum_of_products(wf_dtype dtype, wf_array x, wf_array y, int axis, node_role role)
+static wf_array sum_of_products(wf_dtype dtype, wf_array x, wf_array y, int axis,
+                                const char *remark)
 {
     const wf_dtype working = dtype_is_half(dtype) ? WF_F32 : dtype;
     const wf_array sums =
         wf_sum(wf_mul(wf_astype(x, working), wf_astype(y, working)), WF_AXES(axis), true);
     node *fresh;
-    if (role != ROLE_ORDINARY && operand_node("matmul", sums, &fresh) == WF_OK) {
-        fresh->role = (uint8_t)role;
+    if (remark && operand_node("matmul", sums, &fresh) == WF_OK) {
+        fresh->remark = remark;
         node_release(fresh);
     }
     return wf_astype(wf_squeeze(sums, WF_AXES(axis)), dtype);
@@ -106,41 +109,28 @@ static wf_array as_batch(wf_array matrices, wf_shape result)
 
 static wf_array multiply_by_library(const factors *job, const wf_shape *result)
 {
-    int64_t transposed[2];
-    wf_array batches[2];
+    int64_t transposed[CALL_MAX_OPTIONS] = {0};
+    wf_array batches[2], product;
     for (int side = 0; side < 2; side++) {
         batches[side] = job->arrays[side];
         transposed[side] = take_transposed(&batches[side]);
         batches[side] = as_batch(wf_astype(batches[side], job->dtype), *result);
     }
-    operand pair[2];
-    wf_context *context;
-    const wf_status status = operands_acquire_to_build(job->caller, 2, batches, pair, &context);
-    if (status != WF_OK)
-        return array_error(status);
-    const node_fields fields = {.kind = NODE_PRODUCT,
-                                .dtype = job->dtype,
-                                .rank = (int)result->rank,
-                                .extents = result->extents,
-                                .operands = {pair[0].array, pair[1].array},
-                                .attribute_count = 2,
-                                .attributes = transposed};
-    const wf_array product = scope_create_node(context, &fields);
-    operands_release(2, pair);
+    (void)call_apply(&matmul_call, transposed, batches, &product);
     return product;
 }
 
 static bool suits_library(const factors *job, const wf_shape *result, int64_t depth)
 {
-    const matrix_product shape = {.batches = count_matrices(result),
-                                  .rows = result->extents[result->rank - 2],
-                                  .columns = result->extents[result->rank - 1],
-                                  .depth = depth};
+    const gemm_shape shape = {.batches = count_matrices(result),
+                              .rows = result->extents[result->rank - 2],
+                              .columns = result->extents[result->rank - 1],
+                              .depth = depth};
     return (job->dtype == WF_F32 || job->dtype == WF_F64) && shape.rows >= LIBRARY_LEAST_EXTENT &&
            shape.columns >= LIBRARY_LEAST_EXTENT && depth >= LIBRARY_LEAST_EXTENT &&
            (double)(shape.batches * shape.rows * shape.columns) * (double)depth >=
                LIBRARY_LEAST_MULTIPLICATIONS &&
-           product_fits(job->context->device, &shape);
+           matmul_fits(job->context->device, &shape);
 }
 
 /* For operands of rank 2 or more. */
@@ -156,7 +146,7 @@ static wf_status multiply_matrices(const factors *job, wf_array *product)
     int64_t size;
     TRY(shape_size(result.rank, result.extents, &size));
     const bool is_large = suits_library(job, &result, depth);
-    if (is_large && product_check(job->context->device, job->dtype) == WF_OK)
+    if (is_large && matmul_prepare(job->context->device, job->dtype) == WF_OK)
         *product = multiply_by_library(job, &result);
     else if (result.rank == WF_MAX_RANK)
         return error_set(WF_ERROR_LIMIT, "%s: an operand's rank, %d, is past the limit of %d",
@@ -164,7 +154,7 @@ static wf_status multiply_matrices(const factors *job, wf_array *product)
     else
         *product = sum_of_products(job->dtype, wf_expand_dims(job->arrays[0], WF_AXES(-1)),
                                    wf_expand_dims(job->arrays[1], WF_AXES(-3)), -2,
-                                   is_large ? ROLE_STAND_IN : ROLE_ORDINARY);
+                                   is_large ? no_library : NULL);
     return WF_OK;
 }
 
@@ -223,11 +213,10 @@ wf_array wf_vecdot(wf_array x, wf_array y, int axis)
     if (status == WF_OK)
         status = check_vectors(&job);
     return wf_scope_return(
-        job.scope,
-        status == WF_OK
-            ? split_rename_refusal(job.caller, sum_of_products(job.dtype, job.arrays[0],
-                                                               job.arrays[1], -1, ROLE_ORDINARY))
-            : array_error(status));
+        job.scope, status == WF_OK
+                       ? split_rename_refusal(job.caller, sum_of_products(job.dtype, job.arrays[0],
+                                                                          job.arrays[1], -1, NULL))
+                       : array_error(status));
 }
 
 wf_array wf_outer(wf_array x, wf_array y)

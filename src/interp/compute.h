@@ -1,4 +1,4 @@
-/* What each kind of node means, on arrays in host memory. */
+/* What each kind of node but a call means, on arrays in host memory. */
 #ifndef WEFT_SRC_INTERP_COMPUTE_H
 #define WEFT_SRC_INTERP_COMPUTE_H
 

@@ -1,5 +1,7 @@
 #include "src/interp/interpret.h"
 
+#include "src/graph/call_node.h"
+#include "src/graph/shape.h"
 #include "src/interp/compute.h"
 #include "support/float_mode.h"
 
@@ -7,6 +9,38 @@ static dense dense_of(const trace_item *item)
 {
     const node *array = item->array;
     return (dense){array->dtype, array->rank, array->extents, array->size, item->data->memory};
+}
+
+/* Runs the whole call for each result, and throws the other results away. */
+static wf_status compute_call(const trace *captured, size_t position, const dense *operands)
+{
+    const trace_item *item = &captured->items.items[position];
+    const call_site site = call_site_in_trace(captured, position);
+    const int64_t wanted = call_attributes_of(item->array).result;
+    device *owner = captured->context->device;
+    buffer *results[CALL_MAX_RESULTS] = {NULL}, *workspace = NULL;
+    results[wanted] = buffer_retain(item->data);
+    wf_status status =
+        site.workspace_bytes > 0 ? buffer_create(owner, site.workspace_bytes, &workspace) : WF_OK;
+    for (int which = 0; status == WF_OK && which < site.descriptor->result_count; which++) {
+        const array_type *type = &site.results[which];
+        const int64_t size = extents_product(type->shape.extents, 0, type->shape.rank);
+        if (which != wanted)
+            status =
+                buffer_create(owner, (size_t)size * wf_dtype_size(type->dtype), &results[which]);
+    }
+    if (status == WF_OK) {
+        call_memory memory = {.workspace = workspace ? workspace->memory : NULL};
+        for (int which = 0; which < CALL_MAX_OPERANDS; which++)
+            memory.operands[which] = operands[which].elements;
+        for (int which = 0; which < CALL_MAX_RESULTS; which++)
+            memory.results[which] = results[which] ? results[which]->memory : NULL;
+        site.descriptor->reference(&site, &memory);
+    }
+    for (int which = 0; which < CALL_MAX_RESULTS; which++)
+        buffer_release(results[which]);
+    buffer_release(workspace);
+    return status;
 }
 
 static wf_status compute_item(trace *captured, size_t position, const record *described)
@@ -20,9 +54,14 @@ static wf_status compute_item(trace *captured, size_t position, const record *de
     const dense result = dense_of(item);
 
     const float_mode mode = float_mode_enter();
-    compute_node(described->kind, described->operation, node_attributes(item->array), operands,
-                 &result);
+    wf_status status = WF_OK;
+    if (described->kind == NODE_CALL)
+        status = compute_call(captured, position, operands);
+    else
+        compute_node(described->kind, described->operation, node_attributes(item->array), operands,
+                     &result);
     float_mode_leave(mode);
+    TRY(status);
     device_count_launch(owner);
     return WF_OK;
 }

@@ -423,11 +423,11 @@ static bool fits_device(const kernel *description)
         const size_t size = kernel_parameter_bytes(description, at);
         bytes = (bytes + size - 1) / size * size + size;
     }
-    return description->parameter_count <= PLAN_MAX_PARAMETERS &&
+    return description->parameter_count <= STEP_MAX_PARAMETERS &&
            bytes <= (size_t)description->device.argument_bytes;
 }
 
-bool describe_group(const planner *state, group *owner, plan_step *step)
+bool describe_group(const planner *state, group *owner)
 {
     describer out = {.state = state,
                      .owner = owner,
@@ -454,7 +454,7 @@ bool describe_group(const planner *state, group *owner, plan_step *step)
         if (!owner->loops.items[loop].merged)
             loops[out.loop_numbers[loop]] = describe_loop(&out, &owner->loops.items[loop]);
 
-    step->description = pack(&out, &header, loops);
-    step->bindings = out.bindings.items;
-    return fits_device(step->description);
+    owner->description = pack(&out, &header, loops);
+    owner->bindings = out.bindings.items;
+    return fits_device(owner->description);
 }

@@ -197,10 +197,10 @@ static void add_canonical(planner *state, int32_t position)
         force(&entries[each->operands[0]], CUT_UPDATE_BASE);
         entries[each->operands[0]].is_updated = true;
     }
-    if (each->node.kind == NODE_PRODUCT) {
-        each->forced = CUT_PRODUCT;
-        force(&entries[each->operands[0]], CUT_FACTOR);
-        force(&entries[each->operands[1]], CUT_FACTOR);
+    if (each->node.kind == NODE_CALL) {
+        each->forced = CUT_CALL_RESULT;
+        for (int which = 0; which < each->node.operand_count; which++)
+            force(&entries[each->operands[which]], CUT_CALL_OPERAND);
     }
     if (each->node.kind == NODE_REDUCE)
         split_reduction(state, position);
@@ -260,4 +260,5 @@ void entries_read(planner *state, const trace *captured)
         first->next_equal = position;
     }
     order_views_before_updates(state);
+    calls_gather(state, captured);
 }

@@ -4,6 +4,7 @@
 #include "src/graph/shape.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *const reasons[] = {
     [CUT_ASKED] = "asked for",
@@ -19,8 +20,8 @@ static const char *const reasons[] = {
     [CUT_UPDATE_BASE] = "stored because it is about to be updated",
     [CUT_OVERLAP] = "stored because it is read from the elements that it will replace",
     [CUT_BEFORE_UPDATE] = "stored because it is read from an array that is about to be updated",
-    [CUT_PRODUCT] = "stored because a library computes it",
-    [CUT_FACTOR] = "stored because a library reads it"};
+    [CUT_CALL_RESULT] = "stored because a library computes it",
+    [CUT_CALL_OPERAND] = "stored because a library reads it"};
 
 typedef struct explainer {
     const trace *segment;
@@ -29,7 +30,13 @@ typedef struct explainer {
     text *out;
 } explainer;
 
-static void explain_input(const explainer *state, int32_t entry)
+/* A copy is told of with the update that follows it, and has no number of its own. */
+static bool is_numbered(const plan_step *each)
+{
+    return each->action.kind != STEP_COPY;
+}
+
+static void explain_input(const explainer *state, int number, wf_dtype dtype, int32_t entry)
 {
     producer source = {0};
     wf_shape shape = {0};
@@ -39,87 +46,98 @@ static void explain_input(const explainer *state, int32_t entry)
         shape = wf_shape_make(described.rank, extents);
         source = state->earlier->producers[state->segment->items.items[entry].origin];
     }
-    for (int32_t step = 0; step < state->chosen->step_count; step++) {
-        for (int32_t at = 0; at < state->chosen->steps[step].output_count; at++) {
-            const plan_output *output = &state->chosen->steps[step].outputs[at];
-            if (output->entry == entry) {
-                source = (producer){state->earlier->kernel_count + step + 1, at};
-                shape = output->shape;
+    int32_t kernels = state->earlier->kernel_count;
+    for (int32_t position = 0; position < state->chosen->step_count; position++) {
+        const plan_step *each = &state->chosen->steps[position];
+        kernels += is_numbered(each);
+        for (int32_t at = 0; at < each->output_count; at++) {
+            if (each->outputs[at].entry == entry) {
+                source = (producer){kernels, at};
+                shape = each->outputs[at].shape;
             }
         }
     }
-    text_append(state->out, SHAPE_TEXT(shape.rank, shape.extents));
+    text_print(state->out, "  reads  in%d: %s %s", number, wf_dtype_name(dtype),
+               SHAPE_TEXT(shape.rank, shape.extents));
     if (source.kernel > 0)
         text_print(state->out, ", out%d of kernel %d", source.output, source.kernel);
     text_append(state->out, "\n");
 }
 
-static void explain_buffers(const explainer *state, const plan_step *step)
+static void explain_output(const explainer *state, const plan_step *writer, int number,
+                           wf_dtype dtype)
 {
-    text *out = state->out;
-    int inputs = 0, outputs = 0;
-    for (int32_t at = 0; at < step->description->parameter_count; at++) {
-        const kernel_parameter parameter = kernel_parameters(step->description)[at];
-        const char *type = wf_dtype_name((wf_dtype)parameter.type);
-        if (parameter.kind == PARAMETER_INPUT) {
-            text_print(out, "  reads  in%d: %s ", inputs++, type);
-            explain_input(state, (int32_t)step->bindings[at]);
-        } else if (parameter.kind == PARAMETER_OUTPUT) {
-            const plan_output *output = &step->outputs[outputs];
-            text_print(out, "  writes out%d: %s %s, %s%s\n", outputs++, type,
-                       SHAPE_TEXT(output->shape.rank, output->shape.extents),
-                       reasons[output->reason],
-                       output->reuses != NO_ENTRY      ? ", in place"
-                       : output->starts_as != NO_ENTRY ? ", into a copy"
-                                                       : "");
-        }
-    }
+    const plan_output *output = &writer->outputs[number];
+    const bool follows_copy = writer > state->chosen->steps && writer[-1].action.kind == STEP_COPY;
+    text_print(state->out, "  writes out%d: %s %s, %s%s\n", number, wf_dtype_name(dtype),
+               SHAPE_TEXT(output->shape.rank, output->shape.extents), reasons[output->reason],
+               output->reuses != NO_ENTRY ? ", in place"
+               : follows_copy             ? ", into a copy"
+                                          : "");
 }
 
-static void explain_schedule(const plan_step *step, text *out)
+static void explain_schedule(const kernel_step *launched, text *out)
 {
-    const kernel *description = step->description;
+    const kernel *description = launched->description;
     int lanes = 1;
     for (int32_t nest = 0; nest < description->nest_count; nest++)
         lanes = description->nests[nest].lanes > lanes ? description->nests[nest].lanes : lanes;
-    text_print(out, "%" PRId64 " bytes, %d lane%s, %" PRId64 " %s%s", step->bytes, lanes,
-               lanes == 1 ? "" : "s", step->tasks,
-               target_is_gpu(&description->device) ? "group" : "task", step->tasks == 1 ? "" : "s");
+    text_print(out, "%" PRId64 " bytes, %d lane%s, %" PRId64 " %s%s", launched->bytes, lanes,
+               lanes == 1 ? "" : "s", launched->tasks,
+               target_is_gpu(&description->device) ? "group" : "task",
+               launched->tasks == 1 ? "" : "s");
     if (description->team > 1)
         text_print(out, ", teams of %d threads", description->team);
     text_append(out, "\n");
 }
 
-static void explain_product(const explainer *state, const plan_step *step)
+static wf_status explain_kernel(const explainer *state, const plan_step *shown)
 {
-    text *out = state->out;
-    const char *type = wf_dtype_name(step->product.dtype);
-    const wf_shape *shape = &step->outputs[0].shape;
-    text_append(out, "a matrix product, by the vendor's library\n");
-    for (int which = 0; which < 2; which++) {
-        text_print(out, "  reads  in%d: %s ", which, type);
-        explain_input(state, (int32_t)step->bindings[which]);
+    const kernel_step *launched = &shown->action.kernel;
+    explain_schedule(launched, state->out);
+    int inputs = 0, outputs = 0;
+    for (int32_t at = 0; at < launched->description->parameter_count; at++) {
+        const kernel_parameter parameter = kernel_parameters(launched->description)[at];
+        if (parameter.kind == PARAMETER_INPUT)
+            explain_input(state, inputs++, (wf_dtype)parameter.type, launched->arguments[at]);
+        else if (parameter.kind == PARAMETER_OUTPUT)
+            explain_output(state, shown, outputs++, (wf_dtype)parameter.type);
     }
-    text_print(out, "  writes out0: %s %s, %s\n    out0 = in0%s @ in1%s\n", type,
-               SHAPE_TEXT(shape->rank, shape->extents), reasons[step->outputs[0].reason],
-               step->product.transposed[0] ? ".mT" : "", step->product.transposed[1] ? ".mT" : "");
+    return emit_formula(launched->description, "    ", state->out);
 }
 
-static bool has_stand_in(const trace *captured)
+static void explain_call(const explainer *state, const plan_step *shown)
 {
-    for (size_t at = 0; at < captured->items.count; at++)
-        if (captured->items.items[at].array->role == ROLE_STAND_IN &&
-            !captured->items.items[at].data)
-            return true;
-    return false;
+    const call_step *call = &shown->action.call;
+    const call_site *site = call->site;
+    text_print(state->out, "%s\n", site->descriptor->summary);
+    for (int which = 0; which < site->descriptor->operand_count; which++)
+        explain_input(state, which, site->operands[which].dtype, call->operands[which]);
+    for (int which = 0; which < site->descriptor->result_count; which++)
+        explain_output(state, shown, which, site->results[which].dtype);
+    if (site->workspace_bytes > 0)
+        text_print(state->out, "  uses   %zu bytes of workspace\n", site->workspace_bytes);
+    text_append(state->out, "    ");
+    site->descriptor->print(site, state->out);
+    text_append(state->out, "\n");
 }
 
-static void note_producers(explanation *so_far, const trace *segment, const plan_step *step)
+static void note_remarks(explanation *so_far, const trace *segment)
 {
-    so_far->kernel_count++;
-    for (const plan_commit *each = step->commits; each < step->commits + step->commit_count; each++)
-        for (int32_t at = 0; at < step->output_count; at++)
-            if (step->outputs[at].entry == each->from)
+    for (size_t at = 0; at < segment->items.count; at++) {
+        const trace_item *item = &segment->items.items[at];
+        const char *remark = item->array->remark;
+        if (remark && !item->data && !strstr(text_view(&so_far->remarks), remark))
+            text_print(&so_far->remarks, "%s\n", remark);
+    }
+}
+
+static void note_producers(explanation *so_far, const trace *segment, const plan_step *done)
+{
+    so_far->kernel_count += is_numbered(done);
+    for (const plan_commit *each = done->commits; each < done->commits + done->commit_count; each++)
+        for (int32_t at = 0; at < done->output_count; at++)
+            if (done->outputs[at].entry == each->from)
                 so_far->producers[segment->items.items[each->entry].origin] =
                     (producer){so_far->kernel_count, at};
 }
@@ -127,28 +145,25 @@ static void note_producers(explanation *so_far, const trace *segment, const plan
 wf_status explain_segment(explanation *so_far, const trace *segment, const plan *chosen)
 {
     const explainer state = {segment, chosen, so_far, &so_far->kernels};
-    so_far->has_stand_in |= has_stand_in(segment);
-    for (int32_t number = 0; number < chosen->step_count; number++) {
-        const plan_step *step = &chosen->steps[number];
-        text_print(state.out, "\nkernel %d: ", so_far->kernel_count + number + 1);
-        if (!step->description) {
-            explain_product(&state, step);
-            continue;
-        }
-        explain_schedule(step, state.out);
-        explain_buffers(&state, step);
-        TRY(emit_formula(step->description, "    ", state.out));
+    const plan_step *end = chosen->steps + chosen->step_count;
+    note_remarks(so_far, segment);
+    int32_t number = so_far->kernel_count;
+    for (const plan_step *each = chosen->steps; each < end; each++) {
+        if (is_numbered(each))
+            text_print(state.out, "\nkernel %d: ", ++number);
+        if (each->action.kind == STEP_KERNEL)
+            TRY(explain_kernel(&state, each));
+        else if (each->action.kind == STEP_CALL)
+            explain_call(&state, each);
     }
-    for (int32_t number = 0; number < chosen->step_count; number++)
-        note_producers(so_far, segment, &chosen->steps[number]);
-    return so_far->kernels.failed ? error_out_of_memory() : WF_OK;
+    for (const plan_step *each = chosen->steps; each < end; each++)
+        note_producers(so_far, segment, each);
+    return so_far->kernels.failed || so_far->remarks.failed ? error_out_of_memory() : WF_OK;
 }
 
 void explain_finish(const explanation *whole, text *out)
 {
     text_print(out, "%d kernel%s\n", whole->kernel_count, whole->kernel_count == 1 ? "" : "s");
-    if (whole->has_stand_in)
-        text_append(
-            out, "No BLAS library was found, so a generated kernel does a large matrix product.\n");
+    text_append(out, text_view(&whole->remarks));
     text_append(out, text_view(&whole->kernels));
 }

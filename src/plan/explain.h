@@ -13,8 +13,7 @@ typedef struct producer {
 typedef struct explanation {
     producer *producers; /* for each item of the whole trace */
     int32_t kernel_count;
-    bool has_stand_in;
-    text kernels;
+    text remarks, kernels;
 } explanation;
 
 wf_status explain_segment(explanation *so_far, const trace *segment, const plan *chosen);

@@ -102,7 +102,7 @@ static cut_reason reason_to_store(const planner *state, const entry *each, const
 /* A group can also store an entry of its own shape, if it needs none but its own element. */
 static bool can_join(const planner *state, const group *host, const entry *each)
 {
-    if (host->update != NO_ENTRY || host->is_product || host->rank != each->node.rank ||
+    if (host->update != NO_ENTRY || host->call || host->rank != each->node.rank ||
         memcmp(host->extents, each->extents, (size_t)host->rank * sizeof(int64_t)) != 0 ||
         host->stores.count >= MOST_STORES || !group_has_room(state, host, each, 1))
         return false;
@@ -171,15 +171,20 @@ static group *store_update(planner *state, int32_t position)
     return host;
 }
 
-static group *store_product(planner *state, int32_t position)
+/* The call must run before every reader of any result, so its group is founded at the result whose
+ * turn comes last. */
+static void store_call(planner *state, const planned_call *call)
 {
-    const entry *product = &state->entries.items[position];
-    group *host = group_found(state, product);
-    host->is_product = true;
-    for (int which = 0; which < 2; which++)
-        state->entries.items[product->operands[which]].lowest_group = host->number + 1;
-    LIST_PUSH(state->scratch, host->stores, (group_store){.entry = position, .reuses = NO_ENTRY});
-    return host;
+    const entry *first = &state->entries.items[call->first];
+    group *host = group_found(state, first);
+    host->call = call;
+    for (int which = 0; which < first->node.operand_count; which++)
+        state->entries.items[first->operands[which]].lowest_group = host->number + 1;
+    for (int32_t at = call->output_count - 1; at >= 0; at--) {
+        state->entries.items[call->outputs[at]].group = host->number;
+        LIST_PUSH(state->scratch, host->stores,
+                  (group_store){.entry = call->outputs[at], .reuses = NO_ENTRY});
+    }
 }
 
 static void fuse_entry(planner *state, int32_t position)
@@ -190,15 +195,17 @@ static void fuse_entry(planner *state, int32_t position)
     if (each->stored == CUT_BEFORE_UPDATE)
         each->lowest_group = state->groups.count;
     const group *host = NULL;
-    if (each->stored != CUT_NONE) {
+    if (each->call && each->call->first == position)
+        store_call(state, each->call);
+    if (each->stored != CUT_NONE && !each->call) {
         host = node_kind_is_update(each->node.kind) ? store_update(state, position)
-               : each->node.kind == NODE_PRODUCT    ? store_product(state, position)
                                                     : store_whole(state, position, &total);
         each->group = host->number;
     }
     const bool is_rule = node_kind_is_source(each->node.kind) && each->node.kind != NODE_BUFFER;
     for (request *asked = each->requests; asked; asked = asked->next) {
-        if (each->node.kind == NODE_BUFFER || (host && asked->owner != host && !is_rule))
+        if (each->node.kind == NODE_BUFFER || each->call ||
+            (host && asked->owner != host && !is_rule))
             group_answer_by_load(state, asked);
         else
             group_answer_inline(state, asked);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'calls.c',
   'describe.c',
   'entries.c',
   'explain.c',

@@ -6,29 +6,33 @@
 
 enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3, SMALLEST_GROUP = 32 };
 
+#define KEEP_LIST(state, list) \
+    arena_keep((state)->scratch, (list).items, (size_t)(list).count * sizeof *(list).items)
+
 typedef struct plan_job {
     const trace *captured;
     const target *device_traits;
     plan *made;
 } plan_job;
 
-static int32_t step_of(const planner *state, const entry *stored)
+/* Groups run from the highest number down. */
+static int32_t turn_of(const planner *state, const entry *stored)
 {
     return state->groups.count - 1 - stored->group;
 }
 
-/* For each entry, the last step that needs it. Partial results have no node to hold them, so what
- * they are made from is needed until they are finished, in case that fails. */
+/* For each entry, the turn of the last group that needs it. Partial results have no node to hold
+ * them, so what they are made from is needed until they are finished, in case that fails. */
 static int32_t *find_last_needs(const planner *state)
 {
     int32_t *last = ARENA_NEW(state->scratch, int32_t, state->entries.count);
     for (int32_t at = state->order.count - 1; at >= 0; at--) {
         const int32_t position = state->order.items[at];
         const entry *each = &state->entries.items[position];
-        if (each->stored != CUT_NONE && step_of(state, each) > last[position])
-            last[position] = step_of(state, each);
+        if (each->stored != CUT_NONE && turn_of(state, each) > last[position])
+            last[position] = turn_of(state, each);
         const int32_t until = each->stored != CUT_NONE && position < state->traced
-                                  ? step_of(state, each)
+                                  ? turn_of(state, each)
                                   : last[position];
         for (int which = 0; which < each->node.operand_count; which++)
             if (until > last[each->operands[which]])
@@ -86,7 +90,7 @@ static bool can_reuse(const planner *state, const lifetimes *lives, const group 
             return false;
     return !outlives_plan(state, lives, position) && !(source->flags & RECORD_FOREIGN) &&
            !(result->flags & RECORD_DIRECT) &&
-           lives->last_need[position] == step_of(state, result) && source->size == result->size &&
+           lives->last_need[position] == turn_of(state, result) && source->size == result->size &&
            entry_bytes(source) == entry_bytes(result) &&
            !group_reads_clash(state, owner, store, position);
 }
@@ -107,9 +111,9 @@ static void choose_reuse(const planner *state, const lifetimes *lives, const gro
     }
 }
 
-static wf_status check_support(const plan_step *step)
+static wf_status check_support(const group *owner)
 {
-    const kernel *description = step->description;
+    const kernel *description = owner->description;
     const uint32_t features = description->device.features;
     for (int32_t at = 0; at < description->value_count; at++) {
         const kernel_value *value = &description->values[at];
@@ -130,13 +134,13 @@ static wf_status check_support(const plan_step *step)
                              "this device cannot keep to strict float32 (subnormals, or correctly "
                              "rounded division); set WF_OPT_FAST_MATH to accept that");
     }
-    if (target_is_gpu(&description->device) && step->tasks > INT32_MAX)
+    if (target_is_gpu(&description->device) && owner->tasks > INT32_MAX)
         return error_set(WF_ERROR_LIMIT, "a kernel is past the limit of 2^31 thread groups");
     return WF_OK;
 }
 
 static void keep_outputs(const planner *state, const lifetimes *lives, const group *owner,
-                         plan_step *step)
+                         plan_step *kept)
 {
     LIST(plan_output) outputs = {0};
     LIST(plan_commit) commits = {0};
@@ -145,8 +149,6 @@ static void keep_outputs(const planner *state, const lifetimes *lives, const gro
         const entry *each = &state->entries.items[store->entry];
         const plan_output output = {.entry = store->entry,
                                     .reuses = store->reuses,
-                                    .starts_as =
-                                        owner->update == NO_ENTRY ? NO_ENTRY : each->operands[0],
                                     .direct = each->flags & RECORD_DIRECT,
                                     .reason = each->stored,
                                     .bytes = entry_bytes(each),
@@ -158,95 +160,115 @@ static void keep_outputs(const planner *state, const lifetimes *lives, const gro
             if (is_committed(state, lives, equal))
                 LIST_PUSH(state->scratch, commits, (plan_commit){equal, store->entry});
     }
-    step->output_count = outputs.count;
-    step->commit_count = commits.count;
-    step->outputs =
-        arena_keep(state->scratch, outputs.items, (size_t)outputs.count * sizeof(plan_output));
-    step->commits =
-        arena_keep(state->scratch, commits.items, (size_t)commits.count * sizeof(plan_commit));
+    kept->output_count = outputs.count;
+    kept->commit_count = commits.count;
+    kept->outputs = KEEP_LIST(state, outputs);
+    kept->commits = KEEP_LIST(state, commits);
 }
 
 /* Each buffer counts once, however often it is read, and for no more than the kernel touches. */
-static int64_t bytes_moved(const planner *state, const group *owner, const plan_step *step)
+static int64_t bytes_moved(const planner *state, const group *owner)
 {
     double total = 0;
-    for (int32_t at = 0; at < step->description->parameter_count; at++) {
-        const kernel_parameter parameter = kernel_parameters(step->description)[at];
+    for (int32_t at = 0; at < owner->description->parameter_count; at++) {
+        const kernel_parameter parameter = kernel_parameters(owner->description)[at];
         if (!parameter_is_buffer(parameter))
             continue;
         double touched = parameter.kind == PARAMETER_OUTPUT ? owner->iterations : 0;
         for (int32_t asked = 0; asked < owner->requests.count; asked++)
             touched +=
-                owner->requests.items[asked]->entry == step->bindings[at] ? owner->iterations : 0;
-        total += fmin(touched, (double)state->entries.items[step->bindings[at]].size) *
+                owner->requests.items[asked]->entry == owner->bindings[at] ? owner->iterations : 0;
+        total += fmin(touched, (double)state->entries.items[owner->bindings[at]].size) *
                  dtype_bytes(parameter.type);
     }
     return (int64_t)fmin(total, 0x1p62);
 }
 
-static int64_t extent_from_end(const entry *matrices, int back)
+/* The steps so far, and the slots that they have added after the entries'. */
+typedef struct step_list {
+    LIST(plan_step) steps;
+    LIST(uint64_t) numbers;
+    LIST(plan_scalar) scalars;
+} step_list;
+
+/* A scalar has a slot apart from its entry's, which may also be stored as an array. */
+static int32_t slot_for(const planner *state, step_list *list, kernel_parameter parameter,
+                        int64_t binding)
 {
-    return matrices->extents[matrices->node.rank - back];
+    if (parameter_is_buffer(parameter))
+        return (int32_t)binding;
+    const int32_t slot =
+        state->entries.count + LIST_PUSH(state->scratch, list->numbers, (uint64_t)binding);
+    if (parameter.kind == PARAMETER_SCALAR)
+        LIST_PUSH(state->scratch, list->scalars, (plan_scalar){slot, (int32_t)binding});
+    return slot;
 }
 
-static int64_t count_matrices(const entry *matrices)
+static device_step keep_kernel(const planner *state, const group *owner, step_list *list)
 {
-    return matrices->size / (extent_from_end(matrices, 1) * extent_from_end(matrices, 2));
+    const kernel *description = owner->description;
+    const int32_t count = description->parameter_count;
+    int32_t *arguments = ARENA_NEW(state->scratch, int32_t, count);
+    for (int32_t at = 0; at < count; at++)
+        arguments[at] =
+            slot_for(state, list, kernel_parameters(description)[at], owner->bindings[at]);
+    return (device_step){
+        .kind = STEP_KERNEL,
+        .kernel = {.description = arena_keep(state->scratch, description, description->bytes),
+                   .arguments =
+                       arena_keep(state->scratch, arguments, (size_t)count * sizeof *arguments),
+                   .tasks = owner->tasks,
+                   .work = (int64_t)fmin(owner->work, 0x1p62),
+                   .bytes = bytes_moved(state, owner)}};
 }
 
-static void keep_product(const planner *state, const group *owner, plan_step *step)
+static device_step keep_call(const planner *state, const planned_call *call)
 {
-    const entry *result = &state->entries.items[owner->stores.items[0].entry];
-    const entry *left = &state->entries.items[result->operands[0]];
-    const entry *right = &state->entries.items[result->operands[1]];
-    step->product =
-        (matrix_product){.dtype = result->node.dtype,
-                         .batches = count_matrices(result),
-                         .rows = extent_from_end(result, 2),
-                         .columns = extent_from_end(result, 1),
-                         .depth = extent_from_end(left, result->attributes[0] ? 2 : 1),
-                         .transposed = {result->attributes[0], result->attributes[1]},
-                         .shared = {count_matrices(left) == 1, count_matrices(right) == 1},
-                         .fast_math = state->device.features & TARGET_FAST_MATH};
-    const int64_t operands[] = {result->operands[0], result->operands[1]};
-    step->bindings = arena_keep(state->scratch, operands, sizeof operands);
+    const call_descriptor *descriptor = call->site.descriptor;
+    const int results = descriptor->result_count;
+    call_step kept = {.site = arena_keep(state->scratch, &call->site, sizeof call->site),
+                      .workspace = call->output_count > results ? call->outputs[results] : NO_SLOT};
+    for (int which = 0; which < descriptor->operand_count; which++)
+        kept.operands[which] = state->entries.items[call->first].operands[which];
+    for (int which = 0; which < results; which++)
+        kept.results[which] = call->outputs[which];
+    return (device_step){.kind = STEP_CALL, .call = kept};
 }
 
-static wf_status keep_step(const planner *state, const lifetimes *lives, const group *owner,
-                           plan_step *step)
+/* An update's kernel writes only part of its output, which must first hold the base. */
+static plan_step copy_base(const planner *state, const group *owner, const plan_output *output)
 {
-    keep_outputs(state, lives, owner, step);
-    if (owner->is_product) {
-        keep_product(state, owner, step);
-        return WF_OK;
-    }
-    TRY(check_support(step));
-    const kernel *description = step->description;
-    step->bytes = bytes_moved(state, owner, step);
-    step->work = (int64_t)fmin(owner->work, 0x1p62);
-    step->bindings = arena_keep(state->scratch, step->bindings,
-                                (size_t)description->parameter_count * sizeof(int64_t));
-    step->description = arena_keep(state->scratch, description, description->bytes);
-    return WF_OK;
+    const int32_t base = state->entries.items[owner->update].operands[0];
+    return (plan_step){.action = {.kind = STEP_COPY, .copy = {output->entry, base, output->bytes}},
+                       .output_count = 1,
+                       .outputs = output};
 }
 
-/* The last step retires nothing, since the whole trace goes after it. Roots stay, for the segments
+/* The last group retires nothing, since the whole trace goes after it. Roots stay, for the segments
  * that follow. */
-static void keep_retirements(const planner *state, const int32_t *last_need, plan_step *steps)
+static wf_status keep_steps(const planner *state, const lifetimes *lives, step_list *list)
 {
-    LIST(int32_t) *lists =
-        arena_allocate(state->scratch, (size_t)state->groups.count, sizeof *lists);
+    const int32_t count = state->groups.count;
+    LIST(int32_t) *retired = arena_allocate(state->scratch, (size_t)count, sizeof *retired);
     for (int32_t position = 0; position < state->entries.count; position++) {
-        const int32_t step = last_need[state->entries.items[position].canonical];
-        if (step < state->groups.count - 1 &&
-            !(state->entries.items[position].node.flags & RECORD_ROOT))
-            LIST_PUSH(state->scratch, lists[step], position);
+        const int32_t turn = lives->last_need[state->entries.items[position].canonical];
+        if (turn < count - 1 && !(state->entries.items[position].node.flags & RECORD_ROOT))
+            LIST_PUSH(state->scratch, retired[turn], position);
     }
-    for (int32_t step = 0; step < state->groups.count; step++) {
-        steps[step].retired_count = lists[step].count;
-        steps[step].retired = arena_keep(state->scratch, lists[step].items,
-                                         (size_t)lists[step].count * sizeof(int32_t));
+    for (int32_t turn = 0; turn < count; turn++) {
+        const group *owner = state->groups.items[count - 1 - turn];
+        if (!owner->call)
+            TRY(check_support(owner));
+        plan_step kept = {.action = owner->call ? keep_call(state, owner->call)
+                                                : keep_kernel(state, owner, list),
+                          .retired_count = retired[turn].count,
+                          .retired = KEEP_LIST(state, retired[turn])};
+        keep_outputs(state, lives, owner, &kept);
+        if (owner->update != NO_ENTRY)
+            LIST_PUSH(state->scratch, list->steps, copy_base(state, owner, kept.outputs));
+        LIST_PUSH(state->scratch, list->steps, kept);
     }
+    return WF_OK;
 }
 
 static double find_peak(const planner *state, const lifetimes *lives)
@@ -259,44 +281,42 @@ static double find_peak(const planner *state, const lifetimes *lives)
             !outlives_plan(state, lives, position))
             freed[lives->last_need[position]] += (double)entry_bytes(each);
     }
-    for (int32_t step = 0; step < state->groups.count; step++) {
-        const group *owner = state->groups.items[state->groups.count - 1 - step];
+    for (int32_t turn = 0; turn < state->groups.count; turn++) {
+        const group *owner = state->groups.items[state->groups.count - 1 - turn];
         double reused = 0;
         for (int32_t at = 0; at < owner->stores.count; at++)
             *(owner->stores.items[at].reuses == NO_ENTRY ? &live : &reused) +=
                 (double)entry_bytes(&state->entries.items[owner->stores.items[at].entry]);
         peak = fmax(peak, live);
-        live += reused - freed[step];
+        live += reused - freed[turn];
     }
     return peak;
 }
 
-/* Gives NULL if a kernel has more parameters than the device takes. */
-static plan_step *attempt(planner *state, lifetimes *lives)
+/* False if a kernel has more parameters than the device takes. */
+static bool attempt(planner *state, lifetimes *lives)
 {
     fuse_entries(state);
     *lives = (lifetimes){find_last_needs(state), find_survivors(state)};
-    plan_step *steps = ARENA_NEW(state->scratch, plan_step, state->groups.count);
     for (int32_t number = 0; number < state->groups.count; number++) {
         group *owner = state->groups.items[number];
-        plan_step *step = &steps[state->groups.count - 1 - number];
-        if (owner->is_product)
+        if (owner->call)
             continue;
         for (int32_t at = 0; at < owner->stores.count; at++)
             choose_reuse(state, lives, owner, &owner->stores.items[at]);
         schedule_group(state, owner);
-        step->tasks = owner->tasks;
-        if (!describe_group(state, owner, step))
-            return NULL;
+        if (!describe_group(state, owner))
+            return false;
     }
-    return steps;
+    return true;
 }
 
 static void destroy(cache_item *item)
 {
     plan *ended = (plan *)item;
-    for (int32_t step = 0; step < ended->step_count; step++)
-        program_release(atomic_load(&ended->steps[step].compiled));
+    for (plan_step *each = ended->steps; each < ended->steps + ended->step_count; each++)
+        if (each->action.kind == STEP_KERNEL)
+            compiled_kernel_release(atomic_load(&each->action.kernel.compiled));
     arena_result_free(ended->memory);
 }
 
@@ -316,26 +336,27 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
     entries_read(&state, captured);
 
     lifetimes lives;
-    plan_step *steps;
-    while (!(steps = attempt(&state, &lives)))
+    while (!attempt(&state, &lives))
         if ((state.most_leaves /= 2) < FEWEST_LEAVES)
             return error_set(WF_ERROR_LIMIT,
                              "one operation needs more than the device's %d bytes "
                              "of kernel arguments",
                              state.device.argument_bytes);
-    const int32_t count = state.groups.count;
-    for (int32_t step = 0; step < count; step++)
-        TRY(keep_step(&state, &lives, state.groups.items[count - 1 - step], &steps[step]));
-    keep_retirements(&state, lives.last_need, steps);
+    step_list list = {0};
+    TRY(keep_steps(&state, &lives, &list));
 
     const size_t key_bytes = captured->words.count * sizeof(int64_t);
     const plan made = {.entry_count = state.entries.count,
-                       .step_count = count,
+                       .number_count = list.numbers.count,
+                       .scalar_count = list.scalars.count,
+                       .step_count = list.steps.count,
+                       .numbers = KEEP_LIST(&state, list.numbers),
+                       .scalars = KEEP_LIST(&state, list.scalars),
                        .peak_bytes = find_peak(&state, &lives),
-                       .steps = arena_keep(scratch, steps, (size_t)count * sizeof *steps)};
+                       .steps = KEEP_LIST(&state, list.steps)};
     job->made = arena_keep(scratch, &made, sizeof made);
     cache_item_init(&job->made->item, arena_keep(scratch, captured->words.items, key_bytes),
-                    key_bytes, (size_t)count + key_bytes / 16384, destroy);
+                    key_bytes, (size_t)state.groups.count + key_bytes / 16384, destroy);
     return WF_OK;
 }
 

@@ -1,14 +1,16 @@
-/* A plan: the launches that evaluate a trace. It depends on the trace's words alone, so it serves
- * every trace that has the same. Entries are positions in the trace, and after those the
- * planner's own intermediates. */
+/* A plan: the steps that evaluate a trace. It depends on the trace's words alone, so it serves
+ * every trace that has the same.
+ *
+ * Entries are positions in the trace, and after those the planner's own intermediates. An entry's
+ * memory is in the slot of the same number. The slots after those hold the kernels' numbers. */
 #ifndef WEFT_SRC_PLAN_PLAN_H
 #define WEFT_SRC_PLAN_PLAN_H
 
-#include "jit/product.h"
 #include "src/graph/trace.h"
+#include "src/plan/step.h"
 #include "support/arena.h"
 
-enum { NO_ENTRY = -1, PLAN_MAX_PARAMETERS = 512 };
+enum { NO_ENTRY = -1 };
 
 typedef enum cut_reason {
     CUT_NONE,
@@ -25,15 +27,14 @@ typedef enum cut_reason {
     CUT_UPDATE_BASE,
     CUT_OVERLAP,
     CUT_BEFORE_UPDATE,
-    CUT_PRODUCT,
-    CUT_FACTOR
+    CUT_CALL_RESULT,
+    CUT_CALL_OPERAND
 } cut_reason;
 
 typedef struct plan_output {
     int32_t entry;
-    int32_t reuses;    /* an entry whose buffer it may take over */
-    int32_t starts_as; /* an entry whose contents it needs, since the kernel writes only part */
-    bool direct;       /* goes to the root's destination */
+    int32_t reuses; /* an entry whose buffer it may take over */
+    bool direct;    /* goes to the root's destination */
     cut_reason reason;
     size_t bytes;
     wf_shape shape;
@@ -44,22 +45,27 @@ typedef struct plan_commit {
     int32_t entry, from;
 } plan_commit;
 
+/* A step, with the memory that it needs beforehand and what becomes of that afterwards. An update
+ * is a copy and then a kernel, and both list the same output. A call lists its workspace last. */
 typedef struct plan_step {
-    const kernel *description; /* NULL for a product, whose `bindings` are its two operands */
-    matrix_product product;
-    _Atomic(program *) compiled; /* NULL until the step first runs */
-    const int64_t *bindings;     /* for each parameter: its value if TYPE_INDEX, else its entry */
-    int64_t tasks, work, bytes;
+    device_step action;
     int32_t output_count, commit_count, retired_count;
     const plan_output *outputs;
     const plan_commit *commits;
     const int32_t *retired; /* the entries that no later step needs */
 } plan_step;
 
+/* A slot that takes the value of a NODE_SCALAR. */
+typedef struct plan_scalar {
+    int32_t slot, entry;
+} plan_scalar;
+
 typedef struct plan {
     cache_item item;
     arena_result *memory;
-    int32_t entry_count, step_count;
+    int32_t entry_count, number_count, scalar_count, step_count;
+    const uint64_t *numbers; /* what the slots after the entries' hold, but for the scalars */
+    const plan_scalar *scalars;
     double peak_bytes; /* the most by which it raises the memory in use */
     plan_step *steps;
 } plan;

@@ -32,6 +32,13 @@ typedef struct request {
     int32_t value; /* in the kernel's description */
 } request;
 
+/* A library call, which its results' entries share. */
+typedef struct planned_call {
+    call_site site;
+    int32_t first; /* the result that comes first in the order */
+    int32_t outputs[CALL_MAX_RESULTS + 1], output_count; /* the results, then any workspace */
+} planned_call;
+
 typedef struct entry {
     record node;                         /* as traced */
     int32_t operands[NODE_MAX_OPERANDS]; /* each the first of its equals */
@@ -44,6 +51,7 @@ typedef struct entry {
     bool has_short_rows; /* a reduction over a short last axis may be fused into it */
     bool is_updated;     /* it is the base of an update */
     cut_reason forced;
+    const planned_call *call; /* of a NODE_CALL */
 
     /* Decided afresh by each attempt at fusion. */
     request *requests;
@@ -80,8 +88,8 @@ typedef struct group_store {
 
 struct group {
     int32_t number;
-    bool is_product; /* it has one store, and neither requests nor a kernel */
-    int32_t update;  /* the update or scatter that it performs, or NO_ENTRY */
+    const planned_call *call; /* if there is one, the group has neither requests nor a kernel */
+    int32_t update;           /* the update or scatter that it performs, or NO_ENTRY */
     int rank;
     const int64_t *extents;
     int64_t size;
@@ -104,6 +112,9 @@ struct group {
     bool descends; /* GPU: see kernel.h */
     int64_t tasks;
     double iterations, work;
+
+    const kernel *description;
+    const int64_t *bindings; /* for each parameter: its value if TYPE_INDEX, else its entry */
 };
 
 typedef struct planner {
@@ -119,6 +130,9 @@ typedef struct planner {
 
 /* entries.c: reads the trace, merges equal nodes, and splits long reductions in two. */
 void entries_read(planner *state, const trace *captured);
+
+/* calls.c: finds the results of each call, and adds entries for those that the trace lacks. */
+void calls_gather(planner *state, const trace *captured);
 
 /* How many elements of its operand one element of a NODE_REDUCE combines. */
 int64_t entry_window(const entry *reduction);
@@ -160,7 +174,7 @@ void schedule_group(const planner *state, group *owner);
 /* Below this many iterations, kernels come in as few classes as they can. */
 enum { LARGE_ITERATIONS = 32768 };
 
-/* describe.c: fills a step's description and bindings. False if the device cannot take them. */
-bool describe_group(const planner *state, group *owner, plan_step *step);
+/* describe.c: fills a group's description and bindings. False if the device cannot take them. */
+bool describe_group(const planner *state, group *owner);
 
 #endif

@@ -3,9 +3,12 @@
 
 #include "src/interp/interpret.h"
 #include "src/plan/plan.h"
+#include "src/runtime/executor.h"
 #include "src/runtime/growth.h"
 #include "src/runtime/segments.h"
 #include "src/split/split.h"
+
+#include <string.h>
 
 /* A plan's entries are the trace's items, then the planner's own, which have no node. */
 static wf_status add_planner_items(trace *captured, const plan *chosen)
@@ -24,92 +27,68 @@ static bool can_overwrite(const trace_item *item)
            atomic_load(&item->data->references) == 1 + item->node_has_data;
 }
 
-static wf_status place_output(trace *captured, const plan_output *output)
+/* Gives an output its memory, unless an earlier step has. */
+static wf_status place_output(trace *captured, const plan_output *output, uint64_t *slots)
 {
     trace_item *items = captured->items.items, *item = &items[output->entry];
-    if (output->direct)
+    if (item->data)
         return WF_OK;
-    if (output->reuses != NO_ENTRY && can_overwrite(&items[output->reuses])) {
+    if (output->reuses != NO_ENTRY && can_overwrite(&items[output->reuses]))
         item->data = buffer_retain(items[output->reuses].data);
-        return WF_OK;
-    }
-    TRY(buffer_create(captured->context->device, output->bytes, &item->data));
-    return output->starts_as == NO_ENTRY ? WF_OK
-                                         : buffer_copy(item->data, items[output->starts_as].data);
-}
-
-static void *memory_of(const trace_item *item)
-{
-    return item->data ? item->data->memory : item->destination;
-}
-
-static uint64_t word_for(const trace_item *item, parameter_kind kind)
-{
-    if (kind == PARAMETER_SCALAR)
-        return (uint64_t)node_attributes(item->array)[0];
-    return (uintptr_t)memory_of(item);
-}
-
-static wf_status program_for(device *owner, plan_step *step, program **found)
-{
-    *found = atomic_load_explicit(&step->compiled, memory_order_acquire);
-    if (*found)
-        return WF_OK;
-    program *fresh;
-    TRY(program_acquire(owner, step->description, &fresh));
-    if (atomic_compare_exchange_strong(&step->compiled, found, fresh))
-        *found = fresh;
-    else
-        program_release(fresh);
+    else if (!output->direct)
+        TRY(buffer_create(captured->context->device, output->bytes, &item->data));
+    slots[output->entry] = (uintptr_t)(item->data ? item->data->memory : item->destination);
     return WF_OK;
 }
 
-static wf_status launch_step(trace *captured, plan_step *step)
-{
-    program *compiled;
-    TRY(program_for(captured->context->device, step, &compiled));
-    for (int32_t at = 0; at < step->output_count; at++)
-        TRY(place_output(captured, &step->outputs[at]));
-
-    uint64_t words[PLAN_MAX_PARAMETERS];
-    const kernel_parameter *parameters = kernel_parameters(step->description);
-    for (int32_t at = 0; at < step->description->parameter_count; at++) {
-        const int64_t binding = step->bindings[at];
-        words[at] = parameters[at].type == TYPE_INDEX
-                        ? (uint64_t)binding
-                        : word_for(&captured->items.items[binding], parameters[at].kind);
-    }
-    return program_launch(compiled, &(launch){words, step->tasks, step->work, step->bytes});
-}
-
-static wf_status launch_product(trace *captured, const plan_step *step)
+static void bind_inputs(const trace *captured, const plan *chosen, uint64_t *slots)
 {
     const trace_item *items = captured->items.items;
-    TRY(place_output(captured, &step->outputs[0]));
-    return product_launch(
-        captured->context->device, &step->product, memory_of(&items[step->bindings[0]]),
-        memory_of(&items[step->bindings[1]]), memory_of(&items[step->outputs[0].entry]));
+    for (size_t at = 0; at < captured->items.count; at++)
+        if (items[at].data)
+            slots[at] = (uintptr_t)items[at].data->memory;
+    memcpy(slots + chosen->entry_count, chosen->numbers,
+           (size_t)chosen->number_count * sizeof *slots);
+    for (int32_t at = 0; at < chosen->scalar_count; at++) {
+        const plan_scalar number = chosen->scalars[at];
+        slots[number.slot] = (uint64_t)node_attributes(items[number.entry].array)[0];
+    }
 }
 
-/* Each step's results go to their nodes before the next begins, so a failure loses nothing, and
+/* A step's results go to their nodes before the next step begins, so a failure loses nothing, and
  * a retry does not repeat an update that was made in place. */
+static wf_status run_step(trace *captured, plan_step *next, uint64_t *slots)
+{
+    device *owner = captured->context->device;
+    TRY(executor_prepare(owner, &next->action));
+    for (int32_t at = 0; at < next->output_count; at++)
+        TRY(place_output(captured, &next->outputs[at], slots));
+    TRY(executor_run(owner, &next->action, slots));
+    trace_item *items = captured->items.items;
+    for (int32_t at = 0; at < next->commit_count; at++) {
+        const plan_commit commit = next->commits[at];
+        if (commit.entry != commit.from)
+            items[commit.entry].data = buffer_retain(items[commit.from].data);
+        trace_commit(captured, (size_t)commit.entry);
+    }
+    for (int32_t at = 0; at < next->retired_count; at++)
+        trace_retire(captured, (size_t)next->retired[at]);
+    return WF_OK;
+}
+
 static wf_status run_plan(trace *captured, const plan *chosen)
 {
     TRY(add_planner_items(captured, chosen));
-    trace_item *items = captured->items.items;
-    for (int32_t number = 0; number < chosen->step_count; number++) {
-        plan_step *step = &chosen->steps[number];
-        TRY(step->description ? launch_step(captured, step) : launch_product(captured, step));
-        for (int32_t at = 0; at < step->commit_count; at++) {
-            const plan_commit commit = step->commits[at];
-            if (commit.entry != commit.from)
-                items[commit.entry].data = buffer_retain(items[commit.from].data);
-            trace_commit(captured, (size_t)commit.entry);
-        }
-        for (int32_t at = 0; at < step->retired_count; at++)
-            trace_retire(captured, (size_t)step->retired[at]);
-    }
-    return WF_OK;
+    STACK(uint64_t, 256) slots;
+    STACK_INIT(slots);
+    if (!STACK_RESERVE(slots, (size_t)chosen->entry_count + (size_t)chosen->number_count))
+        return error_out_of_memory();
+    bind_inputs(captured, chosen, slots.items);
+    wf_status status = WF_OK;
+    for (int32_t at = 0; status == WF_OK && at < chosen->step_count; at++)
+        status = run_step(captured, &chosen->steps[at], slots.items);
+    STACK_FREE(slots);
+    return status;
 }
 
 /* `chosen` is where the plan waits between this and run_kernels. */

@@ -24,10 +24,11 @@ typedef struct listing {
 static wf_status plan_segment(const trace *segment, void *listing_pointer, double *peak_bytes)
 {
     listing *state = listing_pointer;
+    plan *made;
+    TRY(plan_create(segment, &state->shown, &made));
     plan_release(state->latest);
-    state->latest = NULL;
-    TRY(plan_create(segment, &state->shown, &state->latest));
-    *peak_bytes = state->latest->peak_bytes;
+    state->latest = made;
+    *peak_bytes = made->peak_bytes;
     return WF_OK;
 }
 
@@ -38,8 +39,21 @@ static wf_status list_segment(trace *segment, void *listing_pointer)
         return explain_segment(&state->explained, segment, state->latest);
     if (!STACK_PUSH(state->plans, state->latest))
         return error_out_of_memory();
-    state->kernel_count += state->latest->step_count;
+    for (int32_t at = 0; at < state->latest->step_count; at++)
+        state->kernel_count += state->latest->steps[at].action.kind != STEP_COPY;
     state->latest = NULL;
+    return WF_OK;
+}
+
+static wf_status print_step(wf_format format, const device_step *action, text *out)
+{
+    if (action->kind == STEP_KERNEL)
+        return (format == WF_AS_ASM ? device_assembly : emit_source)(action->kernel.description,
+                                                                     out);
+    const char *summary = action->call.site->descriptor->summary;
+    const bool is_small = summary[0] >= 'a' && summary[0] <= 'z';
+    text_print(out, "%s%c%s.\n", inspect_line_prefix(format),
+               is_small ? summary[0] - 'a' + 'A' : summary[0], summary + 1);
     return WF_OK;
 }
 
@@ -51,15 +65,15 @@ static wf_status print_kernels(const listing *state, text *out)
     int32_t number = 0;
     for (size_t at = 0; at < state->plans.count; at++) {
         const plan *each = state->plans.items[at];
-        for (int32_t step = 0; step < each->step_count; step++, number++) {
+        for (int32_t position = 0; position < each->step_count; position++) {
+            const device_step *action = &each->steps[position].action;
+            if (action->kind == STEP_COPY)
+                continue;
+            number++;
             if (state->kernel_count > 1)
-                text_print(out, "%s%sKernel %d of %d\n", number > 0 ? "\n" : "", comment,
-                           number + 1, state->kernel_count);
-            const kernel *description = each->steps[step].description;
-            if (description)
-                TRY((state->format == WF_AS_ASM ? device_assembly : emit_source)(description, out));
-            else
-                text_print(out, "%sA matrix product, by the vendor's library.\n", comment);
+                text_print(out, "%s%sKernel %d of %d\n", number > 1 ? "\n" : "", comment, number,
+                           state->kernel_count);
+            TRY(print_step(state->format, action, out));
         }
     }
     return WF_OK;
@@ -99,6 +113,7 @@ static wf_status print_trace(wf_format format, trace *captured, text *out)
     while (state.plans.count > 0)
         plan_release(state.plans.items[--state.plans.count]);
     STACK_FREE(state.plans);
+    text_free(&state.explained.remarks);
     text_free(&state.explained.kernels);
     free(state.explained.producers);
     return status;

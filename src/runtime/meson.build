@@ -1,5 +1,6 @@
 library_sources += files(
   'evaluate.c',
+  'executor.c',
   'growth.c',
   'inspect.c',
   'read.c',

@@ -40,7 +40,7 @@ static void choose_timed(const trace *whole, candidate *all)
             beneath = operand->recomputed > beneath ? operand->recomputed : beneath;
         }
         const bool is_stored_anyway = (each.flags & (RECORD_ROOT | RECORD_KEPT)) ||
-                                      node_kind_is_update(each.kind) || each.kind == NODE_PRODUCT;
+                                      node_kind_is_update(each.kind) || each.kind == NODE_CALL;
         const bool is_better_inline = node_kind_is_source(each.kind) ||
                                       node_kind_is_view(each.kind) ||
                                       !size_is_storable(own->size, own->footprint);

@@ -26,15 +26,10 @@ static size_t whole_words(size_t bytes)
     return (bytes + 7) / 8 * 8;
 }
 
-static operation combiner_of(const node *array)
-{
-    return array->kind == NODE_PRODUCT ? OP_ADD : (operation)array->operation;
-}
-
 /* 0 for all but argmin and argmax. */
 static size_t extreme_bytes(const node *array)
 {
-    return reduction_finds_position(combiner_of(array))
+    return reduction_finds_position(share_combiner(array))
                ? (size_t)array->size * wf_dtype_size(array->operands[0]->dtype)
                : 0;
 }
@@ -60,8 +55,8 @@ static size_t measure(const schedule *plan, int32_t stage, uint64_t *subject)
     *subject = 0;
     for (partial each = before_first(plan, stage); advance(&each); bytes = each.end) {
         const node *array = each.source->array;
-        const int64_t facts[] = {(int64_t)*subject, combiner_of(array), array->dtype, array->size,
-                                 array->share->work.extent};
+        const int64_t facts[] = {(int64_t)*subject, share_combiner(array), array->dtype,
+                                 array->size, array->share->work.extent};
         *subject = hash_bytes(facts, sizeof facts);
     }
     return bytes;
@@ -69,7 +64,7 @@ static size_t measure(const schedule *plan, int32_t stage, uint64_t *subject)
 
 static void combine_values(const node *array, void *lower, const void *higher)
 {
-    const operation which = combiner_of(array);
+    const operation which = share_combiner(array);
     const wf_dtype dtype = array->dtype;
     if (which == OP_ADD && dtype == WF_F32) {
         for (int64_t at = 0; at < array->size; at++)
@@ -98,7 +93,7 @@ static bool beats(operation which, wf_dtype dtype, scalar value, scalar other)
 static void combine_positions(const partial *each, char *lower, const char *higher)
 {
     const node *array = each->source->array;
-    const operation which = combiner_of(array);
+    const operation which = share_combiner(array);
     const wf_dtype dtype = array->operands[0]->dtype;
     for (int64_t at = 0; at < array->size; at++) {
         const scalar best = scalar_load(dtype, lower + each->extreme_offset, at);
@@ -179,7 +174,7 @@ void collective_explain(schedule *plan, int32_t stage, const char *prefix, text 
                bytes);
     for (partial each = before_first(plan, stage); advance(&each);) {
         const node *array = each.source->array;
-        text_print(out, "%s  %s: %s %s\n", prefix, reduction_name(combiner_of(array)),
+        text_print(out, "%s  %s: %s %s\n", prefix, reduction_name(share_combiner(array)),
                    wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
         replace(each.source, local_placeholder(array->context, array->dtype, node_shape(array)));
     }

@@ -3,6 +3,7 @@
  *
  * An operand that is split along an axis of extent 1 is a single row, which any rank may fetch. */
 #include "src/graph/array.h"
+#include "src/graph/call_node.h"
 #include "src/graph/operand.h"
 #include "src/graph/shape.h"
 #include "src/split/ranks.h"
@@ -152,8 +153,8 @@ static const char *name_of(const node *array)
     switch (array->kind) {
     case NODE_REDUCE:
         return reduction_name((operation)array->operation);
-    case NODE_PRODUCT:
-        return "matmul";
+    case NODE_CALL:
+        return call_attributes_of(array).descriptor->name;
     case NODE_GATHER:
         return "take";
     case NODE_SCATTER:
@@ -183,7 +184,9 @@ static wf_status divide_loops(const node *array, division *work)
         if (!rows || (rows->extent == 1 && (leader || loop == NO_AXIS)))
             continue;
         if (loop == NO_AXIS)
-            return refuse(name_of(array), source, "indexing the split axis by an array");
+            return refuse(name_of(array), source,
+                          array->kind == NODE_CALL ? "running along the split axis"
+                                                   : "indexing the split axis by an array");
         if (leader && leader->extent > 1 && loop != chosen)
             return refuse(name_of(array), source, "meeting an array split along another axis");
         if (!leader || leader->extent == 1 ||

@@ -1,6 +1,7 @@
 #include "src/split/local.h"
 
 #include "src/graph/array.h"
+#include "src/graph/call_node.h"
 #include "src/graph/indexing.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
@@ -60,8 +61,19 @@ wf_shape local_shape(const node *array, int64_t count)
     return shape;
 }
 
+/* The call is applied afresh, since its workspace depends on the local shapes. */
+static wf_array finish_call(const copy *made)
+{
+    const call_attributes call = call_attributes_of(made->array);
+    wf_array results[CALL_MAX_RESULTS];
+    (void)call_apply(call.descriptor, call.options, made->operands, results);
+    return results[call.result];
+}
+
 static wf_array finish(const copy *made)
 {
+    if (made->array->kind == NODE_CALL)
+        return finish_call(made);
     operand operands[NODE_MAX_OPERANDS] = {{0}};
     wf_context *unused;
     const wf_status status =
@@ -146,7 +158,7 @@ static wf_array finish_scatter(copy *made)
 /* The partial result of a rank that brings nothing. */
 static wf_array identity(const copy *made)
 {
-    const operation which = made->array->kind == NODE_PRODUCT ? OP_ADD : made->operation;
+    const operation which = made->array->kind == NODE_CALL ? OP_ADD : made->operation;
     if (made->array->kind == NODE_SCATTER)
         return filled(made, scatter_identity(which, made->dtype));
     return filled(made, reduction_identity(reduction_finds_position(which) ? OP_MINIMUM : which,

@@ -1,26 +1,23 @@
 /* From some rows of a node to the rows of its operands that they are made of. */
+#include "src/graph/call_node.h"
 #include "src/split/share.h"
 
 static int64_t loop_extent(const node *array, int loop)
 {
     if (array->kind == NODE_REDUCE || array->kind == NODE_SCATTER)
         return array->operands[array->kind == NODE_SCATTER]->extents[loop];
-    if (loop < array->rank)
-        return array->extents[loop];
-    const node *left = array->operands[0];
-    return left->extents[left->rank - (node_attributes(array)[0] ? 2 : 1)];
+    return array->extents[loop];
 }
 
-static int factor_axis(const node *product, int which, int loop)
+static int call_operand_axis(const node *array, int which, int loop)
 {
-    enum { DEPTH, COLUMNS, ROWS };
-    const int back = product->rank - loop, rank = product->operands[which]->rank;
-    if (back > ROWS)
-        return rank - back;
-    if (back == (which == 0 ? COLUMNS : ROWS))
-        return NO_AXIS;
-    const bool is_last = (back == DEPTH) == (which == 0);
-    return rank - (is_last != (node_attributes(product)[which] != 0) ? 1 : 2);
+    const call_site site = call_site_of_node(array);
+    const int result = (int)call_attributes_of(array).result;
+    const int wanted = loop < array->rank ? loop : CALL_AXIS_SUMMED;
+    for (int axis = 0; site.descriptor->follow_axis && axis < array->operands[which]->rank; axis++)
+        if (site.descriptor->follow_axis(&site, result, which, axis) == wanted)
+            return axis;
+    return NO_AXIS;
 }
 
 int need_axis(const node *array, int which, int loop)
@@ -30,11 +27,14 @@ int need_axis(const node *array, int which, int loop)
                             (array->kind == NODE_GATHER || array->kind == NODE_SCATTER) &&
                             loop == node_attributes(array)[0];
     int axis = NO_AXIS;
-    if (array->kind == NODE_PRODUCT)
-        axis = factor_axis(array, which, loop);
+    if (array->kind == NODE_CALL)
+        axis = call_operand_axis(array, which, loop);
     else if (loop < array->rank && !is_indexed)
         axis = loop + operand->rank - array->rank;
-    return axis >= 0 && operand->extents[axis] == loop_extent(array, loop) ? axis : NO_AXIS;
+    /* An operand that broadcasts along the loop does not move with it. */
+    return axis >= 0 && (loop == array->rank || operand->extents[axis] == loop_extent(array, loop))
+               ? axis
+               : NO_AXIS;
 }
 
 static bool is_rotation(const node *view)

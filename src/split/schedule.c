@@ -107,7 +107,7 @@ static bool windows_pass_through(const scheduler *state, int32_t position)
 {
     const node *array = state->global->items.items[position].array;
     if (state->is_wanted_whole[position] || node_kind_is_update(array->kind) ||
-        array->kind == NODE_PRODUCT)
+        array->kind == NODE_CALL)
         return false;
     const bool is_cheap = array->kind == NODE_MAP || node_kind_is_view(array->kind);
     int count = 0;

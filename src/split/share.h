@@ -10,7 +10,7 @@
 typedef struct share {
     /* Of the work, by an axis of the node's loops; no origin if every rank does all of it. The
      * loops are the result's axes, but a reduction's are its operand's, a scatter's are its
-     * values' unless it scatters locally, and a product has its depth as one more. */
+     * values' unless it scatters locally, and a call has the axis that it sums over as one more. */
     division work;
     bool combines;  /* each rank has a partial result, and a collective replicates the total */
     bool is_placed; /* made by wf_mpi_split or wf_mpi_gather */
@@ -38,6 +38,12 @@ static inline bool share_scatters_locally(const node *array)
     const division *rows = share_division(array->operands[0]);
     return rows && rows->axis == node_attributes(array)[0] && !share_division(array->operands[1]) &&
            !share_division(array->operands[2]);
+}
+
+/* How the ranks' partial results are combined, for a node that has them. */
+static inline operation share_combiner(const node *array)
+{
+    return array->kind == NODE_CALL ? OP_ADD : (operation)array->operation;
 }
 
 /* need.c */

@@ -1,5 +1,6 @@
 /* Split arrays give what one process does, at the promised cost. */
 #include "tests/mpi/team.h"
+#include "tests/support/toy_call.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -139,6 +140,32 @@ static void products_split_rows_and_contract_over_them(void **state)
         const wf_array w = noise(WF_F64, WF_SHAPE(side, side + 1), 1);
         check_formula("x @ w", x, w, true, 32);
         check_formula("x.T @ x + w @ x", x, w, false, 32);
+    }
+}
+
+static void a_call_is_divided_as_its_descriptor_says(void **state)
+{
+    (void)state;
+    const int64_t options[CALL_MAX_OPTIONS] = {2};
+    const wf_array whole = WF_EXPR("floor(8 * $1)", noise(WF_F32, WF_SHAPE(9, 4), 0));
+    wf_array expected[2], results[2];
+    assert_ok(call_apply(&toy_call, options, &whole, expected));
+    for (dealing how = DEAL_EVENLY; how <= DEAL_UNEVENLY; how++) {
+        const wf_array rows = team_deal(whole, how);
+        assert_ok(call_apply(&toy_call, options, &rows, results));
+        const traffic start = traffic_since((traffic){0});
+        assert_ok(wf_eval(2, results));
+        assert_int_equal(traffic_since(start).messages, 0);
+        assert_true(traffic_since(start).launches <= 1);
+        for (int which = 0; which < 2; which++) {
+            assert_true(wf_mpi_is_split(results[which]));
+            assert_same(wf_mpi_gather(results[which]), expected[which], 0);
+        }
+        const wf_array columns = wf_transpose(rows);
+        assert_fails(
+            call_apply(&toy_call, options, &columns, results), WF_ERROR_SPLIT,
+            "toy: a float32 array of shape (4, 9) is split between the ranks along axis 1, "
+            "and running along the split axis");
     }
 }
 
@@ -402,6 +429,7 @@ int main(void)
                                        TEAM_TEST(extremes_keep_nan_and_the_first_of_ties),
                                        TEAM_TEST(indexing_meets_replicated_arrays),
                                        TEAM_TEST(products_split_rows_and_contract_over_them),
+                                       TEAM_TEST(a_call_is_divided_as_its_descriptor_says),
                                        TEAM_TEST(gradients_are_divided_as_their_variables_are),
                                        TEAM_TEST(a_periodic_gradient_sends_only_its_halo),
                                        TEAM_TEST(updates_by_replicated_indices_stay_on_their_ranks),

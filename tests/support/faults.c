@@ -2,7 +2,7 @@
 
 #include "jit/cpu/compiler.h"
 #include "jit/cpu/linker.h"
-#include "jit/product.h"
+#include "jit/device.h"
 #include "support/thread.h"
 
 #include <errno.h>
@@ -130,23 +130,23 @@ WRAP(wf_status, linker_load, const text *object, linked_kernel **loaded)
                                   : real_linker_load(object, loaded);
 }
 
-WRAP(wf_status, program_acquire, device *owner, const kernel *description, program **acquired)
+WRAP(wf_status, compiled_kernel_acquire, device *owner, const kernel *description,
+     compiled_kernel **acquired)
 {
     /* A CPU's compiler and linker fail separately. */
     return !device_shares_host_memory(owner) && strikes(FAULT_COMPILE)
                ? error_set(WF_ERROR_COMPILE, "the compiler failed")
-               : real_program_acquire(owner, description, acquired);
+               : real_compiled_kernel_acquire(owner, description, acquired);
 }
 
-WRAP(wf_status, program_launch, program *compiled, const launch *request)
+WRAP(wf_status, compiled_kernel_launch, compiled_kernel *compiled, const launch *request)
 {
     return strikes(FAULT_LAUNCH) ? error_set(WF_ERROR_DEVICE, "the launch failed")
-                                 : real_program_launch(compiled, request);
+                                 : real_compiled_kernel_launch(compiled, request);
 }
 
-WRAP(wf_status, product_launch, device *owner, const matrix_product *shape, void *left, void *right,
-     void *result)
+WRAP(wf_status, device_run_library, device *owner, library_function *enqueue, const void *job)
 {
-    return strikes(FAULT_LAUNCH) ? error_set(WF_ERROR_DEVICE, "the product failed")
-                                 : real_product_launch(owner, shape, left, right, result);
+    return strikes(FAULT_LAUNCH) ? error_set(WF_ERROR_DEVICE, "the library failed")
+                                 : real_device_run_library(owner, enqueue, job);
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct program {
+struct compiled_kernel {
     cache_item item;
     device *owner;
     void *code;
@@ -18,7 +18,7 @@ struct program {
 
 static void destroy(cache_item *item)
 {
-    program *self = (program *)item;
+    compiled_kernel *self = (compiled_kernel *)item;
     device *owner = self->owner;
     if (self->code && !registry_is_inherited(owner->kind))
         owner->kind->unload(&owner->link, self->code);
@@ -26,7 +26,7 @@ static void destroy(cache_item *item)
     free(self);
 }
 
-static bool load_from_disk(program *self, const text *key)
+static bool load_from_disk(compiled_kernel *self, const text *key)
 {
     device *owner = self->owner;
     text binary = {0};
@@ -39,7 +39,7 @@ static bool load_from_disk(program *self, const text *key)
     return loaded;
 }
 
-static wf_status compile(program *self, const text *key, const char *source)
+static wf_status compile(compiled_kernel *self, const text *key, const char *source)
 {
     device *owner = self->owner;
     compilation job = {
@@ -58,7 +58,7 @@ static wf_status compile(program *self, const text *key, const char *source)
     return status;
 }
 
-static wf_status write_source(const program *self, text *source)
+static wf_status write_source(const compiled_kernel *self, text *source)
 {
     TRY(emit_source(self->description, source));
     if (source->failed)
@@ -69,7 +69,7 @@ static wf_status write_source(const program *self, text *source)
 
 static wf_status build(void *state)
 {
-    program *self = state;
+    compiled_kernel *self = state;
     text key = {0}, source = {0};
     text_print(&key, "%s\n%s\n%s\n", generator_build_id, self->owner->kind->name,
                text_view(&self->owner->link.identity));
@@ -84,9 +84,9 @@ static wf_status build(void *state)
     return status;
 }
 
-static wf_status create(device *owner, const kernel *description, program **created)
+static wf_status create(device *owner, const kernel *description, compiled_kernel **created)
 {
-    program *self = calloc(1, sizeof *self);
+    compiled_kernel *self = calloc(1, sizeof *self);
     kernel *copy = malloc(description->bytes);
     if (!self || !copy) {
         free(self);
@@ -98,20 +98,21 @@ static wf_status create(device *owner, const kernel *description, program **crea
     cache_item_init(&self->item, copy, description->bytes, 1, destroy);
     const wf_status status = thread_call(build, self);
     if (status != WF_OK) {
-        program_release(self);
+        compiled_kernel_release(self);
         return status;
     }
-    cache_insert(&owner->programs, &self->item);
+    cache_insert(&owner->kernels, &self->item);
     *created = self;
     return WF_OK;
 }
 
-static program *find(device *owner, const kernel *description)
+static compiled_kernel *find(device *owner, const kernel *description)
 {
-    return (program *)cache_find(&owner->programs, description, description->bytes);
+    return (compiled_kernel *)cache_find(&owner->kernels, description, description->bytes);
 }
 
-wf_status program_acquire(device *owner, const kernel *description, program **acquired)
+wf_status compiled_kernel_acquire(device *owner, const kernel *description,
+                                  compiled_kernel **acquired)
 {
     TRY(registry_check_process(owner->kind));
     *acquired = find(owner, description);
@@ -126,13 +127,13 @@ wf_status program_acquire(device *owner, const kernel *description, program **ac
     return status;
 }
 
-void program_release(program *compiled)
+void compiled_kernel_release(compiled_kernel *compiled)
 {
     if (compiled)
         cache_item_release(&compiled->item);
 }
 
-static wf_status launch_timed(program *self, const launch *request)
+static wf_status launch_timed(compiled_kernel *self, const launch *request)
 {
     device *owner = self->owner;
     TRY(profile_prepare(&owner->timings, self->item.hash, self->description));
@@ -146,7 +147,7 @@ static wf_status launch_timed(program *self, const launch *request)
     return WF_OK;
 }
 
-wf_status program_launch(program *compiled, const launch *request)
+wf_status compiled_kernel_launch(compiled_kernel *compiled, const launch *request)
 {
     device *owner = compiled->owner;
     TRY(registry_check_process(owner->kind));

@@ -1,0 +1,18 @@
+/* Large matrix products, by the device's vendor library. */
+#ifndef WEFT_SRC_GRAPH_MATMUL_CALL_H
+#define WEFT_SRC_GRAPH_MATMUL_CALL_H
+
+#include "jit/gemm.h"
+#include "src/graph/call.h"
+
+/* Its two operands are both float32 or both float64. Each holds one matrix, or one for each of the
+ * result's. Options 0 and 1 say whether each is stored as its transpose. */
+extern const call_descriptor matmul_call;
+
+/* Whether the library's int arithmetic holds these sizes. Loads nothing. */
+bool matmul_fits(const device *owner, const gemm_shape *shape);
+
+/* Loads the library on first use. Fails with the reason if there is none for this type. */
+wf_status matmul_prepare(device *owner, wf_dtype dtype);
+
+#endif

@@ -1,0 +1,57 @@
+#include "src/runtime/executor.h"
+
+wf_status executor_prepare(device *owner, device_step *action)
+{
+    if (action->kind != STEP_KERNEL ||
+        atomic_load_explicit(&action->kernel.compiled, memory_order_acquire))
+        return WF_OK;
+    compiled_kernel *fresh, *earlier = NULL;
+    TRY(compiled_kernel_acquire(owner, action->kernel.description, &fresh));
+    if (!atomic_compare_exchange_strong(&action->kernel.compiled, &earlier, fresh))
+        compiled_kernel_release(fresh);
+    return WF_OK;
+}
+
+static void *memory_in(const uint64_t *slots, int32_t slot)
+{
+    return (void *)(uintptr_t)slots[slot];
+}
+
+static wf_status run_kernel(const kernel_step *action, const uint64_t *slots)
+{
+    uint64_t words[STEP_MAX_PARAMETERS];
+    const int32_t count = action->description->parameter_count;
+    for (int32_t at = 0; at < count; at++)
+        words[at] = slots[action->arguments[at]];
+    return compiled_kernel_launch(atomic_load_explicit(&action->compiled, memory_order_acquire),
+                                  &(launch){words, action->tasks, action->work, action->bytes});
+}
+
+static wf_status run_call(device *owner, const call_step *action, const uint64_t *slots)
+{
+    const call_descriptor *descriptor = action->site->descriptor;
+    call_memory memory = {0};
+    for (int which = 0; which < descriptor->operand_count; which++)
+        memory.operands[which] = memory_in(slots, action->operands[which]);
+    for (int which = 0; which < descriptor->result_count; which++)
+        memory.results[which] = memory_in(slots, action->results[which]);
+    if (action->workspace != NO_SLOT)
+        memory.workspace = memory_in(slots, action->workspace);
+    TRY(descriptor->run(action->site, owner, &memory));
+    device_count_launch(owner);
+    return WF_OK;
+}
+
+wf_status executor_run(device *owner, const device_step *action, const uint64_t *slots)
+{
+    switch (action->kind) {
+    case STEP_KERNEL:
+        return run_kernel(&action->kernel, slots);
+    case STEP_COPY:
+        return device_copy(owner, memory_in(slots, action->copy.to),
+                           memory_in(slots, action->copy.from), action->copy.bytes);
+    case STEP_CALL:
+        break;
+    }
+    return run_call(owner, &action->call, slots);
+}

@@ -1,0 +1,13 @@
+/* Runs steps on bare memory. It knows no node, and the caller provides every slot's memory. */
+#ifndef WEFT_SRC_RUNTIME_EXECUTOR_H
+#define WEFT_SRC_RUNTIME_EXECUTOR_H
+
+#include "src/plan/step.h"
+
+/* Compiles what the step needs, the first time. Any thread may prepare a step that others run. */
+wf_status executor_prepare(device *owner, device_step *action);
+
+/* For a prepared step. The executor itself takes no lock and allocates nothing. */
+wf_status executor_run(device *owner, const device_step *action, const uint64_t *slots);
+
+#endif
