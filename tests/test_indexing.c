@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 
 #include <math.h>
+#include <string.h>
 #include <weft/host.h>
 
 enum { LENGTH = 50000, BYTES = LENGTH * sizeof(float) };
@@ -61,6 +62,26 @@ static void no_contribution_to_a_crowded_bin_is_lost(void **state)
 {
     assert_values(WF_EXPR_IN(*state, "bincount(arange(300000) % $1, ones(300000))", 3), WF_F64,
                   WF_SHAPE(3), 100000, 100000, 100000);
+}
+
+/* Added one at a time in float32, these would lose their third digit. */
+static void a_crowded_bin_does_not_drift(void **state)
+{
+    const wf_array at = wf_zeros(*state, WF_I32, WF_SHAPE(300000));
+    assert_values(WF_EXPR("scatter(ones(2, f32), at, 0.1, mode='add')", at), WF_F32, WF_SHAPE(2),
+                  1 + 300000.0L * 0.1F, 1);
+    assert_ok(wf_set(*state, WF_OPT_DEFAULT_FLOAT, WF_F32));
+    assert_values(WF_EXPR("bincount(at, full(at.shape, 0.1))", at), WF_F32, WF_SHAPE(1),
+                  300000.0L * 0.1F);
+}
+
+static void few_values_are_added_to_a_large_array_in_its_own_type(void **state)
+{
+    const wf_array x = wf_ones(*state, WF_F32, WF_SHAPE(1 << 20));
+    assert_null(strstr(WF_INSPECT(WF_AS_PLAN, WF_EXPR("scatter(x, arange(999), 1, mode='add')", x)),
+                       "float64"));
+    assert_contains(WF_INSPECT(WF_AS_PLAN, WF_EXPR("scatter(x, arange(2**17), 1, mode='add')", x)),
+                    "float64");
 }
 
 static void empty_indices_and_arrays_are_ordinary(void **state)
@@ -188,6 +209,8 @@ int main(void)
         DEVICE_TEST(scatter_combines_duplicates_and_skips_what_is_out_of_range),
         DEVICE_TEST(nan_wins_a_scattered_minimum),
         DEVICE_TEST(no_contribution_to_a_crowded_bin_is_lost),
+        DEVICE_TEST(a_crowded_bin_does_not_drift),
+        DEVICE_TEST(few_values_are_added_to_a_large_array_in_its_own_type),
         DEVICE_TEST(empty_indices_and_arrays_are_ordinary),
         DEVICE_TEST(mistakes_are_named),
         DEVICE_TEST(setting_a_mask_to_one_value_evaluates_nothing),

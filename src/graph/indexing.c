@@ -11,6 +11,8 @@
 #include <inttypes.h>
 #include <weft/weft.h>
 
+enum { MOST_NARROW_ADDS = 64, SPARSEST_WIDENED = 8, SMALL_ARRAY = 1 << 16 };
+
 /* An array, an axis of it, and indices along that axis. Its temporaries belong to `scope`. */
 typedef struct indexing {
     const char *caller;
@@ -175,13 +177,29 @@ void indexing_confine(operation which, wf_dtype dtype, int64_t extent, wf_array 
     *indices = clamped;
 }
 
+/* The type in which to add `count` values for each line along the axis. A scatter adds one value
+ * at a time, so its error grows with the number that meet, unless it has digits to spare. */
+static wf_dtype type_for_totals(const wf_context *context, wf_dtype dtype, int64_t count)
+{
+    const target *traits = device_target(context->device);
+    const bool has_float64 = !traits || (traits->features & TARGET_FLOAT64);
+    return dtype_is_float(dtype) && count > MOST_NARROW_ADDS && has_float64 ? WF_F64 : dtype;
+}
+
+/* Widening converts the whole array, so it is not done for a few values in a large one. */
+static bool is_dense(const indexing *job)
+{
+    return extents_product(job->shape.extents, 0, job->shape.rank) <= SMALL_ARRAY ||
+           extent_of(job) <= SPARSEST_WIDENED * job->selected.extents[job->axis];
+}
+
 /* Works in at least 32 bits, which every device can update atomically. */
 static wf_array combine_into(const indexing *job, operation which, wf_array array, wf_array values)
 {
     const wf_dtype dtype = wf_dtype_of(array);
-    const wf_dtype working = dtype_bytes(dtype) >= 4 ? dtype
-                             : dtype_is_float(dtype) ? WF_F32
-                                                     : WF_I32;
+    wf_dtype working = dtype_bytes(dtype) >= 4 ? dtype : dtype_is_float(dtype) ? WF_F32 : WF_I32;
+    if (which == OP_ADD && is_dense(job))
+        working = type_for_totals(job->context, working, job->selected.extents[job->axis]);
     wf_array indices = job->indices;
     values = wf_astype(values, working);
     indexing_confine(which, working, extent_of(job), &indices, &values);
@@ -236,6 +254,17 @@ wf_array wf_scatter_along_axis(wf_array array, wf_array indices, wf_array values
     if (status == WF_OK)
         array = scatter(&job, array, wf_full(job.context, job.dtype, job.selected, values), mode);
     return finish(&job, status, array);
+}
+
+wf_array indexing_total(wf_shape shape, wf_array indices, wf_array values, int axis)
+{
+    if (wf_check(values) != WF_OK)
+        return values;
+    wf_context *context = wf_context_of(values);
+    const wf_dtype dtype = wf_dtype_of(values);
+    const wf_array zeros =
+        wf_zeros(context, type_for_totals(context, dtype, wf_extent(values, axis)), shape);
+    return wf_astype(wf_scatter_along_axis(zeros, indices, values, axis, WF_SCATTER_ADD), dtype);
 }
 
 wf_array wf_scatter(wf_array array, wf_array indices, wf_array values, int axis,

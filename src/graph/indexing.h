@@ -1,4 +1,4 @@
-/* What a scatter does with an index that is out of range. */
+/* What gradients and split arrays need of scatters. */
 #ifndef WEFT_SRC_GRAPH_INDEXING_H
 #define WEFT_SRC_GRAPH_INDEXING_H
 
@@ -10,5 +10,9 @@
  * The values have `dtype`. Temporaries belong to the caller's scope. */
 void indexing_confine(operation which, wf_dtype dtype, int64_t extent, wf_array *indices,
                       wf_array *values);
+
+/* A scatter-add along the axis into zeros of `shape`. The whole result must be written anyway, so
+ * it is as accurate however few of its elements the indices name. */
+wf_array indexing_total(wf_shape shape, wf_array indices, wf_array values, int axis);
 
 #endif
