@@ -48,6 +48,12 @@ static inline bool dtype_is_half(int type)
     return dtype_is_float(type) && dtype_bytes(type) == 2;
 }
 
+/* The type that sums and gradients of `type` are worked in. */
+static inline wf_dtype dtype_working(wf_dtype type)
+{
+    return dtype_is_half(type) ? WF_F32 : type;
+}
+
 static inline bool dtype_is_signed(int type)
 {
     return dtype_row_of(type)->kind == KIND_SIGNED;

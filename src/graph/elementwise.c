@@ -9,8 +9,6 @@
 
 #include <weft/weft.h>
 
-static wf_array apply(operation which, const wf_array *arrays);
-
 static wf_status broadcast_operands(const operation_row *row, const operand *operands,
                                     wf_shape *shape)
 {
@@ -97,7 +95,8 @@ static wf_array compare_exactly(operation which, const wf_array *arrays, const o
     naturals[side] = wf_astype(arrays[side], WF_U64);
     const wf_array negative = wf_less(arrays[side], array_literal(wf_int(0)));
     const wf_array if_negative = array_literal(wf_bool(compare_sides(which, side, true)));
-    return wf_scope_return(scope, wf_where(negative, if_negative, apply(which, naturals)));
+    return wf_scope_return(scope,
+                           wf_where(negative, if_negative, elementwise_apply(which, naturals)));
 }
 
 /* 0 for anything but a power whose exponent is a weak scalar. */
@@ -167,7 +166,7 @@ bool elementwise_try(operation which, const operand *operands, operand *result)
     return true;
 }
 
-static wf_array apply(operation which, const wf_array *arrays)
+wf_array elementwise_apply(operation which, const wf_array *arrays)
 {
     const operation_row *row = &operation_table[which];
     operand operands[NODE_MAX_OPERANDS];
@@ -188,10 +187,10 @@ static wf_array apply(operation which, const wf_array *arrays)
 #define ARGUMENTS_1 x
 #define ARGUMENTS_2 x, y
 #define ARGUMENTS_3 x, y, z
-#define OPERATION(id, name, function, arity, ...)                                      \
-    wf_array function(PARAMETERS_##arity)                                              \
-    {                                                                                  \
-        return apply(OP_##id, (const wf_array[NODE_MAX_OPERANDS]){ARGUMENTS_##arity}); \
+#define OPERATION(id, name, function, arity, ...)                                                  \
+    wf_array function(PARAMETERS_##arity)                                                          \
+    {                                                                                              \
+        return elementwise_apply(OP_##id, (const wf_array[NODE_MAX_OPERANDS]){ARGUMENTS_##arity}); \
     }
 #include "codegen/operations.def"
 #undef OPERATION

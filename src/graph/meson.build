@@ -1,5 +1,6 @@
 library_sources += files(
   'call.c',
+  'composite.c',
   'context.c',
   'create.c',
   'dot.c',

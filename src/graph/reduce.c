@@ -1,5 +1,6 @@
 /* Building reductions. A NODE_REDUCE never has a 16-bit float, and argmin and argmax never bool. */
 #include "src/graph/array.h"
+#include "src/graph/composite.h"
 #include "src/graph/create.h"
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
@@ -82,11 +83,6 @@ static wf_array combine(const reduction *job, operation which, wf_array values, 
     return result;
 }
 
-static wf_dtype at_least_float32(wf_dtype dtype)
-{
-    return dtype_is_half(dtype) ? WF_F32 : dtype;
-}
-
 static wf_array accumulate(operation which, wf_array array, const wf_axes *axes, bool keepdims)
 {
     reduction job;
@@ -94,7 +90,7 @@ static wf_array accumulate(operation which, wf_array array, const wf_axes *axes,
     if (status != WF_OK)
         return array_error(status);
     const wf_dtype dtype = promote_for_total(job.dtype);
-    return finish(&job, combine(&job, which, array, at_least_float32(dtype)), dtype, keepdims);
+    return finish(&job, combine(&job, which, array, dtype_working(dtype)), dtype, keepdims);
 }
 
 wf_array wf_sum(wf_array array, wf_axes axes, bool keepdims)
@@ -145,7 +141,7 @@ static wf_array find_extreme(operation which, wf_array array, const wf_axes *axe
         return wf_scope_return(job.scope, array_error(WF_ERROR_SHAPE));
     }
     const bool position = reduction_finds_position(which);
-    const wf_dtype working = position && job.dtype == WF_BOOL ? WF_U8 : at_least_float32(job.dtype);
+    const wf_dtype working = position && job.dtype == WF_BOOL ? WF_U8 : dtype_working(job.dtype);
     return finish(&job, combine(&job, which, array, working), position ? WF_I64 : job.dtype,
                   keepdims);
 }
@@ -181,14 +177,19 @@ static wf_array find_moment(const char *caller, moment which, wf_array array, co
         return array_error(status);
     const wf_dtype dtype =
         dtype_is_float(job.dtype) ? job.dtype : promote_default_float(job.context);
-    const wf_dtype working = at_least_float32(dtype);
+    const wf_dtype working = dtype_working(dtype);
     const wf_array values = wf_astype(array, working), length = wf_int(job.length);
-    wf_array result = wf_div(combine(&job, OP_ADD, values, working), length);
-    if (which != MOMENT_MEAN) {
-        const wf_array divisor = wf_maximum(wf_sub(length, wf_real(correction)), wf_real(0));
-        result = wf_div(combine(&job, OP_ADD, wf_square(wf_sub(values, result)), working), divisor);
-    }
-    return finish(&job, which == MOMENT_DEVIATION ? wf_sqrt(result) : result, dtype, keepdims);
+    const wf_array mean = wf_div(combine(&job, OP_ADD, values, working), length);
+    if (which == MOMENT_MEAN)
+        return finish(&job, mean, dtype, keepdims);
+    const wf_array divisor = wf_maximum(wf_sub(length, wf_real(correction)), wf_real(0));
+    const wf_array gaps = wf_sub(composite_mark_argument(values), mean);
+    const wf_array variance = wf_div(combine(&job, OP_ADD, wf_square(gaps), working), divisor);
+    const bool is_root = which == MOMENT_DEVIATION;
+    const composite function = {.kind = is_root ? COMPOSITE_DEVIATION : COMPOSITE_VARIANCE,
+                                .correction = correction};
+    return finish(&job, composite_mark_result(is_root ? wf_sqrt(variance) : variance, function),
+                  dtype, keepdims);
 }
 
 wf_array wf_mean(wf_array array, wf_axes axes, bool keepdims)

@@ -1,6 +1,7 @@
 /* Reductions that skip NaN: each puts a harmless value in its place. */
 #include "codegen/dtype.h"
 #include "src/graph/array.h"
+#include "src/graph/composite.h"
 
 #include <math.h>
 #include <weft/weft.h>
@@ -47,16 +48,37 @@ static wf_array find_extreme(reducer *reduce, double harmless, wf_array if_none,
     return wf_scope_return(scope, found);
 }
 
+/* For a result that still has the reduced axes. */
+static wf_array finish_composite(wf_scope scope, wf_array result, composite function, wf_axes axes,
+                                 bool keepdims, wf_dtype dtype)
+{
+    function.skips_nan = true;
+    result = wf_astype(composite_mark_result(result, function), dtype);
+    return wf_scope_return(scope, keepdims ? result : wf_squeeze(result, axes));
+}
+
+/* Without a rule of its own, the infinity that replaces a NaN would share in a tie. */
+static wf_array find_value(bool least, wf_array array, wf_axes axes, bool keepdims)
+{
+    const wf_dtype dtype = wf_dtype_of(array);
+    reducer *reduce = least ? wf_min : wf_max;
+    if (!dtype_is_float(dtype) || wf_is_weak(array))
+        return reduce(array, axes, keepdims);
+    const wf_scope scope = wf_scope_begin();
+    const wf_array found = find_extreme(reduce, least ? INFINITY : -INFINITY, wf_real(NAN),
+                                        composite_mark_argument(array), axes, true);
+    const composite function = {.kind = least ? COMPOSITE_NAN_MINIMUM : COMPOSITE_NAN_MAXIMUM};
+    return finish_composite(scope, found, function, axes, keepdims, dtype);
+}
+
 wf_array wf_nanmin(wf_array array, wf_axes axes, bool keepdims)
 {
-    return named("nanmin", array,
-                 find_extreme(wf_min, INFINITY, wf_real(NAN), array, axes, keepdims));
+    return named("nanmin", array, find_value(true, array, axes, keepdims));
 }
 
 wf_array wf_nanmax(wf_array array, wf_axes axes, bool keepdims)
 {
-    return named("nanmax", array,
-                 find_extreme(wf_max, -INFINITY, wf_real(NAN), array, axes, keepdims));
+    return named("nanmax", array, find_value(false, array, axes, keepdims));
 }
 
 wf_array wf_nanargmin(wf_array array, wf_axes axes, bool keepdims)
@@ -97,17 +119,20 @@ static wf_array find_spread(bool as_deviation, wf_array array, wf_axes axes, boo
                             double correction)
 {
     const wf_dtype dtype = wf_dtype_of(array);
-    if (!dtype_is_float(dtype))
+    if (!dtype_is_float(dtype) || wf_is_weak(array))
         return (as_deviation ? wf_std : wf_var)(array, axes, keepdims, correction);
     const wf_scope scope = wf_scope_begin();
-    const wf_array values = widened(array);
+    const wf_array values = widened(array), mean = wf_nanmean(values, axes, true);
     /* Only the array's own NaN is skipped, not one that an infinity makes here. */
     const wf_array gaps =
-        wf_where(wf_isnan(values), literal(0), wf_sub(values, wf_nanmean(values, axes, true)));
-    const wf_array freedom = wf_sub(count_numbers(values, axes, keepdims), wf_real(correction));
+        wf_where(wf_isnan(values), literal(0), wf_sub(composite_mark_argument(values), mean));
+    const wf_array freedom = wf_sub(count_numbers(values, axes, true), wf_real(correction));
     const wf_array divisor = wf_where(wf_greater(freedom, literal(0)), freedom, literal(NAN));
-    const wf_array variance = wf_div(wf_sum(wf_square(gaps), axes, keepdims), divisor);
-    return wf_scope_return(scope, wf_astype(as_deviation ? wf_sqrt(variance) : variance, dtype));
+    const wf_array variance = wf_div(wf_sum(wf_square(gaps), axes, true), divisor);
+    const composite function = {.kind = as_deviation ? COMPOSITE_DEVIATION : COMPOSITE_VARIANCE,
+                                .correction = correction};
+    return finish_composite(scope, as_deviation ? wf_sqrt(variance) : variance, function, axes,
+                            keepdims, dtype);
 }
 
 wf_array wf_nanvar(wf_array array, wf_axes axes, bool keepdims, double correction)

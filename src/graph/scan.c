@@ -1,6 +1,7 @@
 /* Scans, composed of reductions so that they fuse and have gradients. A short axis is a masked
  * reduction; a long one is cut into windows, whose totals are scanned in turn. */
 #include "src/graph/array.h"
+#include "src/graph/composite.h"
 #include "src/graph/create.h"
 #include "src/graph/operand.h"
 #include "src/graph/promote.h"
@@ -69,6 +70,17 @@ static wf_array scan_lines(const scan_kind *kind, lines along, bool exclusive)
     return WF_SLICE(padded, WF_WHOLE, WF_RANGE(0, along.length));
 }
 
+/* A window's product can overflow where the gradient does not, so products have their own rule. */
+static wf_array scan_whole(const scan_kind *kind, lines along, bool exclusive)
+{
+    if (kind->combine != wf_mul)
+        return scan_lines(kind, along, exclusive);
+    along.values = composite_mark_argument(along.values);
+    return composite_mark_result(
+        scan_lines(kind, along, exclusive),
+        (composite){.kind = COMPOSITE_CUMULATIVE_PRODUCT, .is_exclusive = exclusive});
+}
+
 static wf_status measure(const char *caller, wf_array array, int *axis, wf_shape *shape)
 {
     node *source;
@@ -95,7 +107,7 @@ static wf_array scan(const scan_kind *kind, wf_array array, int axis, bool inclu
     along.values = wf_reshape(wf_astype(array, dtype_is_half(dtype) ? WF_F32 : dtype),
                               WF_SHAPE(along.outer, along.length, along.inner));
     const wf_array totals =
-        scan_lines(kind, lengthen(kind, along, shape.extents[axis]), include_initial);
+        scan_whole(kind, lengthen(kind, along, shape.extents[axis]), include_initial);
     return wf_scope_return(
         scope, split_rename_refusal(kind->name, wf_astype(wf_reshape(totals, shape), dtype)));
 }
