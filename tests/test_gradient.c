@@ -162,8 +162,9 @@ static void derivatives_hold_for_negative_arguments(void **state)
 
 static void broadcasts_and_views_are_undone(void **state)
 {
-    CHECK(*state, random_point(3, -1, 1), "x * y[0] + z[:, :1] * x[1, 2]", "x.T", "x[::-1, 1::2]",
-          "x[::2, ::-3]", "x[1:, None, -1]", "broadcast_to(x[:, None, :1], (2, 3, 5, 4))",
+    CHECK(*state, random_point(3, -1, 1), "x * y[0] + z[:, :1] * x[1, 2]", "x / (2 + y[0])", "x.T",
+          "x[::-1, 1::2]", "x[::2, ::-3]", "x[1:, None, -1]",
+          "broadcast_to(x[:, None, :1], (2, 3, 5, 4))",
           "permute_dims(reshape(x, (2, 3, 2)), (2, 0, 1))", "roll(x, 1, axis=1)", "roll(x, -5)",
           "tile(x, (2, 1, 3))", "pad(x, ((1, 2), (0, 3)), constant_values=y[0, 0])",
           "pad(x, ((2, 1), (1, 3)), mode='edge')", "pad(x, ((4, 5), (1, 2)), mode='wrap')",
@@ -177,7 +178,8 @@ static void reductions_and_products_have_gradients(void **state)
 {
     CHECK(*state, random_point(4, -2, 2), "sum(x, axis=0)", "prod(x, axis=1)", "max(x, axis=1)",
           "min(x * y)", "std(x, axis=0)", "x @ y.T", "cumulative_sum(x, axis=1)",
-          "cumulative_prod(x, axis=0)", "exp(x) / sum(exp(x), axis=1, keepdims=True)");
+          "cumulative_prod(x, axis=0)", "nanstd(where(y > 1, nan, x), ddof=1)", "nanmax(x, axis=0)",
+          "prod(tile(1 + x / 99, 20))", "exp(x) / sum(exp(x), axis=1, keepdims=True)");
 }
 
 static void products_are_right_with_zeros(void **state)
@@ -185,7 +187,8 @@ static void products_are_right_with_zeros(void **state)
     point at = random_point(5, 1, 2);
     at.inputs[0][0] = at.inputs[0][4] = at.inputs[0][6] = 0;
     at.inputs[0][8] = at.inputs[0][9] = at.inputs[0][11] = 0;
-    CHECK(*state, at, "prod(x, axis=1) + y[:, 0]");
+    CHECK(*state, at, "prod(x, axis=1) + y[:, 0]",
+          "cumulative_prod(x, axis=1, include_initial=True)");
 }
 
 static void updates_and_indexing_have_gradients(void **state)

@@ -3,5 +3,9 @@ library_sources += files(
   'rule.c',
   'rule_combine.c',
   'rule_elementwise.c',
+  'rule_prod.c',
+  'rule_spread.c',
   'rule_view.c',
+  'special.c',
+  'wide.c',
 )

@@ -115,11 +115,27 @@ static wf_status share_handle(const sweep *pass, size_t position, wf_array *hand
     return wf_check(*handle);
 }
 
+/* The record of the mark on a composite's argument. */
+static record find_argument(const sweep *pass, size_t position)
+{
+    for (;;) {
+        const record each = trace_record(&pass->graph, position, NULL);
+        if (pass->graph.items.items[position].array->role == ROLE_COMPOSITE_ARGUMENT)
+            return each;
+        int which = 0;
+        while (!pass->adjoints[each.operands[which]].depends)
+            which++;
+        position = (size_t)each.operands[which];
+    }
+}
+
 static wf_status pull_back(sweep *pass, size_t position)
 {
-    const record each = trace_record(&pass->graph, position, NULL);
     pullback through = {.array = pass->graph.items.items[position].array,
                         .cotangent = pass->adjoints[position].cotangent};
+    const record each = through.array->role == ROLE_COMPOSITE_RESULT
+                            ? find_argument(pass, position)
+                            : trace_record(&pass->graph, position, NULL);
     TRY(share_handle(pass, position, &through.result));
     /* These rules store their result. Were it replicated, every rank would hold it whole. */
     if (through.array->kind == NODE_UPDATE || through.array->kind == NODE_GATHER)
@@ -160,7 +176,7 @@ static wf_status hand_over(const sweep *pass, wf_array *gradients)
         const node *variable = pass->variables[at];
         const adjoint *found = adjoint_of(pass, variable);
         gradients[at] = found && tag_kind_of(found->cotangent) != TAG_NONE
-                            ? array_temporary(found->cotangent)
+                            ? wf_astype(found->cotangent, variable->dtype)
                             : wf_zeros(variable->context, variable->dtype, node_shape(variable));
         const wf_array model = scope_adopt_node(WF_OK, node_retain(pass->variables[at]));
         gradients[at] = split_like(gradients[at], model);
@@ -177,7 +193,7 @@ static wf_status run(sweep *pass, wf_array cotangent, wf_array *gradients)
     if (!pass->adjoints)
         return error_out_of_memory();
     mark_dependants(pass);
-    const wf_array seed = wf_full(y->context, y->dtype, node_shape(y), cotangent);
+    const wf_array seed = wf_full(y->context, dtype_working(y->dtype), node_shape(y), cotangent);
     growth_pauses++;
     wf_status status = sweep_back(pass, seed);
     growth_pauses--;

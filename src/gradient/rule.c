@@ -6,13 +6,15 @@
 
 #include <weft/weft.h>
 
-wf_array rule_formula(const pullback *through, const char *formula, wf_array extra)
+wf_array rule_huge(wf_dtype dtype)
 {
-    static const char *const names[] = {"g", "r", "x", "y", "z", "extra"};
-    const wf_array *operands = through->operands;
-    const wf_array values[] = {through->cotangent, through->result, operands[0],
-                               operands[1],        operands[2],     extra};
-    return wf_expr(NULL, formula, sizeof values / sizeof *values, names, values);
+    return array_literal(wf_real(dtype == WF_F64 ? 0x1p704 : 0x1p88));
+}
+
+/* The test is on the derivative too, so that a cotangent of 0 still has its own gradient. */
+wf_array rule_weigh(wf_array cotangent, wf_array derivative)
+{
+    return WF_EXPR("$1 * where(($1 != 0) | isfinite($2), $2, 0)", cotangent, derivative);
 }
 
 static wf_array apply_call(const pullback *through, int which)
@@ -28,6 +30,8 @@ static wf_array apply_call(const pullback *through, int which)
 
 static wf_array apply_by_kind(const pullback *through, int which)
 {
+    if (through->array->role == ROLE_COMPOSITE_RESULT)
+        return rule_composite(through);
     /* With no default, a new kind does not compile until it has a rule. */
     switch ((node_kind)through->array->kind) {
     case NODE_MAP:
@@ -57,8 +61,7 @@ static wf_array apply_by_kind(const pullback *through, int which)
     return (wf_array){0};
 }
 
-/* Sums over the axes along which `shape` broadcasts to the array's. */
-static wf_array sum_to_shape(wf_array array, wf_shape shape)
+wf_array rule_sum_to_shape(wf_array array, wf_shape shape)
 {
     const wf_shape from = wf_shape_of(array);
     wf_axes summed = {0}, leading = {0};
@@ -79,5 +82,5 @@ wf_array rule_apply(const pullback *through, int which)
     const wf_array part = apply_by_kind(through, which);
     if (tag_kind_of(part) != TAG_HANDLE)
         return part;
-    return sum_to_shape(part, wf_shape_of(through->operands[which]));
+    return rule_sum_to_shape(part, wf_shape_of(through->operands[which]));
 }

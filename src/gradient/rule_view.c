@@ -3,6 +3,7 @@
 #include "src/gradient/rule.h"
 #include "src/graph/array.h"
 #include "src/graph/create.h"
+#include "src/graph/indexing.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/view.h"
@@ -182,10 +183,11 @@ wf_array rule_any_view(const pullback *through)
         return array_error(status);
     fields.dtype = fields.operands[0]->dtype;
     const wf_array origins = scope_create_node(array->context, &fields);
-    const wf_array flat =
-        wf_zeros(array->context, array->dtype, WF_SHAPE(fields.operands[0]->size));
+    const wf_shape flat = WF_SHAPE(fields.operands[0]->size), line = WF_SHAPE(array->size);
     node_release(fields.operands[0]);
-    return wf_reshape(wf_scatter(flat, origins, through->cotangent, 0, WF_SCATTER_ADD), source);
+    return wf_reshape(
+        indexing_total(flat, wf_reshape(origins, line), wf_reshape(through->cotangent, line), 0),
+        source);
 }
 
 wf_array rule_update(const pullback *through, int which)

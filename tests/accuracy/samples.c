@@ -1,5 +1,7 @@
 #include "tests/accuracy/samples.h"
 
+#include "codegen/scalar.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -8,8 +10,11 @@ typedef struct format {
     double largest, least_normal;
 } format;
 
-static const format float32 = {FLT_MANT_DIG, FLT_MIN_EXP, FLT_MAX_EXP, FLT_MAX, FLT_MIN},
-                    float64 = {DBL_MANT_DIG, DBL_MIN_EXP, DBL_MAX_EXP, DBL_MAX, DBL_MIN};
+static const format formats[] = {
+    [WF_F16] = {11, -13, 16, 0x1.ffcp15, 0x1p-14},
+    [WF_BF16] = {8, FLT_MIN_EXP, FLT_MAX_EXP, 0x1.fep127, FLT_MIN},
+    [WF_F32] = {FLT_MANT_DIG, FLT_MIN_EXP, FLT_MAX_EXP, FLT_MAX, FLT_MIN},
+    [WF_F64] = {DBL_MANT_DIG, DBL_MIN_EXP, DBL_MAX_EXP, DBL_MAX, DBL_MIN}};
 
 enum { SPECIAL_SIZES = 18, SPECIALS = 2 * SPECIAL_SIZES };
 
@@ -95,7 +100,7 @@ static void draw_operands(uint64_t *state, const format *type, double values[MOS
 
 void samples_draw(samples *batch, wf_dtype type, uint64_t number)
 {
-    const format *shape = type == WF_F32 ? &float32 : &float64;
+    const format *shape = &formats[type];
     uint64_t state = number;
     for (size_t at = 0; at < SAMPLE_COUNT; at++) {
         double values[MOST_OPERANDS] = {special(shape, at), special(shape, at / SPECIALS),
@@ -104,7 +109,7 @@ void samples_draw(samples *batch, wf_dtype type, uint64_t number)
             draw_operands(&state, shape, values);
         for (int operand = 0; operand < MOST_OPERANDS; operand++) {
             const double value = isnan(values[operand]) ? NAN : values[operand];
-            batch->operands[operand][at] = type == WF_F32 ? (float)value : value;
+            batch->operands[operand][at] = scalar_narrow(type, (scalar){.real = value}).real;
         }
     }
 }

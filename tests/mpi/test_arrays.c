@@ -176,6 +176,10 @@ static void gradients_are_divided_as_their_variables_are(void **state)
     check_formula("v = variable(w); grad(mean(exp(x @ v)), v)", x, w, false, 16);
     check_formula("v = variable(x); grad(sum(v[1:] * v[:-1] * w) + max(v), v)", x, w, true, 4);
     check_formula("v = variable(x); grad(sum(v), v)", x, w, true, 0);
+    check_formula("v = variable(x); grad(prod(v, axis=0), v, 1)", x, w, true, 16);
+    check_formula("v = variable(x); grad(cumprod(tanh(v), axis=1), v, 1)", x, w, true, 0);
+    check_formula("v = variable(x); 9 + grad(std(v) + nanvar(v) + nanmax(v), v)", x, w, true, 4);
+    check_formula("v = variable(w); grad(sum(v[i32(abs(tile(x, 9)) * 3)]), v)", x, w, false, 0);
 }
 
 static void a_periodic_gradient_sends_only_its_halo(void **state)
