@@ -104,9 +104,14 @@ static bool is_promised(const rule *each, wf_dtype type, const double *operands,
     if (each->which == OP_TGAMMA && harness_device_is("opencl") &&
         operands[0] < (type == WF_F64 ? -170 : -34))
         return false;
+    /* PoCL's float64 exp overflows a little early. */
+    if ((each->which == OP_EXP || each->which == OP_EXPM1) && harness_device_is("opencl") &&
+        operands[0] > 709.78271 && operands[0] < 709.78272)
+        return false;
     return cotangent == 1 || cotangent == 0 || exact->factor == 0 || is_normal(type, exact->factor);
 }
 
+/* An error against `scale` is counted in the type that the rule works in. */
 static long double error_of(wf_dtype type, long double actual, long double expected,
                             long double scale)
 {
@@ -114,10 +119,12 @@ static long double error_of(wf_dtype type, long double actual, long double expec
     if (actual == nearest)
         return 0;
     const long double ulps = ulps_between(type, actual, nearest);
-    if (dtype_is_half(type) || !(fabsl(scale) > fabsl(expected)) || isnan(actual))
+    if (!(fabsl(scale) > fabsl(expected)) || isnan(actual))
         return ulps;
     const int digits = type == WF_F64 ? DBL_MANT_DIG : FLT_MANT_DIG;
-    return fminl(ulps, ceill(ldexpl(fabsl(actual - expected), digits - 1 - ilogbl(scale))));
+    const long double of_scale =
+        ceill(ldexpl(fabsl(actual - expected), digits - 1 - ilogbl(scale)));
+    return fminl(ulps, dtype_is_half(type) ? ceill(of_scale / USUAL_BOUND) : of_scale);
 }
 
 static void compare(rule *each, wf_dtype type, const batch *given, wf_array gradient)

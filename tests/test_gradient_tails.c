@@ -12,7 +12,11 @@ typedef long double real;
 
 enum { MOST_LENGTH = 300, ROWS = 64 };
 
-static const wf_dtype float_types[] = {WF_F16, WF_BF16, WF_F32, WF_F64};
+/* PoCL takes minutes to compile the rows' kernels for every type. */
+static bool takes_rows_of(wf_dtype type)
+{
+    return type == WF_F32 || !harness_device_is("opencl") || harness_is_exhaustive();
+}
 
 /* A row of x, and the cotangent: one value for a reduction, and otherwise a row. */
 typedef struct row {
@@ -61,6 +65,8 @@ static wf_array upload(wf_context *context, wf_dtype type, const row *rows, bool
 
 static void check_rows(wf_context *context, wf_dtype type, const row *rows, function checked)
 {
+    if (!takes_rows_of(type))
+        return;
     const wf_scope scope = wf_scope_begin();
     const int length = rows[0].length;
     const wf_array x = wf_variable(upload(context, type, rows, false));
@@ -212,14 +218,14 @@ static void means_and_spreads_hold_over_the_whole_range(void **state)
                                              {"nanstd(x, axis=1, ddof=1)", of_sample_deviation, 6},
                                              {"nanmean(x, axis=1)", of_mean, 0},
                                              {"-nanmin(-x, axis=1)", of_maximum, 0}}};
-    for (size_t type = 0; type < COUNT_OF(float_types); type++) {
-        draw_spreads(rows, float_types[type], 37);
+    for (wf_dtype type = WF_F16; type <= WF_F64; type++) {
+        draw_spreads(rows, type, 37);
         for (size_t at = 0; at < COUNT_OF(functions[0]); at++)
-            check_rows(*state, float_types[type], rows, functions[0][at]);
+            check_rows(*state, type, rows, functions[0][at]);
         for (int number = 0; number < ROWS; number++)
             rows[number].x[number % 37] = rows[number].x[number % 5] = NAN;
         for (size_t at = 0; at < COUNT_OF(functions[1]); at++)
-            check_rows(*state, float_types[type], rows, functions[1][at]);
+            check_rows(*state, type, rows, functions[1][at]);
     }
 }
 
@@ -274,13 +280,12 @@ static void draw_factors(row *rows, wf_dtype type, int length)
 static void products_hold_where_parts_of_them_leave_the_range(void **state)
 {
     static row rows[ROWS];
-    for (size_t type = 0; type < COUNT_OF(float_types); type++) {
-        draw_factors(rows, float_types[type], 21);
-        check_rows(*state, float_types[type], rows, (function){"prod(x, axis=1)", of_product, 10});
-        check_rows(*state, float_types[type], rows,
-                   (function){"cumprod(x, axis=1)", of_cumulative_product, 10});
-        draw_factors(rows, float_types[type], MOST_LENGTH);
-        check_rows(*state, float_types[type], rows, (function){"prod(x, axis=1)", of_product, 50});
+    for (wf_dtype type = WF_F16; type <= WF_F64; type++) {
+        draw_factors(rows, type, 21);
+        check_rows(*state, type, rows, (function){"prod(x, axis=1)", of_product, 10});
+        check_rows(*state, type, rows, (function){"cumprod(x, axis=1)", of_cumulative_product, 10});
+        draw_factors(rows, type, MOST_LENGTH);
+        check_rows(*state, type, rows, (function){"prod(x, axis=1)", of_product, 50});
     }
 }
 
