@@ -9,7 +9,7 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
 slow_on_opencl = ['embedding', 'examples', 'fast_math', 'gradient', 'long_graphs', 'random_graphs', 'workloads']
 slow_on_opencl += 'product_libraries'
-slow_on_opencl += ['gradient_accuracy', 'gradient_tails']
+slow_on_opencl += ['generators', 'gradient_accuracy', 'gradient_tails']
 
 # The calls that support/faults.c takes over.
 wrapping = []
@@ -53,6 +53,7 @@ suites = {
     'dependencies': declare_dependency(link_args: wrapping),
   },
   'formula': {},
+  'generators': {'devices': every_device},
   'gradient': {'devices': every_device},
   'gradient_tails': {'devices': every_device, 'sources': files('accuracy/samples.c')},
   'guard_pages': {'devices': ['cpu']},

@@ -37,6 +37,10 @@ WF_API wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, w
                           wf_array step);
 WF_API wf_array wf_linspace(wf_context *context, wf_dtype dtype, double start, double stop,
                             int64_t count, bool endpoint);
+/* The same, for ends that are weak scalars or arrays. They broadcast together, and the result has a
+ * new first axis of `count`. */
+WF_API wf_array wf_linspace_between(wf_context *context, wf_dtype dtype, wf_array start,
+                                    wf_array stop, int64_t count, bool endpoint);
 /* Ones where column - row equals `diagonal`. */
 WF_API wf_array wf_eye(wf_context *context, wf_dtype dtype, int64_t rows, int64_t columns,
                        int64_t diagonal);

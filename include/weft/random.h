@@ -18,8 +18,10 @@ WF_API wf_array wf_random_uniform(wf_context *context, wf_dtype dtype, wf_shape 
 WF_API wf_array wf_random_normal(wf_context *context, wf_dtype dtype, wf_shape shape, uint64_t seed,
                                  uint64_t stream);
 
-/* Integers from `low` up to but not including `high`, which are weak integers; the same on every
- * device. No value's chance is off by more than one part in 2^64. WF_NO_DTYPE is int64. */
+/* Integers from `low` up to but not including `high`; the same on every device. No value's chance
+ * is off by more than one part in 2^64. WF_NO_DTYPE is int64. The bounds are weak integers, or
+ * arrays of integers that broadcast to `shape`. An array is not evaluated to check it: it is
+ * clipped to the type's range, and an element whose range is empty is `low`. */
 WF_API wf_array wf_random_integers(wf_context *context, wf_dtype dtype, wf_shape shape,
                                    wf_array low, wf_array high, uint64_t seed, uint64_t stream);
 

@@ -1,6 +1,7 @@
 /* Functions that make arrays. */
 #include "src/formula/call.h"
 #include "src/graph/array.h"
+#include "src/graph/shape.h"
 #include "src/split/split.h"
 
 #include <weft/weft.h>
@@ -66,11 +67,20 @@ static value call_arange(call *current)
 
 static value call_linspace(call *current)
 {
-    const double start = call_real(current, 0, 0), stop = call_real(current, 1, 0);
+    const wf_array start = call_array(current, 0), stop = call_array(current, 1);
     const int64_t count = call_integer(current, 2, 50);
     const bool endpoint = call_truth(current, 3, true);
     const wf_dtype dtype = call_dtype(current, 4, WF_NO_DTYPE);
-    return value_of(wf_linspace(call_context(current), dtype, start, stop, count, endpoint));
+    const wf_array values =
+        wf_linspace_between(call_context(current), dtype, start, stop, count, endpoint);
+    if (wf_check(values) != WF_OK)
+        return value_of(values);
+    wf_axes order = {.count = wf_rank(values)};
+    int axis = call_axis(current, 5, 0);
+    const wf_status status = axis_resolve("linspace", axis, order.count, &axis);
+    for (int at = 0; at < order.count; at++)
+        order.axes[at] = at == axis ? 0 : at + (at < axis);
+    return value_of(status == WF_OK ? wf_permute_dims(values, order) : array_error(status));
 }
 
 static value call_eye(call *current)
@@ -96,7 +106,8 @@ const function functions_create[] = {
     {"ones_like", call_ones_like, .parameters = {"x|a", "dtype"}, 1, 2},
     {"full_like", call_full_like, .parameters = {"x|a", "fill_value", "dtype"}, 2, 3},
     {"arange", call_arange, .parameters = {"start", "stop", "step", "dtype"}, 1, 4},
-    {"linspace", call_linspace, .parameters = {"start", "stop", "num", "endpoint", "dtype"}, 2, 4},
+    {"linspace", call_linspace, .parameters = {"start", "stop", "num", "endpoint", "dtype", "axis"},
+     2, 4},
     {"eye", call_eye, .parameters = {"n_rows|N", "n_cols|M", "k", "dtype"}, 1, 4},
     {"identity", call_identity, .parameters = {"n", "dtype"}, 1, 2},
     {.names = NULL},

@@ -2,6 +2,9 @@
  */
 #include "src/formula/call.h"
 #include "src/graph/array.h"
+#include "src/graph/create.h"
+#include "src/graph/random.h"
+#include "src/graph/shape.h"
 
 #include <weft/weft.h>
 
@@ -52,42 +55,98 @@ static value call_standard_normal(call *current)
     return value_of(sample(current, wf_random_normal, read_draw(current, 0)));
 }
 
-/* With no size, there is one number for each element of `offset` and `scale`. */
-static value sample_scaled(call *current, distribution *from, wf_array offset, wf_array scale)
+/* Whether a pair of parameters suits a distribution. Arrays pass, since they are not evaluated. */
+typedef wf_status pair_check(wf_dtype dtype, wf_array first, wf_array second);
+
+static int32_t depth_of(const value *item)
 {
+    return value_is_sequence(item) ? item->depth : 0;
+}
+
+/* Checks each pair of items that meet as lists broadcast. The depth of a list is bounded. */
+static wf_status check_items(pair_check *check, wf_dtype dtype, const value *first,
+                             const value *second)
+{
+    const int32_t deeper = depth_of(first) - depth_of(second);
+    if (depth_of(first) == 0 && deeper == 0)
+        return check(dtype, first->array, second->array);
+    const int32_t firsts = deeper < 0 ? 1 : first->count, seconds = deeper > 0 ? 1 : second->count;
+    for (int32_t at = 0; firsts > 0 && seconds > 0 && (at < firsts || at < seconds); at++)
+        TRY(check_items(check, dtype, deeper < 0 ? first : &first->items[at % firsts],
+                        deeper > 0 ? second : &second->items[at % seconds]));
+    return WF_OK;
+}
+
+/* Reads two parameters, which are 0 and 1 if absent, and the rest. With no size, there is one
+ * number for each element of the two. `fallback` is the type if none is given. */
+static draw read_pair(call *current, const int places[2], pair_check *check, wf_dtype fallback,
+                      wf_array pair[2])
+{
+    value written[2];
+    for (int at = 0; at < 2; at++) {
+        const value *given = &current->arguments[places[at]];
+        pair[at] = call_array_or(current, places[at], array_literal(wf_int(at)));
+        written[at] = value_is_sequence(given) ? *given : value_of(pair[at]);
+    }
     draw wanted = read_draw(current, 2);
-    const wf_array both = wf_add(offset, scale);
-    if (wf_check(both) != WF_OK)
-        return value_of(both);
-    if (!value_is_given(&current->arguments[2]))
-        wanted.shape = wf_shape_of(both);
-    const wf_array standard = sample(current, from, wanted);
-    const wf_array result = wf_broadcast_to(wf_add(offset, wf_mul(scale, standard)), wanted.shape);
-    return value_of(wf_astype(result, wf_dtype_of(standard)));
+    if (!value_is_given(&current->arguments[2])) {
+        const wf_shape second = wf_shape_of(pair[1]), first = wanted.shape = wf_shape_of(pair[0]);
+        if (!shape_broadcast(&wanted.shape, (int)second.rank, second.extents))
+            call_fail(current, WF_ERROR_SHAPE, "parameters of shapes %s and %s do not broadcast",
+                      SHAPE_TEXT(first.rank, first.extents),
+                      SHAPE_TEXT(second.rank, second.extents));
+    }
+    for (int at = 0; at < 2; at++)
+        call_check(current, random_check_shape(pair[at], wanted.shape));
+    wf_context *context = call_context(current);
+    if (!current->failed)
+        call_check(current, create_settle_dtype("dtype", context, fallback, &wanted.dtype));
+    if (!current->failed)
+        call_check(current, check_items(check, wanted.dtype, &written[0], &written[1]));
+    return wanted;
+}
+
+static wf_status check_ends(wf_dtype dtype, wf_array low, wf_array high)
+{
+    for (int end = 0; end < 2; end++) {
+        const wf_array given = end ? high : low;
+        if (tag_kind_of(given) == TAG_NUMBER && !create_holds(wf_isfinite(wf_astype(given, dtype))))
+            return error_set(WF_ERROR_ARGUMENT, "%s must be finite in %s", end ? "high" : "low",
+                             wf_dtype_name(dtype));
+    }
+    return create_is_below(high, low) ? error_set(WF_ERROR_ARGUMENT, "high is below low") : WF_OK;
 }
 
 static value call_uniform(call *current)
 {
-    const wf_array low = call_array_or(current, 0, array_literal(wf_int(0)));
-    const wf_array high = call_array_or(current, 1, array_literal(wf_int(1)));
-    return sample_scaled(current, wf_random_uniform, low, wf_sub(high, low));
+    wf_array ends[2];
+    const draw wanted = read_pair(current, (const int[]){0, 1}, check_ends, WF_F64, ends);
+    return value_of(random_between(sample(current, wf_random_uniform, wanted), ends[0], ends[1]));
+}
+
+static wf_status check_scale(wf_dtype dtype, wf_array mean, wf_array scale)
+{
+    (void)dtype, (void)mean;
+    return create_is_below(scale, wf_int(0)) ? error_set(WF_ERROR_ARGUMENT, "scale is negative")
+                                             : WF_OK;
 }
 
 static value call_normal(call *current)
 {
-    const wf_array mean = call_array_or(current, 0, array_literal(wf_int(0)));
-    return sample_scaled(current, wf_random_normal, mean,
-                         call_array_or(current, 1, array_literal(wf_int(1))));
+    wf_array pair[2];
+    const draw wanted = read_pair(current, (const int[]){0, 1}, check_scale, WF_F64, pair);
+    return value_of(random_around(sample(current, wf_random_normal, wanted), pair[0], pair[1]));
 }
 
+/* A lone bound is the high one, and the absent parameter then gives the low one as 0. */
 static value call_integers(call *current)
 {
     const bool has_high = value_is_given(&current->arguments[1]);
-    const wf_array low = has_high ? call_array(current, 0) : wf_int(0);
-    const wf_array high = call_array(current, has_high ? 1 : 0);
-    const draw wanted = read_draw(current, 2);
-    return value_of(wf_random_integers(call_context(current), wanted.dtype, wanted.shape, low, high,
-                                       wanted.seed, wanted.stream));
+    wf_array bounds[2];
+    const draw wanted =
+        read_pair(current, (const int[]){!has_high, has_high}, random_check_bounds, WF_I64, bounds);
+    return value_of(wf_random_integers(call_context(current), wanted.dtype, wanted.shape, bounds[0],
+                                       bounds[1], wanted.seed, wanted.stream));
 }
 
 #define DRAW "size|shape", "dtype", "seed", "stream"

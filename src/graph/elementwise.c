@@ -239,13 +239,15 @@ wf_array wf_clip(wf_array x, wf_array low, wf_array high)
         return array_error(status);
     const wf_dtype dtype = promote_operands(context, 3, operands);
     const bool stays_weak = operand_is_weak(&operands[0]);
+    const bool is_all_weak =
+        stays_weak && operand_is_weak(&operands[1]) && operand_is_weak(&operands[2]);
     operands_release(3, operands);
 
     const wf_scope scope = wf_scope_begin();
     wf_array result = stays_weak ? x : wf_astype(x, dtype);
     if (has_low)
-        result = wf_maximum(result, bound_within(low, dtype));
+        result = wf_maximum(result, is_all_weak ? low : bound_within(low, dtype));
     if (has_high)
-        result = wf_minimum(result, bound_within(high, dtype));
+        result = wf_minimum(result, is_all_weak ? high : bound_within(high, dtype));
     return wf_scope_return(scope, array_rename_failure("clip", result, 0, NULL));
 }
