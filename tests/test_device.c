@@ -164,6 +164,8 @@ static void float32_needs_no_float64(void **state)
     const wf_array x = ARRAY(context, WF_F32, WF_SHAPE(2), 2, 4);
     assert_fails(WF_EVAL(wf_astype(x, WF_F64)), WF_ERROR_UNAVAILABLE, "no float64");
     assert_values(WF_EXPR("x * 0.5", x), WF_F32, WF_SHAPE(2), 1, 2);
+    assert_values(WF_EXPR("x = variable(x); grad(x[zeros(99, i32)], x, 1)", x), WF_F32, WF_SHAPE(2),
+                  99, 0);
 }
 
 static void only_a_64_bit_scatter_needs_64_bit_atomics(void **state)
@@ -174,6 +176,8 @@ static void only_a_64_bit_scatter_needs_64_bit_atomics(void **state)
     const wf_array i = ARRAY(context, WF_I64, WF_SHAPE(3), 2, 0, 2);
     assert_values(WF_EXPR("bincount(i)", i), WF_I64, WF_SHAPE(3), 1, 0, 2);
     assert_values(WF_EXPR("scatter(i, i, i + 5)", i), WF_I64, WF_SHAPE(3), 5, 0, 7);
+    assert_values(WF_EXPR("scatter(f32(i), zeros(99, i32), 1, mode='add')", i), WF_F32, WF_SHAPE(3),
+                  101, 0, 2);
     assert_fails(WF_EVAL(WF_EXPR("scatter(i, i, i, mode='max')", i)), WF_ERROR_UNAVAILABLE,
                  "no 64-bit atomics, which a scatter into int64 needs");
     assert_fails(WF_EVAL(WF_EXPR("bincount(i, float64(i))", i)), WF_ERROR_UNAVAILABLE,

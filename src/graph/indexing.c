@@ -182,8 +182,9 @@ void indexing_confine(operation which, wf_dtype dtype, int64_t extent, wf_array 
 static wf_dtype type_for_totals(const wf_context *context, wf_dtype dtype, int64_t count)
 {
     const target *traits = device_target(context->device);
-    const bool has_float64 = !traits || (traits->features & TARGET_FLOAT64);
-    return dtype_is_float(dtype) && count > MOST_NARROW_ADDS && has_float64 ? WF_F64 : dtype;
+    const bool can_widen =
+        !traits || (traits->features & (TARGET_FLOAT64 | TARGET_NO_ATOMICS_64)) == TARGET_FLOAT64;
+    return dtype_is_float(dtype) && count > MOST_NARROW_ADDS && can_widen ? WF_F64 : dtype;
 }
 
 /* Widening converts the whole array, so it is not done for a few values in a large one. */
