@@ -208,7 +208,7 @@ static void bad_parameters_are_named(void **state)
         {"integers(0, 257, dtype=u8, seed=1)", WF_ERROR_TYPE, "high - 1 does not fit in uint8"},
         {"integers(0, f32([5]), seed=1)", WF_ERROR_TYPE, "whole numbers, not float32"},
         {"linspace([0, 1], [5, 6, 7])", WF_ERROR_SHAPE, "ends of shapes (2,) and (3,)"},
-        {"linspace([0, 1], 5, axis=2)", WF_ERROR_SHAPE, "linspace: axis 2"},
+        {"linspace([0, 1], 5, axis=2)", WF_ERROR_ARGUMENT, "linspace: axis 2"},
         {"arange(0, inf)", WF_ERROR_LIMIT, "inf steps"},
         {"arange(0, inf, inf)", WF_ERROR_ARGUMENT, "NaN"}};
     for (size_t at = 0; at < COUNT_OF(cases); at++)
