@@ -221,6 +221,24 @@ FAULT_TEST(gradients_survive)
     return error_or(status, second);
 }
 
+static wf_array composed_rules_program(trial *self)
+{
+    return WF_EXPR(
+        "v = variable(x[0, :2]); y = prod(v) + cumprod(v) + nanstd(v) + lgamma(v + 0.5)\n"
+        "x + grad(y, v, uniform(v, 9, dtype=f32, seed=1))[0]",
+        self->x);
+}
+
+static void composed_gradient_rules_survive(void **state)
+{
+    (void)state;
+    if (!harness_device_is("interp")) {
+        print_message("these rules build the same nodes on every device\n");
+        skip();
+    }
+    fail_each_call(composed_rules_program);
+}
+
 /* A step that was assigned is never taken again, so one applied twice or not at all would show. */
 FAULT_TEST(updates_in_place_are_applied_once)
 {
@@ -368,6 +386,7 @@ int main(void)
         cmocka_unit_test(masks_statistics_and_draws_survive),
         cmocka_unit_test(gradients_survive),
         cmocka_unit_test(a_call_with_two_results_survives),
+        cmocka_unit_test(composed_gradient_rules_survive),
         cmocka_unit_test(updates_in_place_are_applied_once),
         cmocka_unit_test(a_long_graph_of_temporaries_survives),
         cmocka_unit_test(a_long_graph_is_applied_in_place_once),

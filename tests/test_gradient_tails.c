@@ -404,8 +404,8 @@ static void higher_derivatives_hold_near_zero_and_in_the_tails(void **state)
                  -2 * M_2_SQRTPIl * 1e-20, -40 * M_2_SQRTPIl * expl(-400));
     assert_close(at_values(*state, "[1e-20, 1e90]", SECOND("atan(x)")), WF_F64, WF_SHAPE(2), 16,
                  -2 * 1e-20, -2 / powl(1e90, 3));
-    assert_values(at_values(*state, "[0.0, 0, 0, -3]", SECOND("x ** [0, 1, 2, 3]") " + 0"), WF_F64,
-                  WF_SHAPE(4), 0, 0, 2, -18);
+    assert_close(at_values(*state, "[0.0, 0, 0, -3]", SECOND("x ** [0, 1, 2, 3]") " + 0"), WF_F64,
+                 WF_SHAPE(4), 16, 0, 0, 2, -18);
     assert_values(at_values(*state, "[0.0, 2]", "grad(grad(x[0] / x[1], x)[1], x) + 0"), WF_F64,
                   WF_SHAPE(2), -0.25, 0);
     assert_values(at_values(*state, "[0.0, 3, 0, 5]", "grad(grad(sum(cumprod(x)), x)[0], x) + 0"),

@@ -41,6 +41,8 @@ static wf_array divided_series(wf_array u, wf_array v)
  * t - root and the same sign, so nothing cancels near the root. */
 static wf_array digamma_of_positive(wf_array t)
 {
+    if (wf_check(t) != WF_OK)
+        return t;
     const wf_array root = constant(ROOT), rounded = wf_astype(root, wf_dtype_of(t));
     const wf_array rest = wf_add(wf_sub(root, wf_astype(rounded, WF_F64)), constant(ROOT_REST));
     const wf_array gap = wf_sub(wf_sub(t, rounded), wf_astype(rest, wf_dtype_of(t)));

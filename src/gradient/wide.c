@@ -16,6 +16,8 @@ wide wide_from(wf_array x)
 /* In two factors, since one normal power of two does not span the range with its subnormals. */
 wf_array wide_round(wide x)
 {
+    if (wf_check(x.significand) != WF_OK)
+        return x.significand;
     const wf_dtype dtype = wf_dtype_of(x.significand);
     const int64_t most = 2 * (int64_t)(1 - (dtype == WF_F64 ? DBL_MIN_EXP : FLT_MIN_EXP));
     const wf_array clipped =

@@ -250,6 +250,8 @@ static wf_status measure_ends(wf_context *context, const wf_array ends[2], wf_sh
  * formed, as in NumPy. Unlike there, nor is a width that overflows. */
 static wf_array interpolate(wf_array positions, wf_array start, wf_array stop, int64_t gaps)
 {
+    if (wf_check(positions) != WF_OK)
+        return positions;
     const wf_dtype working = wf_dtype_of(positions);
     const wf_array divisor = wf_int(gaps > 0 ? gaps : 1), zero = array_literal(wf_int(0));
     const wf_array width = wf_sub(stop, start), step = wf_div(width, divisor);

@@ -115,6 +115,8 @@ static wf_array from_halves(wf_array half_offset, wf_array half_scale, wf_array 
 /* The plain formula, in the operands' own types, gives the bits wherever it does not overflow. */
 wf_array random_around(wf_array standard, wf_array mean, wf_array deviation)
 {
+    if (wf_check(standard) != WF_OK)
+        return standard;
     const wf_array plain =
         wf_astype(wf_add(mean, wf_mul(deviation, standard)), wf_dtype_of(standard));
     return wf_where(wf_isfinite(plain), plain,
@@ -140,6 +142,8 @@ static wf_array stretch(wf_array fractions, wf_array low, wf_array high)
 /* Rounding can take a value to `high` or past it, and below a `low` that its type does not hold. */
 wf_array random_between(wf_array fractions, wf_array low, wf_array high)
 {
+    if (wf_check(fractions) != WF_OK)
+        return fractions;
     const wf_dtype dtype = wf_dtype_of(fractions);
     const wf_array infinity = array_literal(wf_real(INFINITY));
     wf_array least = wf_astype(low, dtype), most = wf_astype(high, dtype);
