@@ -119,6 +119,7 @@
     <elf-symbol name='wf_less_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_lgamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linspace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linspace_between' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_load_npy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_load_npy_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_log' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -690,6 +691,14 @@
       <parameter type-id='8e688737'/>
       <parameter type-id='8e688737'/>
       <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linspace_between' mangled-name='wf_linspace_between' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linspace_between'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='c894953d'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_linspace' mangled-name='wf_linspace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linspace'>
