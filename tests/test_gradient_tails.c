@@ -424,6 +424,9 @@ static void a_cotangent_of_zero_ignores_what_overflowed(void **state)
         WF_F32, WF_SHAPE(2, 3), 12, 8, 6, 0, 0, 0);
     assert_values(at_values(*state, "f32([0, 100])", "grad((exp(x) + sinh(x) + x ** 30)[0], x)"),
                   WF_F32, WF_SHAPE(2), 2, 0);
+    assert_values(
+        at_values(*state, "f32([1e-42, 1e-41, 1e-40])", "any(grad(x ** -0.98841673, x, 0))"),
+        WF_BOOL, WF_SHAPE(), 0);
 }
 
 static void products_pass_over_their_own_infinity_or_nan(void **state)

@@ -64,18 +64,19 @@ static wf_array half_sech_of_half(wf_array x)
     "c = " factor "; (g * h) * (h * (c - c * stop_gradient(fma(t, t, -s))))"
 
 /* y * |x|^t, with the sign put back, and a correction for what t = y - 1 rounds off. Far from 1 it
- * is the square of sqrt(|y|) * |x|^(t / 2), so that the cotangent can meet each half in turn. */
+ * is the square of sqrt(|y|) * |x|^(t / 2), so that the cotangent can meet each half in turn. A
+ * half is kept finite, even with the correction, so that a cotangent of 0 gives 0. */
 #define POW_SHARE                                                                         \
     "y = clip(y, -largest, largest); size = where(signbit(x), -x, x); is_zero = y == 0\n" \
     "t = where(is_zero & ~(size >= tiny), 0, y - 1)\n"                                    \
     "lost = where(abs(y) > 1, (y - t) - 1, y - (t + 1))\n"                                \
     "is_regular = isfinite(x) & (x != 0); l = log(where(is_regular, size, 1))\n"          \
-    "c = 1 + stop_gradient(clip(lost * l, -0.5, 0.5))\n"                                  \
+    "c = 1 + stop_gradient(clip(lost * l, -0.25, 0.25))\n"                                \
     "c = where(signbit(x) & (y == 2 * floor(0.5 * y)), -c, c)\n"                          \
     "c = where(is_regular & (x < 0) & (y != floor(y)), nan, c)\n"                         \
     "is_far = ((abs(t * l) > log(huge)) | (abs(y) < 1e-7)) & ~is_zero\n"                  \
     "h = size ** where(is_far, 0.5 * t, t)\n"                                             \
-    "s = minimum(sqrt(where(is_zero, 1, abs(y))) * h, largest)\n"                         \
+    "s = minimum(sqrt(where(is_zero, 1, abs(y))) * h, 0.75 * largest)\n"                  \
     "(g * where(is_far, s, 1)) * (where(is_far, copysign(s, y), y * h) * c)"
 
 RULE(add, "g", "g");
