@@ -51,3 +51,23 @@ wf_status emit_formula(const kernel *description, const char *prefix, text *out)
 {
     return emit((emission){description, prefix, false, out});
 }
+
+typedef struct schedule_request {
+    const kernel *description;
+    const uint64_t *words;
+    int64_t tasks;
+    text *out;
+} schedule_request;
+
+static wf_status emit_schedule_in_arena(arena *scratch, void *request_pointer)
+{
+    const schedule_request *request = request_pointer;
+    emit_schedule_lines(scratch, request->description, request->words, request->tasks, 2,
+                        request->out);
+    return request->out->failed ? error_out_of_memory() : WF_OK;
+}
+
+wf_status emit_schedule(const kernel *description, const uint64_t *words, int64_t tasks, text *out)
+{
+    return arena_run(emit_schedule_in_arena, &(schedule_request){description, words, tasks, out});
+}

@@ -16,4 +16,8 @@ wf_status emit_source(const kernel *description, text *out);
 /* Appends what the kernel computes, in a formula's notation, each line after `prefix`. */
 wf_status emit_formula(const kernel *description, const char *prefix, text *out);
 
+/* Appends the schedule as an indented loop nest. `words` has the value of each parameter that is an
+ * index, and `tasks` is the launch's. */
+wf_status emit_schedule(const kernel *description, const uint64_t *words, int64_t tasks, text *out);
+
 #endif

@@ -35,10 +35,10 @@ static phrase operation_phrase(arena *scratch, const kernel_value *value, phrase
 static phrase reduction_phrase(arena *scratch, const kernel *description, const kernel_value *value,
                                phrase reduced)
 {
-    const kernel_nest *nest = &description->nests[value->detail];
-    const char *loops = name_loop(scratch, nest->first_loop);
-    for (int32_t more = 1; more < nest->loop_count; more++)
-        loops = arena_print(scratch, "%s, %s", loops, name_loop(scratch, nest->first_loop + more));
+    const kernel_stage *stage = &description->stages[value->stage];
+    const char *loops = name_loop(scratch, stage->first_loop);
+    for (int32_t loop = stage->first_loop + 1; loop <= stage_last_loop(stage); loop++)
+        loops = arena_print(scratch, "%s, %s", loops, name_loop(scratch, loop));
     return phrase_atom(arena_print(scratch, "%s(%s for %s)", reduction_name(value->operation),
                                    reduced.words, loops));
 }
@@ -48,7 +48,8 @@ static bool needs_indices(const kernel *description)
     int32_t address = NO_VALUE;
     for (int32_t at = 0; at < description->value_count; at++) {
         const kernel_value *each = &description->values[at];
-        if (each->kind != VALUE_LOAD && each->kind != VALUE_STORE)
+        if ((each->kind != VALUE_LOAD && each->kind < VALUE_STORE) ||
+            kernel_is_local(description, each->detail))
             continue;
         if (address != NO_VALUE && each->operands[0] != address)
             return true;
@@ -66,6 +67,7 @@ static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
     case VALUE_PARAMETER:
         return phrase_atom(name_parameter(scratch, description, (int32_t)value->detail));
     case VALUE_LOOP:
+    case VALUE_TILE_OFFSET:
         return phrase_atom(name_loop(scratch, (int32_t)value->detail));
     case VALUE_OPERATION:
         return operation_phrase(scratch, value, x);
@@ -76,15 +78,22 @@ static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
         return phrase_infix(scratch, x[0], "%", x[1]);
     case VALUE_CLAMP:
         return phrase_call(scratch, "clip", 3, (const phrase[]){x[0], phrase_atom("0"), x[1]});
-    case VALUE_RECALL:
-        return phrase_atom(arena_print(scratch, "%s at %s", x[1].words, x[0].words));
     case VALUE_REDUCE:
         return reduction_phrase(scratch, description, value, x[0]);
     default: {
         const char *buffer = name_parameter(scratch, description, (int32_t)value->detail);
-        return phrase_atom(indexed ? arena_print(scratch, "%s[%s]", buffer, x[0].words) : buffer);
+        return phrase_atom(indexed || kernel_is_local(description, value->detail)
+                               ? arena_print(scratch, "%s[%s]", buffer, x[0].words)
+                               : buffer);
     }
     }
+}
+
+/* A stage that runs for a whole tile only changes how its value is fetched. */
+static bool is_for_tile(const kernel *description, int32_t value)
+{
+    return value != NO_VALUE && value_is_result(&description->values[value]) &&
+           description->stages[description->values[value].stage].schedule.level != AT_ELEMENT;
 }
 
 void emit_formula_lines(arena *scratch, const kernel *description, const char *prefix, text *out)
@@ -93,27 +102,33 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
     int32_t *uses = ARENA_NEW(scratch, int32_t, count), named = 0;
     phrase *phrases = ARENA_NEW(scratch, phrase, count);
     for (int32_t at = 0; at < count; at++)
-        for (int which = 0; which < 3 && description->values[at].operands[which] != NO_VALUE;
-             which++)
-            uses[description->values[at].operands[which]]++;
+        for (int which = 0; which < OPERAND_AFTER; which++)
+            if (description->values[at].operands[which] != NO_VALUE)
+                uses[description->values[at].operands[which]]++;
 
     const bool indexed = needs_indices(description);
     for (int32_t at = 0; at < count; at++) {
         const kernel_value *value = &description->values[at];
-        phrase x[3] = {phrase_atom(""), phrase_atom(""), phrase_atom("")};
-        for (int which = 0; which < 3 && value->operands[which] != NO_VALUE; which++)
-            x[which] = phrases[value->operands[which]];
-        if (value->kind == VALUE_RECALL)
-            x[1] = phrases[value->detail];
-        phrases[at] = phrase_of(scratch, description, indexed, value, x);
-        const bool is_shared = uses[at] > 1 && value->type != TYPE_INDEX &&
-                               (value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE);
-        if (value->kind == VALUE_STORE) {
-            if (value->flags & VALUE_COMBINED)
+        phrase x[VALUE_OPERANDS];
+        for (int which = 0; which < VALUE_OPERANDS; which++)
+            x[which] = value->operands[which] == NO_VALUE ? phrase_atom("")
+                                                          : phrases[value->operands[which]];
+        const bool is_fetched =
+            value->kind == VALUE_LOAD && is_for_tile(description, value->operands[OPERAND_AFTER]);
+        phrases[at] =
+            is_fetched ? x[OPERAND_AFTER] : phrase_of(scratch, description, indexed, value, x);
+        const bool is_shared =
+            uses[at] > 1 && value->type != TYPE_INDEX &&
+            (value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE ||
+             (is_fetched &&
+              description->values[value->operands[OPERAND_AFTER]].kind == VALUE_REDUCE));
+        if (value->kind == VALUE_STORE && is_for_tile(description, at)) {
+            phrases[at] = x[1];
+        } else if (value->kind >= VALUE_STORE) {
+            if (value->kind == VALUE_SCATTER)
                 x[1] = operation_phrase(scratch, value, (phrase[]){phrases[at], x[1], x[2]});
             text_print(out, "%s%s = %s\n", prefix, phrases[at].words, x[1].words);
-        } else if (is_shared || (value->flags & VALUE_HELD) ||
-                   strlen(phrases[at].words) > LONGEST_UNNAMED) {
+        } else if (is_shared || strlen(phrases[at].words) > LONGEST_UNNAMED) {
             const char *name = arena_print(scratch, "v%d", named++);
             text_print(out, "%s%s = %s\n", prefix, name, phrases[at].words);
             phrases[at] = phrase_atom(name);

@@ -1,25 +1,19 @@
 /* The kernel description: the emitters' whole input, and the kernel cache's whole key.
  *
- * A description is one block of `bytes` bytes, with no pointers and no padding. It holds a tree
- * of loop nests and a list of values, each after its operands. A value is not tied to a loop:
- * lowering computes it as far out as the loop variables it depends on allow. Sizes, offsets and
- * the caller's scalars are parameters, so that new ones compile nothing. */
+ * A description is one block of `bytes` bytes, with no pointers and no padding. It holds a tree of
+ * stages, each a nest of loops with its schedule, and a list of values, each after its operands.
+ *
+ * Reductions and stores are the results of a stage. Any other value is not tied to a loop: lowering
+ * computes it as far out as the loop variables that it depends on allow. Sizes, offsets and the
+ * caller's scalars are parameters, so that new ones compile nothing. */
 #ifndef WEFT_CODEGEN_KERNEL_H
 #define WEFT_CODEGEN_KERNEL_H
 
 #include "codegen/dtype.h"
+#include "codegen/schedule.h"
 #include "codegen/target.h"
 
-enum {
-    KERNEL_MAX_LOOPS = 64,
-    KERNEL_MAX_NESTS = 16,
-    KERNEL_HELD_ELEMENTS = 4096,
-    KERNEL_ACROSS_ELEMENTS = 2048,
-    KERNEL_LINE_BYTES = 64,
-    KERNEL_STREAMED_BYTES = 16, /* the narrowest store that can be streamed */
-    KERNEL_PICKED_STRIDE = 8, /* CPU: up to this, a constant stride is loaded whole and shuffled */
-    NO_VALUE = -1
-};
+enum { KERNEL_MAX_LOOPS = 63, KERNEL_MAX_STAGES = 16, VALUE_OPERANDS = 4, NO_VALUE = -1 };
 
 typedef enum parameter_kind {
     PARAMETER_INPUT,
@@ -41,73 +35,69 @@ typedef struct kernel_parameter {
     uint8_t unused;
 } kernel_parameter;
 
+/* Memory that lasts for one task or block. Buffers are numbered on from the last parameter. */
+typedef struct kernel_local {
+    int32_t type, length;
+} kernel_local;
+
 typedef enum kernel_value_kind {
-    VALUE_CONSTANT,  /* `detail` holds its bits */
-    VALUE_PARAMETER, /* number `detail` */
-    VALUE_LOOP,      /* the variable of loop number `detail` */
-    VALUE_OPERATION, /* `operation` of the operands; for a cast, to `type` */
-    VALUE_QUOTIENT,  /* index: operand 0, which is not negative, over operand 1 */
-    VALUE_MODULO,    /* index: the remainder of that */
-    VALUE_WRAP,      /* index: VALUE_MODULO, where the quotient is known to be 0 or 1 */
-    VALUE_CLAMP,     /* index: operand 0 held between 0 and operand 1, inclusive */
-    VALUE_LOAD,      /* element operand 0 of parameter `detail`. CPU: operand 1, if there is one, is
-                        how much further on lies an element that will soon be wanted. */
-    VALUE_RECALL,    /* CPU: what the VALUE_HELD value number `detail` was at step operand 0 of its
-                        loop */
-    VALUE_REDUCE,    /* reduction `operation` of operand 0 over nest `detail`; for argmin and
-                              argmax, operand 1 is each element's position */
-    VALUE_STORE      /* operand 1 to element operand 0 of parameter `detail` */
+    VALUE_CONSTANT,    /* `detail` holds its bits */
+    VALUE_PARAMETER,   /* number `detail` */
+    VALUE_LOOP,        /* the variable of loop number `detail` */
+    VALUE_TILE_OFFSET, /* CPU: that variable, counted from the start of the loop's tile */
+    VALUE_OPERATION,   /* `operation` of the operands; for a cast, to `type` */
+
+    /* Indices with boundaries. `detail` is what operand 0 adds from lane to lane, if it is known.
+     */
+    VALUE_QUOTIENT, /* operand 0, which is not negative, over operand 1 */
+    VALUE_MODULO,   /* the remainder of that */
+    VALUE_WRAP,     /* VALUE_MODULO, where the quotient is known to be 0 or 1 */
+    VALUE_CLAMP,    /* operand 0 held between 0 and operand 1, inclusive */
+
+    /* Element operand 0 of buffer `detail`. CPU: operand 1, if there is one, is how much further on
+     * lies an element to prefetch. */
+    VALUE_LOAD,
+
+    /* The results of stage number `stage`. */
+    VALUE_REDUCE, /* `operation` of operand 0; for argmin and argmax, operand 1 is each element's
+                     position. At AT_TILE_ROW it goes to buffer `detail`, and may use the next. */
+    VALUE_STORE,  /* operand 1 to element operand 0 of buffer `detail` */
+    VALUE_SCATTER /* the same, but by `operation` with what is there; lanes and threads may meet */
 } kernel_value_kind;
 
-typedef enum value_flag {
-    VALUE_ALIGNED = 1 << 0,  /* load or store: whole vectors lie on their natural boundary */
-    VALUE_STREAMED = 1 << 1, /* CPU store: the output is too large to be worth caching. Unless it is
-                                aligned, each run streams whole cache lines and stores its ends in
-                                the usual way. */
-    VALUE_COMBINED =
-        1 << 2, /* store: by `operation`, with what is there; lanes and threads may meet */
-    VALUE_STAGED = 1 << 3,    /* CPU load: contiguous along the last loop but one, so each tile is
-                                 first transposed onto the stack */
-    VALUE_HELD = 1 << 4,      /* CPU: kept on the stack for the rest of the row, which is at most
-                                KERNEL_HELD_ELEMENTS long */
-    VALUE_BACKWARDS = 1 << 5, /* a staged load: its addresses fall along that loop */
-    VALUE_ON_LINE = 1 << 6    /* a streamed store: its buffer begins a cache line */
-} value_flag;
+/* The last operand only orders: it is a result that must be complete first, such as the store that
+ * fills the local buffer that a load reads. */
+enum { OPERAND_AFTER = VALUE_OPERANDS - 1 };
 
 typedef struct kernel_value {
-    uint8_t kind, operation, type, flags;
-    int32_t operands[3]; /* NO_VALUE where there is none */
+    uint8_t kind, operation, type, stage;
+    access_schedule access;
+    int32_t operands[VALUE_OPERANDS]; /* NO_VALUE where there is none */
     uint64_t detail;
 } kernel_value;
 
 typedef struct kernel_loop {
-    int32_t extent; /* a value, which may depend on the loops of enclosing nests */
-    int32_t tile;   /* CPU, nest 0: a value, how much of this loop is one task; or NO_VALUE */
+    int32_t extent; /* a value, which may depend on the loops of enclosing stages */
+    int32_t tile;   /* stage 0: a value, how much of it is one task or block; or NO_VALUE */
 } kernel_loop;
 
-/* Loops that run one directly inside another. Nest 0 is the parallel one, and may have none. */
-typedef struct kernel_nest {
+/* Loops that run one directly inside another. Stage 0 is the parallel one, and may have none. */
+typedef struct kernel_stage {
     uint8_t parent;
     uint8_t first_loop, loop_count;
-    uint8_t lanes;   /* above 1, the innermost loop is vectorised; nests inside it are not */
-    uint8_t even;    /* that loop's extent is a multiple of `lanes` */
-    uint8_t blocked; /* long enough that float sums need a second level of accumulators */
-    uint8_t spread; /* GPU, nest 0: a thread's lanes lie evenly across the tile, not side by side */
-    uint8_t across; /* CPU: it runs outside the last loop of nest 0, with accumulators on the stack
-                       for a whole tile */
-} kernel_nest;
+    uint8_t unused;
+    stage_schedule schedule;
+} kernel_stage;
 
 typedef struct kernel {
     uint32_t bytes;
-    int32_t value_count, parameter_count, loop_count, nest_count;
-    int32_t store_nest; /* 0, or a child of it that walks along a row */
+    int32_t value_count, parameter_count, loop_count, stage_count, local_count;
     int32_t index_bits; /* 32 or 64 */
-    int32_t team;       /* GPU: threads that share the children of nest 0 between them */
-    int32_t team_step;  /* GPU: the distance between neighbours in a team; 1 for rows */
-    int32_t descends;   /* GPU: neighbouring threads step along the last loop but one of nest 0 */
+    int32_t unused;
+    thread_schedule threads;
     target device;
-    kernel_nest nests[KERNEL_MAX_NESTS];
-    kernel_value values[]; /* and after them the loops, then the parameters */
+    kernel_stage stages[KERNEL_MAX_STAGES];
+    kernel_value values[]; /* and after them the loops, the locals and the parameters */
 } kernel;
 
 /* Of a set with a bit for each loop; -1 if it is empty. A loop is numbered after those around it.
@@ -122,9 +112,40 @@ static inline const kernel_loop *kernel_loops(const kernel *description)
     return (const kernel_loop *)(description->values + description->value_count);
 }
 
+static inline const kernel_local *kernel_locals(const kernel *description)
+{
+    return (const kernel_local *)(kernel_loops(description) + description->loop_count);
+}
+
 static inline const kernel_parameter *kernel_parameters(const kernel *description)
 {
-    return (const kernel_parameter *)(kernel_loops(description) + description->loop_count);
+    return (const kernel_parameter *)(kernel_locals(description) + description->local_count);
+}
+
+static inline bool kernel_is_local(const kernel *description, uint64_t buffer)
+{
+    return buffer >= (uint64_t)description->parameter_count;
+}
+
+static inline bool value_is_result(const kernel_value *of)
+{
+    return of->kind >= VALUE_REDUCE;
+}
+
+static inline bool value_has_boundary(const kernel_value *of)
+{
+    return of->kind >= VALUE_QUOTIENT && of->kind <= VALUE_CLAMP;
+}
+
+static inline int32_t stage_last_loop(const kernel_stage *stage)
+{
+    return stage->first_loop + stage->loop_count - 1;
+}
+
+/* How many threads divide the stage's innermost loop between them. */
+static inline int32_t stage_sharing(const kernel *description, int32_t stage)
+{
+    return stage != 0 && description->stages[stage].parent == 0 ? description->threads.sharing : 1;
 }
 
 static inline bool parameter_is_buffer(kernel_parameter parameter)

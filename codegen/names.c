@@ -7,7 +7,7 @@ const char *name_parameter(arena *scratch, const kernel *description, int32_t po
         [PARAMETER_EXTENT] = "extent", [PARAMETER_STRIDE] = "stride", [PARAMETER_OFFSET] = "offset",
         [PARAMETER_TILE] = "tile",     [PARAMETER_AHEAD] = "ahead"};
     if (position >= description->parameter_count)
-        return arena_print(scratch, "stack%d", position - description->parameter_count);
+        return arena_print(scratch, "local%d", position - description->parameter_count);
     const kernel_parameter *parameters = kernel_parameters(description);
     int earlier = 0;
     for (int32_t other = 0; other < position; other++)

@@ -7,9 +7,20 @@ every_device = ['interp', 'cpu', 'opencl', 'cuda']
 compiled_devices = ['cpu', 'opencl', 'cuda']
 
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
-slow_on_opencl = ['embedding', 'examples', 'fast_math', 'gradient', 'long_graphs', 'random_graphs', 'workloads']
-slow_on_opencl += 'product_libraries'
-slow_on_opencl += ['generators', 'gradient_accuracy', 'gradient_tails']
+slow_on_opencl = [
+  'embedding',
+  'examples',
+  'fast_math',
+  'generators',
+  'gradient',
+  'gradient_accuracy',
+  'gradient_tails',
+  'long_graphs',
+  'product_libraries',
+  'random_graphs',
+  'random_schedules',
+  'workloads',
+]
 
 # The calls that support/faults.c takes over.
 wrapping = []
@@ -76,6 +87,11 @@ suites = {
   'product': {'devices': every_device, 'sources': files('device/child.c')},
   'random': {'devices': every_device},
   'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
+  'random_schedules': {
+    'devices': compiled_devices,
+    'sources': files('support/random_graph.c', 'support/random_schedule.c'),
+    'dependencies': declare_dependency(link_args: '-Wl,--wrap=scheduler_for'),
+  },
   'threads': {'devices': ['interp', 'cpu']},
   'workloads': {'devices': every_device, 'sources': workload_checks},
 }

@@ -9,12 +9,6 @@
 
 static uint64_t current_seed;
 
-static uint64_t setting(const char *name, uint64_t otherwise)
-{
-    const char *given = getenv(name);
-    return given ? strtoull(given, NULL, 10) : otherwise;
-}
-
 static void check_graph(random_graph *graph, int steps)
 {
     const wf_scope scope = wf_scope_begin();
@@ -40,8 +34,8 @@ static void check_graphs(wf_context *context, uint64_t count, int64_t most_eleme
                           .most_elements = most_elements,
                           .library_ulps = harness_device_is("cpu") ? 4 : 16};
     assert_ok(wf_set(graph.contexts[UNFUSED], WF_OPT_FUSION, 0));
-    count = count / (harness_device_is("cpu") ? 1 : 25) * setting("WEFT_TEST_SEEDS", 1);
-    const uint64_t first = setting("WEFT_TEST_FIRST_SEED", 1);
+    count = count / (harness_device_is("cpu") ? 1 : 25) * harness_setting("WEFT_TEST_SEEDS", 1);
+    const uint64_t first = harness_setting("WEFT_TEST_FIRST_SEED", 1);
     for (current_seed = first; current_seed < first + count; current_seed++)
         check_graph(&graph, steps);
     current_seed = 0;
@@ -96,8 +90,9 @@ static void long_graphs_and_their_gradients_repeat_exactly(void **state)
                           .padding = 29,
                           .has_variable = true};
     assert_ok(wf_set(graph.contexts[UNFUSED], WF_OPT_FUSION, 0));
-    const uint64_t first = setting("WEFT_TEST_FIRST_SEED", 1);
-    const uint64_t count = (harness_device_is("cpu") ? 12 : 2) * setting("WEFT_TEST_SEEDS", 1);
+    const uint64_t first = harness_setting("WEFT_TEST_FIRST_SEED", 1);
+    const uint64_t count =
+        (harness_device_is("cpu") ? 12 : 2) * harness_setting("WEFT_TEST_SEEDS", 1);
     for (current_seed = first; current_seed < first + count; current_seed++) {
         const wf_scope scope = wf_scope_begin();
         const wf_array once = run_long_graph(&graph, current_seed);

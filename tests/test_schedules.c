@@ -7,6 +7,7 @@
 typedef struct scheduled_case {
     const char *formula;
     int64_t rows, columns;
+    const char *on_cpu, *on_gpu; /* words of the plan, if the case reaches its schedule */
 } scheduled_case;
 
 /* Small whole numbers, whose sums are exact in any order. */
@@ -27,7 +28,10 @@ static void check_cases(wf_context *context, const scheduled_case *cases, size_t
     for (size_t at = 0; at < count; at++) {
         const wf_scope scope = wf_scope_begin();
         print_message("%s\n", cases[at].formula);
-        assert_same(evaluate_case(context, &cases[at]), evaluate_case(reference, &cases[at]), 0);
+        const wf_array result = evaluate_case(context, &cases[at]);
+        assert_contains(WF_INSPECT(WF_AS_PLAN, result),
+                        harness_device_is("cpu") ? cases[at].on_cpu : cases[at].on_gpu);
+        assert_same(result, evaluate_case(reference, &cases[at]), 0);
         assert_ok(wf_scope_end(scope));
     }
     wf_close(reference);
@@ -35,53 +39,57 @@ static void check_cases(wf_context *context, const scheduled_case *cases, size_t
 
 static void transposed_tiles(void **state)
 {
-    static const scheduled_case cases[] = {{"x + 2 * x.T", 320, 320},
-                                           {"x.T > 0", 261, 135},
-                                           {"astype(x, int8)[::-1].T + 1", 300, 131},
-                                           {"bytes.T + 1", 273, 259},
-                                           {"bytes[:, ::-1].T", 2000, 19},
-                                           {"bytes[:, ::-1].T - shorts.T", 129, 257},
-                                           {"astype(x, float64).T", 77, 1029},
-                                           {"x[::-1, ::-1].T + 1", 258, 129},
-                                           {"x.T - 1", 9001, 4},
-                                           {"x.T - 1", 5003, 7},
-                                           {"x.T + 1", 1473, 1537},
-                                           {"roll(x, 5, axis=0).T * x.T", 203, 180}};
+    static const scheduled_case cases[] = {
+        {"x + 2 * x.T", 320, 320, "transposed", "tiles of"},
+        {"x.T > 0", 261, 135, "transposed", "interleaved"},
+        {"astype(x, int8)[::-1].T + 1", 300, 131, "transposed", "tiles of"},
+        {"bytes.T + 1", 273, 259, "transposed", "tiles of"},
+        {"bytes[:, ::-1].T", 2000, 19, "transposed", "tiles of"},
+        {"bytes[:, ::-1].T - shorts.T", 129, 257, "parallel j.outer", "tiles of"},
+        {"astype(x, float64).T", 77, 1029, "transposed", "tiles of"},
+        {"x[::-1, ::-1].T + 1", 258, 129, "transposed", "tiles of"},
+        {"x.T - 1", 9001, 4, "stride of 4", "tiles of"},
+        {"x.T - 1", 5003, 7, "stride of 7", "tiles of"},
+        {"x.T + 1", 1473, 1537, "transposed", "tiles of"},
+        {"roll(x, 5, axis=0).T * x.T", 203, 180, "transposed", "tiles of"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
 static void reductions_down_columns(void **state)
 {
-    static const scheduled_case cases[] = {{"sum(x, axis=0) + max(x * x, axis=0)", 100, 2101},
-                                           {"sum(x[::-1, ::-1], axis=0)", 250, 257},
-                                           {"argmin(x, axis=0)", 700, 67},
-                                           {"any(x > 10, axis=0)", 40, 1000},
-                                           {"sum(abs(x - min(x, axis=0)), axis=0)", 30, 5000},
-                                           {"sum(reshape(x, (20, 300, -1)), axis=1)", 6000, 50},
-                                           {"sum(x, axis=0)", 20000, 3}};
+    static const scheduled_case cases[] = {
+        {"sum(x, axis=0) + max(x * x, axis=0)", 100, 2101, "local0 <-", "gpu_thread j.thread"},
+        {"sum(x[::-1, ::-1], axis=0)", 250, 257, "local0 <-", "gpu_thread j.thread"},
+        {"argmin(x, axis=0)", 700, 67, "local0 <-", "gpu_thread k.thread"},
+        {"any(x > 10, axis=0)", 40, 1000, "local0 <-", "gpu_thread j.thread"},
+        {"sum(abs(x - min(x, axis=0)), axis=0)", 30, 5000, "local0 <-", "gpu_thread j.thread"},
+        {"sum(reshape(x, (20, 300, -1)), axis=1)", 6000, 50, "local0 <-", "partial results"},
+        {"sum(x, axis=0)", 20000, 3, "stride of 3", "gpu_thread k.thread"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
-static void rows_that_are_held(void **state)
+static void rows_that_stay_on_the_chip(void **state)
 {
     static const scheduled_case cases[] = {
         {"e = fmod(x - max(x, axis=1, keepdims=True), 5); e - sum(e, axis=1, keepdims=True)", 130,
-         1024},
-        {"e = sqrt(sqrt(x ** 4)) / 2; e - sum(e, axis=1, keepdims=True)", 130, 301},
+         1024, "produce local0, sum", "unrolled"},
+        {"e = sqrt(sqrt(x ** 4)) / 2; e - sum(e, axis=1, keepdims=True)", 130, 301,
+         "produce local0, sum", "gpu_thread j.thread"},
         {"e = sqrt(sqrt(broadcast_to(x[:, :1] ** 4, x.shape))); x - sum(e, axis=1, keepdims=True) "
          "* e",
-         130, 301},
-        {"x * sum(x, axis=1, keepdims=True)", 128, 384}};
+         130, 301, "1 kernel", "gpu_thread j.thread"},
+        {"x * sum(x, axis=1, keepdims=True)", 128, 384, "produce out0", "unrolled"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
 static void gathered_reductions_inside_hoisted_ones(void **state)
 {
     static const scheduled_case cases[] = {
-        {"s = sum(x, axis=1); v = x[:, 0]; v * sum(v * s[argmax(v)])", 50, 20},
+        {"s = sum(x, axis=1); v = x[:, 0]; v * sum(v * s[argmax(v)])", 50, 20, "at a loaded index",
+         "2 kernels"},
         {"i = astype(abs(x[:, 0]), int32); x[:, :13] - sum(x * sum(x[:, :20], axis=1)[i][:, None], "
          "axis=1, keepdims=True)",
-         130, 50}};
+         130, 50, "at a loaded index", "2 kernels"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -89,35 +97,39 @@ static void gathered_reductions_inside_hoisted_ones(void **state)
 static void reductions_that_need_no_load(void **state)
 {
     static const scheduled_case cases[] = {
-        {"any(bytes == bytes, axis=1)", 5, 7},
-        {"all(isnan(shorts), axis=1)", 5, 7},
-        {"max(bytes - bytes, axis=1) + sum(float32(bytes == bytes), axis=1)", 9, 45},
-        {"x * all(astype(bytes, int32) > 200, axis=1, keepdims=True)", 3, 2}};
+        {"any(bytes == bytes, axis=1)", 5, 7, "vectorized j.lane", "gpu_thread j.thread"},
+        {"all(isnan(shorts), axis=1)", 5, 7, "vectorized j.lane", "gpu_thread j.thread"},
+        {"max(bytes - bytes, axis=1) + sum(float32(bytes == bytes), axis=1)", 9, 45,
+         "vectorized j.lane", "gpu_thread j.thread"},
+        {"x * all(astype(bytes, int32) > 200, axis=1, keepdims=True)", 3, 2, "vectorized j.lane",
+         "gpu_thread j.thread"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
 static void short_innermost_axes(void **state)
 {
-    static const scheduled_case cases[] = {{"x + x[0]", 20001, 2},
-                                           {"x[:, ::-1] * x[:, :1]", 12001, 3},
-                                           {"x - max(x, axis=1, keepdims=True)", 5000, 7},
-                                           {"x.T + 1", 3, 12001},
-                                           {"x[1:, 1:] = -x[:-1, :-1]; x", 12001, 5}};
+    static const scheduled_case cases[] = {
+        {"x + x[0]", 20001, 2, "i % 2", "i % 2"},
+        {"x[:, ::-1] * x[:, :1]", 12001, 3, "i // 3", "i // 3"},
+        {"x - max(x, axis=1, keepdims=True)", 5000, 7, "maximum(maximum(", "maximum(maximum("},
+        {"x.T + 1", 3, 12001, "i // 3", "i // 3"},
+        {"x[1:, 1:] = -x[:-1, :-1]; x", 12001, 5, "i // ", "i // "}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
 static void unaligned_and_streamed_stores(void **state)
 {
     static const scheduled_case cases[] = {
-        {"x[1:-1, 2:] - x[2:, 1:-1]", 70, 1026},
-        {"pad(x, 3) + 1", 40, 1018},
-        {"x[1:, 1:] * x[1:, :1]", 65, 601},
-        {"y = reshape(x, (3, 34, -1)); y[:, 1:, 1:] - y[:, :-1, :-1]", 102, 531},
-        {"roll(x, 7) - x", 1, 65536},
-        {"astype(x, float64)", 1, 1048589},
-        {"astype(x[:, 1:], float64)", 1030, 1024},
-        {"astype(x[:, 1:], float64)", 515, 2048},
-        {"astype(x - max(x, axis=1, keepdims=True), float64)", 1050, 1001}};
+        {"x[1:-1, 2:] - x[2:, 1:-1]", 70, 1026, "vectorized j.lane", "vectorized j.lane"},
+        {"pad(x, 3) + 1", 40, 1018, "vectorized j.lane", "vectorized j.lane"},
+        {"x[1:, 1:] * x[1:, :1]", 65, 601, "vectorized j.lane", "vectorized j.lane"},
+        {"y = reshape(x, (3, 34, -1)); y[:, 1:, 1:] - y[:, :-1, :-1]", 102, 531, "with a tail",
+         "down a column"},
+        {"roll(x, 7) - x", 1, 65536, "vectorized i.lane", "vectorized i.lane"},
+        {"astype(x, float64)", 1, 1048589, "streamed", "with a tail"},
+        {"astype(x[:, 1:], float64)", 1030, 1024, "peeled", "down a column"},
+        {"astype(x[:, 1:], float64)", 515, 2048, "peeled", "down a column"},
+        {"astype(x - max(x, axis=1, keepdims=True), float64)", 1050, 1001, "peeled", "masked"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -128,18 +140,19 @@ static void streamed_rows_take_whole_lines(void **state)
         print_message("only a CPU streams its stores\n");
         skip();
     }
-    static const scheduled_case cases[] = {{"shorts[:, 1:] + 1", 4200, 1026},
-                                           {"x[:, 1:] + 1", 16000, 134},
-                                           {"x.T + 1", 1473, 1537},
-                                           {"x - max(x, axis=1, keepdims=True)", 2100, 1001},
-                                           {"astype(x[:, 1:], float64)", 1030, 1024}};
+    static const scheduled_case cases[] = {
+        {"shorts[:, 1:] + 1", 4200, 1026, "peeled", NULL},
+        {"x[:, 1:] + 1", 16000, 134, "peeled", NULL},
+        {"x.T + 1", 1473, 1537, "peeled", NULL},
+        {"x - max(x, axis=1, keepdims=True)", 2100, 1001, "peeled", NULL},
+        {"astype(x[:, 1:], float64)", 1030, 1024, "peeled", NULL}};
     wf_context *reference = wf_open("interp");
     for (size_t at = 0; at < COUNT_OF(cases); at++) {
         const wf_scope scope = wf_scope_begin();
         const wf_array result = evaluate_case(*state, &cases[at]);
         const char *source = WF_INSPECT(WF_AS_LLVM, result);
         assert_contains(source, "!nontemporal");
-        assert_contains(source, "%edge");
+        assert_contains(WF_INSPECT(WF_AS_PLAN, result), cases[at].on_cpu);
         /* The remainder is of a line's 32 shorts, however few a vector holds. */
         if (wf_dtype_of(result) == WF_I16)
             assert_contains(source, ", 31\n  %tail = ");
@@ -150,7 +163,7 @@ static void streamed_rows_take_whole_lines(void **state)
     wf_close(reference);
 
     const wf_scope scope = wf_scope_begin();
-    const scheduled_case short_rows = {"x[:, 1:] + 1", 32000, 68};
+    const scheduled_case short_rows = {"x[:, 1:] + 1", 32000, 68, "prefetch", NULL};
     const char *source = WF_INSPECT(WF_AS_LLVM, evaluate_case(*state, &short_rows));
     assert_contains(source, "@weft_kernel(");
     assert_null(strstr(source, "!nontemporal"));
@@ -160,15 +173,15 @@ static void streamed_rows_take_whole_lines(void **state)
 static void short_constant_strides(void **state)
 {
     static const scheduled_case cases[] = {
-        {"x[0, ::2] - x[0, 1::2]", 1, 70002},
-        {"x[0, ::-3] + shorts[0, ::3]", 1, 100003},
-        {"bytes[0, ::4] - bytes[0, ::-4]", 1, 140001},
-        {"roll(x[0], 9)[::2] + pad(x[0], 50)[:-100:2]", 1, 70000},
-        {"sum(x, axis=1)", 40000, 4},
-        {"x[0, ::5] - shorts[0, ::-5]", 1, 170001},
-        {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001},
-        {"roll(x[0], 9)[::7] + pad(x[0], 50, 'edge')[-101::-7]", 1, 240003},
-        {"argmin(x, axis=1)", 33001, 8}};
+        {"x[0, ::2] - x[0, 1::2]", 1, 70002, "stride of 2", "lane"},
+        {"x[0, ::-3] + shorts[0, ::3]", 1, 100003, "stride of -3", "lane"},
+        {"bytes[0, ::4] - bytes[0, ::-4]", 1, 140001, "stride of -4", "lane"},
+        {"roll(x[0], 9)[::2] + pad(x[0], 50)[:-100:2]", 1, 70000, "stride of 2", "lane"},
+        {"sum(x, axis=1)", 40000, 4, "stride of 4", "lane"},
+        {"x[0, ::5] - shorts[0, ::-5]", 1, 170001, "stride of -5", "lane"},
+        {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001, "stride of -6", "lane"},
+        {"roll(x[0], 9)[::7] + pad(x[0], 50, 'edge')[-101::-7]", 1, 240003, "stride of -7", "lane"},
+        {"argmin(x, axis=1)", 33001, 8, "stride of 8", "argmin <-"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -177,7 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(transposed_tiles),
         DEVICE_TEST(reductions_down_columns),
-        DEVICE_TEST(rows_that_are_held),
+        DEVICE_TEST(rows_that_stay_on_the_chip),
         DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
         DEVICE_TEST(short_innermost_axes),
         DEVICE_TEST(unaligned_and_streamed_stores),

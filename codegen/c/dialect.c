@@ -12,7 +12,7 @@ static const c_dialect cuda = {
     .global = "",
     .shared = "__shared__ ",
     .restricted = "__restrict__ ",
-    .group = "blockIdx.x",
+    .block = "blockIdx.x",
     .thread = "threadIdx.x",
     .bitcasts = {[WF_U32] = "__float_as_uint",
                  [WF_U64] = "(unsigned long long)__double_as_longlong",
@@ -36,16 +36,16 @@ static const c_dialect cuda = {
     .atomic_swap_if = {"atomicCAS", "atomicCAS"},
     .atomic_float_add = "atomicAdd",
     .function = "static __device__ ",
-    .exchange = "($ value, int distance, $ *mailboxes)\n"
-                "{\n"
-                "    if (distance < 32)\n"
-                "        return __shfl_xor_sync(0xffffffff, value, distance);\n"
-                "    __syncthreads();\n"
-                "    mailboxes[threadIdx.x] = value;\n"
-                "    __syncthreads();\n"
-                "    return mailboxes[threadIdx.x ^ distance];\n"
-                "}\n",
-    .exchange_in_warp = "__shfl_xor_sync",
+    .shuffle = "($ value, int distance, $ *mailboxes)\n"
+               "{\n"
+               "    if (distance < 32)\n"
+               "        return __shfl_xor_sync(0xffffffff, value, distance);\n"
+               "    __syncthreads();\n"
+               "    mailboxes[threadIdx.x] = value;\n"
+               "    __syncthreads();\n"
+               "    return mailboxes[threadIdx.x ^ distance];\n"
+               "}\n",
+    .shuffle_in_warp = "__shfl_xor_sync",
 };
 
 static const c_dialect opencl = {
@@ -60,7 +60,7 @@ static const c_dialect opencl = {
     .global = "__global ",
     .shared = "__local ",
     .restricted = "restrict ",
-    .group = "get_group_id(0)",
+    .block = "get_group_id(0)",
     .thread = "get_local_id(0)",
     .bitcasts = {[WF_U32] = "as_uint",
                  [WF_U64] = "as_ulong",
@@ -73,13 +73,13 @@ static const c_dialect opencl = {
     .atomic64_preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                          "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
     .function = "static ",
-    .exchange = "($ value, int distance, __local $ *mailboxes)\n"
-                "{\n"
-                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-                "    mailboxes[get_local_id(0)] = value;\n"
-                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-                "    return mailboxes[get_local_id(0) ^ distance];\n"
-                "}\n",
+    .shuffle = "($ value, int distance, __local $ *mailboxes)\n"
+               "{\n"
+               "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+               "    mailboxes[get_local_id(0)] = value;\n"
+               "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+               "    return mailboxes[get_local_id(0) ^ distance];\n"
+               "}\n",
 };
 
 const c_dialect *c_dialect_of(const target *device)

@@ -10,18 +10,18 @@ typedef struct c_dialect {
     const char *long_suffix;
     const char *float32_suffix; /* of a maths function's name */
     const char *strict_preamble, *float64_preamble;
-    const char *kernel_before_size, *kernel_after_size; /* around the group's size */
+    const char *kernel_before_size, *kernel_after_size; /* around the block's size */
     const char *global, *shared, *restricted;
-    const char *group, *thread;
+    const char *block, *thread;
     const char *bitcasts[DTYPE_COUNT];     /* to each type */
     const char *from_float16, *to_float16; /* definitions; NULL if expand_cast needs none */
-    const char *exchange;                  /* the parameters and body of a definition */
+    const char *shuffle;                   /* the parameters and body of a definition */
     /* Atomic functions, for 32 and for 64 bits; then one that adds floats, if there is one. */
     const char *atomic_add[2], *atomic_min[2], *atomic_max[2], *atomic_swap_if[2],
         *atomic_float_add;
     const char *atomic64_preamble;
-    const char *function;         /* what a definition begins with */
-    const char *exchange_in_warp; /* an intrinsic that needs no shared memory, or NULL */
+    const char *function;        /* what a definition begins with */
+    const char *shuffle_in_warp; /* an intrinsic that needs no shared memory, or NULL */
 } c_dialect;
 
 const c_dialect *c_dialect_of(const target *device);

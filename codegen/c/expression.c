@@ -1,5 +1,5 @@
 /* The loop IR's values as C expressions. Integer arithmetic goes through unsigned types, so that
- * it wraps. Recursion is bounded by how deeply emit_c.c lets expressions nest. */
+ * it wraps. Recursion is bounded by how deeply emit.c lets expressions nest. */
 #include "codegen/c/printer.h"
 #include "codegen/names.h"
 
@@ -109,23 +109,24 @@ static const char *fill_template(const c_printer *printer, const char *template,
     return arena_print(printer->scratch, "%s%s", filled, template);
 }
 
-static phrase exchange(c_printer *printer, const ir_instruction *each, phrase *x)
+static phrase shuffle(c_printer *printer, const ir_instruction *each, phrase *x)
 {
     arena *scratch = printer->scratch;
     const kernel *description = printer->function->description;
     const c_dialect *dialect = printer->dialect;
-    if (dialect->exchange_in_warp && description->team * description->team_step <= WARP)
-        return phrase_call(scratch, dialect->exchange_in_warp, 3,
+    if (dialect->shuffle_in_warp &&
+        description->threads.sharing * description->threads.stride <= WARP)
+        return phrase_call(scratch, dialect->shuffle_in_warp, 3,
                            (const phrase[]){phrase_atom("0xffffffff"), x[0], x[1]});
     const char *type = c_type(printer, each->type), *brief = dtype_short_name((wf_dtype)each->type);
-    const char *name = arena_print(scratch, "exchange_%s", brief);
+    const char *name = arena_print(scratch, "shuffle_%s", brief);
     x[2] = phrase_atom(arena_print(scratch, "mailboxes_%s", brief));
     definitions_add(
         scratch, &printer->helpers,
         arena_print(
             scratch,
             "// The value of the thread whose number differs in the bit `distance`.\n%s%s %s%s",
-            dialect->function, type, name, fill_template(printer, dialect->exchange, type)));
+            dialect->function, type, name, fill_template(printer, dialect->shuffle, type)));
     definitions_add(scratch, &printer->shared_arrays,
                     arena_print(scratch, "%s%s %s[%d];", dialect->shared, type, x[2].words,
                                 description->device.block_size));
@@ -156,8 +157,8 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
         return cast(printer, each->type, x[0]);
     case IR_BITCAST:
         return phrase_call(printer->scratch, printer->dialect->bitcasts[each->type], 1, x);
-    case IR_EXCHANGE:
-        return exchange(printer, each, x);
+    case IR_SHUFFLE:
+        return shuffle(printer, each, x);
     case IR_FROM_FLOAT16:
         definitions_add(printer->scratch, &printer->helpers, printer->dialect->from_float16);
         return phrase_call(printer->scratch, "from_float16", 1, x);
@@ -178,7 +179,7 @@ phrase c_compute(c_printer *printer, ir_value value, const char *lane)
     case IR_PARAMETER:
         return phrase_atom(printer->names[value]);
     case IR_BUILTIN:
-        return phrase_atom(each->detail == IR_GROUP ? printer->dialect->group
+        return phrase_atom(each->detail == IR_BLOCK ? printer->dialect->block
                                                     : printer->dialect->thread);
     case IR_LANE:
         return phrase_atom(lane);

@@ -138,6 +138,20 @@ ir_value ir_modulo(ir *function, ir_value dividend, ir_value divisor)
     return ir_simple(function, IR_MODULO, ir_type(function, dividend), dividend, divisor);
 }
 
+ir_value ir_divide_up(ir *function, ir_value dividend, ir_value divisor)
+{
+    const ir_value padded =
+        ir_binary(function, OP_ADD, dividend, ir_with_number(function, OP_SUBTRACT, divisor, 1));
+    return ir_binary(function, OP_DIVIDE, padded, divisor);
+}
+
+ir_value ir_take_digit(ir *function, ir_value *number, ir_value radix)
+{
+    const ir_value digit = ir_modulo(function, *number, radix);
+    *number = ir_binary(function, OP_DIVIDE, *number, radix);
+    return digit;
+}
+
 ir_value ir_convert(ir *function, int type, ir_value operand)
 {
     if (ir_type(function, operand) == type)

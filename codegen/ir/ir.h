@@ -31,15 +31,15 @@ typedef enum ir_opcode {
     IR_ZIP_HIGH,
     IR_PICK, /* every `detail`th element of a run that operand 0 begins and operand 1 ends */
     /* Dropped if they are not used. */
-    IR_LOAD, /* from parameter `detail`. Operands: the position, and how many lanes are live if
+    IR_LOAD, /* from buffer `detail`. Operands: the position, and how many lanes are live if
                 not all. One position for several lanes is the first of a contiguous run. */
     IR_GET,  /* of a variable. Every use comes before that variable's next IR_SET. */
     /* Always kept. */
     IR_STORE,    /* as IR_LOAD, with the value as operand 2 */
     IR_ATOMIC,   /* GPU: an IR_STORE, lane by lane, that combines by `operation` */
-    IR_PREFETCH, /* CPU: of the line at a position, which need not exist, in parameter `detail` */
-    IR_EXCHANGE, /* operand 0 as the thread has it whose number differs in the bit operand 1; every
-                       thread of the group must arrive */
+    IR_PREFETCH, /* CPU: of the line at a position, which need not exist, in buffer `detail` */
+    IR_SHUFFLE,  /* operand 0 as the thread has it whose number differs in the bit operand 1; every
+                        thread of the block must arrive */
     IR_VARIABLE, /* starts as operand 0 */
     IR_SET,
     IR_LOOP, /* its variable: from operand 0, below operand 1, in steps of operand 2 */
@@ -49,28 +49,21 @@ typedef enum ir_opcode {
     IR_RETURN_UNLESS
 } ir_opcode;
 
-typedef enum ir_builtin { IR_FIRST_TASK, IR_END_TASK, IR_GROUP, IR_THREAD } ir_builtin;
+typedef enum ir_builtin { IR_FIRST_TASK, IR_END_TASK, IR_BLOCK, IR_THREAD } ir_builtin;
 
 typedef struct ir_instruction {
     uint8_t opcode, operation, type, lanes;
-    uint8_t flags; /* value_flag bits */
+    uint8_t hints; /* of a whole load or store: access_hint bits */
     ir_value operands[3];
     uint64_t detail;
     const char *name; /* for the reader; may be NULL, and need not be unique */
     int32_t uses;     /* set by ir_finish; 0 for an instruction that is dropped */
 } ir_instruction;
 
-/* An array on the stack. Loads and stores number these on from the last parameter. */
-typedef struct ir_array {
-    int type;
-    int32_t length;
-} ir_array;
-
 typedef struct ir {
     arena *scratch;
     const kernel *description;
     LIST(ir_instruction) code;
-    LIST(ir_array) arrays;
     LIST(ir_value) visible; /* the pure values in scope, and NO_VALUE where a block begins */
 } ir;
 
@@ -119,6 +112,10 @@ ir_value ir_binary(ir *function, operation which, ir_value first, ir_value secon
 ir_value ir_with_number(ir *function, operation which, ir_value first, double second);
 ir_value ir_select(ir *function, ir_value condition, ir_value if_true, ir_value if_false);
 ir_value ir_modulo(ir *function, ir_value dividend, ir_value divisor);
+/* Of indices that are not negative. */
+ir_value ir_divide_up(ir *function, ir_value dividend, ir_value divisor);
+/* Takes the lowest digit off `*number`. */
+ir_value ir_take_digit(ir *function, ir_value *number, ir_value radix);
 ir_value ir_convert(ir *function, int type, ir_value operand);
 
 /* `lanes` lanes of a value, from lane `first` on. One that has a single lane is returned as it is.

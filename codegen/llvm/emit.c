@@ -364,18 +364,18 @@ static bool print_entry(llvm_printer *printer)
     for (ir_value value = 0; value < printer->function->code.count; value++) {
         const ir_instruction *each = at(printer, value);
         const bool is_access = each->opcode == IR_LOAD || each->opcode == IR_STORE;
-        streams |= is_access && (each->flags & VALUE_STREAMED);
+        streams |= is_access && (each->hints & ACCESS_STREAMED);
         stages |= is_access && each->operands[1] != NO_VALUE && dtype_bytes(each->type) < 4;
         if (each->opcode == IR_VARIABLE)
             text_print(printer->out, "  %%%s = alloca %s\n", printer->names[value],
                        llvm_type(printer, each->type, each->lanes));
     }
-    for (int32_t number = 0; number < printer->function->arrays.count; number++) {
-        const ir_array array = printer->function->arrays.items[number];
+    for (int32_t number = 0; number < description->local_count; number++) {
+        const kernel_local local = kernel_locals(description)[number];
         text_print(
             printer->out, "  %%%s = alloca [%d x %s], align 64\n",
             name_parameter(printer->scratch, description, description->parameter_count + number),
-            array.length, llvm_type(printer, array.type, 1));
+            local.length, llvm_type(printer, ir_memory_type(local.type), 1));
     }
     if (stages)
         text_append(printer->out, "  %staging = alloca [64 x i16], align 64\n");

@@ -94,14 +94,13 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
         return arena_print(scratch, "load %s, ptr %s, align 1",
                            llvm_type(printer, access->type, access->lanes), pointer);
     const int bytes = access->lanes * dtype_bytes(access->type);
-    const int boundary = !(access->flags & VALUE_ON_LINE) ? KERNEL_STREAMED_BYTES
-                         : bytes < KERNEL_LINE_BYTES      ? bytes
-                                                          : KERNEL_LINE_BYTES;
-    const bool streamed = access->flags & VALUE_STREAMED;
+    const int boundary = !(access->hints & ACCESS_ON_LINE) ? NARROWEST_STREAMED_BYTES
+                         : bytes < CACHE_LINE              ? bytes
+                                                           : CACHE_LINE;
+    const bool streamed = access->hints & ACCESS_STREAMED;
     /* Otherwise LLVM turns an accumulator's minimum into a masked store, which is slow on AMD. */
-    const bool on_stack =
-        (int32_t)access->detail >= printer->function->description->parameter_count;
-    return arena_print(scratch, "store %s%s, ptr %s, %s", on_stack ? "volatile " : "",
+    const bool is_local = kernel_is_local(printer->function->description, access->detail);
+    return arena_print(scratch, "store %s%s, ptr %s, %s", is_local ? "volatile " : "",
                        llvm_typed(printer, access->operands[2], access->lanes), pointer,
                        streamed ? arena_print(scratch, "align %d, !nontemporal !{i32 1}", boundary)
                                 : "align 1");

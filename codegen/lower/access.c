@@ -1,5 +1,5 @@
-/* Loads and stores: contiguous wherever the lanes' addresses are, and lane by lane elsewhere. */
-#include "codegen/lower/lowering.h"
+#include "codegen/lower/access.h"
+
 #include "codegen/names.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_v
     return ir_add(state->code, (ir_instruction){.opcode = stored == NO_VALUE ? IR_LOAD : IR_STORE,
                                                 .type = (uint8_t)ir_memory_type(access->type),
                                                 .lanes = (uint8_t)lanes,
-                                                .flags = whole ? access->flags : 0,
+                                                .hints = whole ? access->access.hints : 0,
                                                 .operands = {address, live, stored},
                                                 .detail = access->detail,
                                                 .name = arena_print(
@@ -21,13 +21,12 @@ ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_v
                                                     stored == NO_VALUE ? "from" : "to", buffer)});
 }
 
+/* A GPU has no masked form of a whole access. */
 static bool is_contiguous(const lowering *state, const kernel_value *access)
 {
-    const value_facts *address = &state->facts[access->operands[0]];
-    if (address->slope != 1 || address->seamed)
-        return false;
-    return !target_is_gpu(&state->description->device) ||
-           ((access->flags & VALUE_ALIGNED) && state->here.live == NO_VALUE);
+    return access->access.method == ACCESS_RUN && access->access.stride == 1 &&
+           !(access->access.hints & ACCESS_BOUNDED) &&
+           (!target_is_gpu(&state->description->device) || state->here.live == NO_VALUE);
 }
 
 static ir_value both(ir *code, ir_value first, ir_value second)
@@ -37,68 +36,67 @@ static ir_value both(ir *code, ir_value first, ir_value second)
     return ir_binary(code, OP_BITWISE_AND, first, second);
 }
 
-/* The lowest and highest that an index with this slope is across the lanes. */
-static void span_of(lowering *state, ir_value first, int slope, ir_value *low, ir_value *high)
+/* The lowest and the highest that a boundary's operand is across the lanes, from `first`. */
+static range span_of(lowering *state, const kernel_value *boundary, ir_value first)
 {
+    const int stride = (int)(int64_t)boundary->detail;
     const ir_value last =
-        ir_with_number(state->code, OP_ADD, first, slope * (state->here.lanes - 1));
-    *low = slope > 0 ? first : last;
-    *high = slope > 0 ? last : first;
+        ir_with_number(state->code, OP_ADD, first, stride * (state->here.lanes - 1));
+    return stride > 0 ? (range){first, last} : (range){last, first};
 }
 
-/* Whether this vector lies clear of the seam that an index brings. */
-static ir_value misses_seam(lowering *state, const kernel_value *index)
+static ir_value misses_boundary(lowering *state, int32_t value)
 {
     ir *code = state->code;
+    const kernel_value *index = lowering_value(state, value);
     const ir_value operand = state->here.values[index->operands[0]];
     const ir_value bound = state->here.values[index->operands[1]];
-    ir_value first = operand, low, high;
-    if (index->kind == VALUE_WRAP)
-        first = state->here.values[index - state->description->values];
-    else if (index->kind != VALUE_CLAMP)
-        first = ir_modulo(code, operand, bound);
-    span_of(state, first, state->facts[index->operands[0]].slope, &low, &high);
-    const ir_value from_start = ir_with_number(code, OP_GREATER_EQUAL, low, 0);
-    return both(code, from_start,
-                ir_binary(code, index->kind == VALUE_CLAMP ? OP_LESS_EQUAL : OP_LESS, high, bound));
+    const range span = span_of(state, index,
+                               index->kind == VALUE_WRAP    ? state->here.values[value]
+                               : index->kind == VALUE_CLAMP ? operand
+                                                            : ir_modulo(code, operand, bound));
+    const ir_value from_start = ir_with_number(code, OP_GREATER_EQUAL, span.begin, 0);
+    return both(
+        code, from_start,
+        ir_binary(code, index->kind == VALUE_CLAMP ? OP_LESS_EQUAL : OP_LESS, span.end, bound));
 }
 
-static ir_value misses_all_seams(lowering *state, int32_t address)
+/* Also counts the boundaries that differ from lane to lane. */
+static ir_value misses_all_boundaries(lowering *state, int32_t address, int *count)
 {
     bool *involved = ARENA_NEW(state->code->scratch, bool, address + 1);
     ir_value clear = NO_VALUE;
     involved[address] = true;
     for (int32_t value = address; value >= 0; value--) {
-        const kernel_value *each = &state->description->values[value];
-        if (!involved[value] || !state->facts[value].seamed)
+        const kernel_value *each = lowering_value(state, value);
+        if (!involved[value] || !state->facts[value].varies || each->operands[0] == NO_VALUE)
             continue;
         involved[each->operands[0]] = involved[each->operands[1]] = true;
-        if (each->kind != VALUE_OPERATION && state->facts[each->operands[0]].slope != 0)
-            clear = both(state->code, clear, misses_seam(state, each));
+        *count += value_has_boundary(each);
+        if (value_has_boundary(each) && each->detail != 0)
+            clear = both(state->code, clear, misses_boundary(state, value));
     }
     return clear;
 }
 
-/* Whether a clamp holds every lane at the same element; NO_VALUE if the address is not that simple.
- */
+/* For an address with one boundary: whether a clamp holds every lane at the same element. NO_VALUE
+ * if the address is not that simple. */
 static ir_value is_clamped_flat(lowering *state, int32_t address)
 {
-    const kernel_value *index = &state->description->values[address];
+    const kernel_value *index = lowering_value(state, address);
     while (index->kind == VALUE_OPERATION) {
-        const bool first_varies = lowering_varies(state, index->operands[0]);
-        if (first_varies && lowering_varies(state, index->operands[1]))
+        const bool first_varies = state->facts[index->operands[0]].varies;
+        if (first_varies && state->facts[index->operands[1]].varies)
             return NO_VALUE;
-        index = &state->description->values[index->operands[first_varies ? 0 : 1]];
+        index = lowering_value(state, index->operands[first_varies ? 0 : 1]);
     }
-    if (index->kind != VALUE_CLAMP || state->facts[index->operands[0]].seamed)
+    if (index->kind != VALUE_CLAMP)
         return NO_VALUE;
-    ir_value low, high;
-    span_of(state, state->here.values[index->operands[0]], state->facts[index->operands[0]].slope,
-            &low, &high);
-    const ir_value before = ir_with_number(state->code, OP_LESS_EQUAL, high, 0);
-    return ir_binary(
-        state->code, OP_BITWISE_OR, before,
-        ir_binary(state->code, OP_GREATER_EQUAL, low, state->here.values[index->operands[1]]));
+    const range span = span_of(state, index, state->here.values[index->operands[0]]);
+    const ir_value before = ir_with_number(state->code, OP_LESS_EQUAL, span.end, 0);
+    return ir_binary(state->code, OP_BITWISE_OR, before,
+                     ir_binary(state->code, OP_GREATER_EQUAL, span.begin,
+                               state->here.values[index->operands[1]]));
 }
 
 void access_prefetch(lowering *state, const kernel_value *load, int lanes, ir_value address)
@@ -106,27 +104,17 @@ void access_prefetch(lowering *state, const kernel_value *load, int lanes, ir_va
     if (load->operands[1] == NO_VALUE)
         return;
     ir *code = state->code;
-    const ir_value ahead =
-        ir_binary(code, OP_ADD, address, values_compute_one(state, load->operands[1]));
-    for (int lane = 0; lane < lanes; lane += dtype_count_in(load->type, KERNEL_LINE_BYTES))
+    const ir_value ahead = ir_binary(code, OP_ADD, address, scope_index(state, load->operands[1]));
+    for (int lane = 0; lane < lanes; lane += dtype_count_in(load->type, CACHE_LINE))
         ir_at(code, access_add(state, load, 1, ir_with_number(code, OP_ADD, ahead, lane), NO_VALUE,
                                NO_VALUE))
             ->opcode = IR_PREFETCH;
 }
 
-/* Two loads cover a strided run between them, and overlap rather than pass its end. This is the
- * length of each, or 0 if there are no such loads. */
-static int half_of_run(int lanes, int stride)
-{
-    const int half = lanes * (stride > 4 ? 4 : stride > 2 ? 2 : 1);
-    const bool fits = half == lanes || half <= (lanes - 1) * stride + 1;
-    return stride <= KERNEL_PICKED_STRIDE && half <= UINT8_MAX && fits ? half : 0;
-}
-
 static ir_value load_strided(lowering *state, const kernel_value *load, ir_value lowest, int stride)
 {
     ir *code = state->code;
-    const int lanes = state->here.lanes, half = half_of_run(lanes, stride);
+    const int lanes = state->here.lanes, half = run_half_length(lanes, stride);
     const ir_value rest = ir_with_number(code, OP_ADD, lowest, (lanes - 1) * stride + 1 - half);
     const ir_value low = access_add(state, load, half, lowest, NO_VALUE, NO_VALUE);
     const ir_value high = access_add(state, load, half, rest, NO_VALUE, NO_VALUE);
@@ -137,42 +125,42 @@ static ir_value load_strided(lowering *state, const kernel_value *load, ir_value
                                          .detail = (uint64_t)stride});
 }
 
-static ir_value load_run(lowering *state, const kernel_value *load, int slope)
+static ir_value load_run(lowering *state, const kernel_value *load, int step)
 {
     ir *code = state->code;
     const ir_value first = state->here.values[load->operands[0]];
-    const int lanes = state->here.lanes, stride = abs(slope);
-    if (slope == 0)
+    const int lanes = state->here.lanes, stride = abs(step);
+    if (step == 0)
         return access_add(state, load, 1, first, NO_VALUE, NO_VALUE);
     const ir_value lowest =
-        slope > 0 ? first : ir_with_number(code, OP_SUBTRACT, first, (lanes - 1) * stride);
+        step > 0 ? first : ir_with_number(code, OP_SUBTRACT, first, (lanes - 1) * stride);
     access_prefetch(state, load, lanes * stride, lowest);
     const ir_value rising = stride == 1 ? access_add(state, load, lanes, lowest, NO_VALUE, NO_VALUE)
                                         : load_strided(state, load, lowest, stride);
-    return slope > 0 ? rising
-                     : ir_simple(code, IR_REVERSE, ir_type(code, rising), rising, NO_VALUE);
+    return step > 0 ? rising : ir_simple(code, IR_REVERSE, ir_type(code, rising), rising, NO_VALUE);
 }
 
 static ir_value gather(lowering *state, const kernel_value *load)
 {
-    return access_add(state, load, state->here.lanes, values_all_lanes(state, load->operands[0]),
+    return access_add(state, load, state->here.lanes, scope_all_lanes(state, load->operands[0]),
                       NO_VALUE, NO_VALUE);
 }
 
-/* Only the vectors that straddle a seam are gathered, so interiors stay contiguous. */
-static ir_value load_between_seams(lowering *state, const kernel_value *load)
+/* Only the vectors that straddle a boundary are gathered. */
+static ir_value load_between_boundaries(lowering *state, const kernel_value *load)
 {
     ir *code = state->code;
     const int32_t address = load->operands[0];
-    const ir_value clear = misses_all_seams(state, address);
+    int boundaries = 0;
+    const ir_value clear = misses_all_boundaries(state, address, &boundaries);
     if (clear == NO_VALUE)
-        return load_run(state, load, state->facts[address].slope);
-    const ir_value result = ir_variable(code, "seamed", state->here.lanes,
+        return load_run(state, load, load->access.stride);
+    const ir_value result = ir_variable(code, "loaded", state->here.lanes,
                                         ir_bits(code, ir_memory_type(load->type), 0));
     ir_if(code, clear);
-    ir_set(code, result, load_run(state, load, state->facts[address].slope));
+    ir_set(code, result, load_run(state, load, load->access.stride));
     ir_else(code);
-    const ir_value flat = is_clamped_flat(state, address);
+    const ir_value flat = boundaries == 1 ? is_clamped_flat(state, address) : NO_VALUE;
     if (flat != NO_VALUE) {
         ir_if(code, flat);
         ir_set(code, result, load_run(state, load, 0));
@@ -188,19 +176,15 @@ static ir_value load_between_seams(lowering *state, const kernel_value *load)
 static ir_value load_stored(lowering *state, const kernel_value *load)
 {
     const int32_t address = load->operands[0];
-    if (load->flags & VALUE_STAGED)
-        return stack_load_staged(state, load);
-    if (!lowering_varies(state, address))
+    if (!state->facts[address].varies)
         return load_run(state, load, 0);
-    if (is_contiguous(state, load) && state->here.live == NO_VALUE)
-        return load_run(state, load, 1);
-    if (is_contiguous(state, load))
+    if (state->here.live != NO_VALUE && is_contiguous(state, load))
         return access_add(state, load, state->here.lanes, state->here.values[address],
                           state->here.live, NO_VALUE);
-    if (target_is_gpu(&state->description->device) || state->here.live != NO_VALUE ||
-        half_of_run(state->here.lanes, abs(state->facts[address].slope)) == 0)
+    if (state->here.live != NO_VALUE || load->access.method == ACCESS_GATHER)
         return gather(state, load);
-    return load_between_seams(state, load);
+    return load->access.hints & ACCESS_BOUNDED ? load_between_boundaries(state, load)
+                                               : load_run(state, load, load->access.stride);
 }
 
 ir_value access_load(lowering *state, const kernel_value *load)
@@ -226,7 +210,7 @@ static void store_combined(lowering *state, const kernel_value *store)
                     value);
         return;
     }
-    const ir_value addresses = values_all_lanes(state, store->operands[0]);
+    const ir_value addresses = scope_all_lanes(state, store->operands[0]);
     if (target_is_gpu(&state->description->device)) {
         ir_instruction *atomic =
             ir_at(code, access_add(state, store, state->here.lanes, addresses, live, value));
@@ -246,7 +230,7 @@ static void store_combined(lowering *state, const kernel_value *store)
 
 void access_store(lowering *state, const kernel_value *store)
 {
-    if (store->flags & VALUE_COMBINED) {
+    if (store->kind == VALUE_SCATTER) {
         store_combined(state, store);
         return;
     }
@@ -254,6 +238,6 @@ void access_store(lowering *state, const kernel_value *store)
                                        state->here.values[store->operands[1]]);
     const ir_value address = is_contiguous(state, store)
                                  ? state->here.values[store->operands[0]]
-                                 : values_all_lanes(state, store->operands[0]);
+                                 : scope_all_lanes(state, store->operands[0]);
     access_add(state, store, state->here.lanes, address, state->here.live, stored);
 }

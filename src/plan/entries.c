@@ -1,6 +1,6 @@
 /* From a trace's words to the graph that fusion works on. */
 #include "src/graph/shape.h"
-#include "src/plan/planner.h"
+#include "src/plan/schedule.h"
 #include "support/hash.h"
 
 #include <math.h>
@@ -57,40 +57,6 @@ static void append_to_order(planner *state, int32_t position)
     LIST_PUSH(state->scratch, state->order, position);
 }
 
-static int64_t smaller(int64_t first, int64_t second)
-{
-    return first < second ? first : second;
-}
-
-static int64_t larger(int64_t first, int64_t second)
-{
-    return first > second ? first : second;
-}
-
-/* How many elements each partial result should combine; `length` or more for no split. It
- * depends on the shape and the kind of device alone, so that a sum is always the same tree. */
-static int64_t partial_length(const target *device_traits, const entry *reduction, int64_t length)
-{
-    const bool gpu = target_is_gpu(device_traits);
-    const int64_t results = reduction->size;
-    int64_t outer = 1, inner = 1; /* the kept extents before, and after, the reduced axes */
-    bool seen = false;
-    for (int axis = 0; axis < reduction->node.rank; axis++) {
-        inner = reduction->attributes[axis] > 1 ? 1 : inner * reduction->extents[axis];
-        seen |= reduction->attributes[axis] > 1;
-        outer *= seen ? 1 : reduction->extents[axis];
-    }
-    const bool enough_rows = outer >= (gpu ? 1024 : 16) && length <= 1 << 20;
-    if (enough_rows || results * length <= LARGE_ITERATIONS || length < 256)
-        return length;
-    if (inner > 1)
-        return larger(
-            64, length / larger(1, smaller(gpu ? 1024 : 256, (gpu ? 1 << 16 : 1 << 17) / results)));
-    const int64_t least = gpu ? smaller(16384, larger(4096, results * length / 1024)) : 16384;
-    const int64_t chosen = (larger(least, length / 4096) + 1023) / 1024 * 1024;
-    return length < 2 * chosen ? length : chosen;
-}
-
 static int32_t add_partial(planner *state, entry partial)
 {
     partial.flags = partial.node.flags = 0;
@@ -107,7 +73,7 @@ static void split_reduction(planner *state, int32_t position)
 {
     entry whole = state->entries.items[position], partial = whole;
     const int64_t length = entry_window(&whole);
-    int64_t room = partial_length(&state->device, &whole, length);
+    int64_t room = state->scheduler->partial_length(&whole, length);
     if (room >= length)
         return;
     const int rank = whole.node.rank;

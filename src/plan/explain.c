@@ -76,34 +76,38 @@ static void explain_output(const explainer *state, const plan_step *writer, int 
                                           : "");
 }
 
-static void explain_schedule(const kernel_step *launched, text *out)
+static void explain_launch(const kernel_step *launched, text *out)
 {
     const kernel *description = launched->description;
     int lanes = 1;
-    for (int32_t nest = 0; nest < description->nest_count; nest++)
-        lanes = description->nests[nest].lanes > lanes ? description->nests[nest].lanes : lanes;
-    text_print(out, "%" PRId64 " bytes, %d lane%s, %" PRId64 " %s%s", launched->bytes, lanes,
+    for (int32_t stage = 0; stage < description->stage_count; stage++)
+        if (description->stages[stage].schedule.lanes > lanes)
+            lanes = description->stages[stage].schedule.lanes;
+    text_print(out, "%" PRId64 " bytes, %d lane%s, %" PRId64 " %s%s\n", launched->bytes, lanes,
                lanes == 1 ? "" : "s", launched->tasks,
                target_is_gpu(&description->device) ? "group" : "task",
                launched->tasks == 1 ? "" : "s");
-    if (description->team > 1)
-        text_print(out, ", teams of %d threads", description->team);
-    text_append(out, "\n");
 }
 
 static wf_status explain_kernel(const explainer *state, const plan_step *shown)
 {
     const kernel_step *launched = &shown->action.kernel;
-    explain_schedule(launched, state->out);
+    explain_launch(launched, state->out);
     int inputs = 0, outputs = 0;
+    uint64_t words[STEP_MAX_PARAMETERS] = {0};
     for (int32_t at = 0; at < launched->description->parameter_count; at++) {
         const kernel_parameter parameter = kernel_parameters(launched->description)[at];
         if (parameter.kind == PARAMETER_INPUT)
             explain_input(state, inputs++, (wf_dtype)parameter.type, launched->arguments[at]);
         else if (parameter.kind == PARAMETER_OUTPUT)
             explain_output(state, shown, outputs++, (wf_dtype)parameter.type);
+        else if (parameter.type == TYPE_INDEX)
+            words[at] =
+                state->chosen->numbers[launched->arguments[at] - state->chosen->entry_count];
     }
-    return emit_formula(launched->description, "    ", state->out);
+    TRY(emit_formula(launched->description, "    ", state->out));
+    text_append(state->out, "  schedule\n");
+    return emit_schedule(launched->description, words, launched->tasks, state->out);
 }
 
 static void explain_call(const explainer *state, const plan_step *shown)

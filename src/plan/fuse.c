@@ -1,6 +1,6 @@
 /* Deciding where to cut the graph: bytes moved against work repeated. Costs are in additions of
  * one element. */
-#include "src/plan/planner.h"
+#include "src/plan/schedule.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static demand measure_demand(const planner *state, const entry *each)
 static bool cheaper_to_store(const planner *state, const entry *each, const demand *total)
 {
     const double size = (double)each->size, repeated = total->elements - size;
-    const double byte_cost = target_is_gpu(&state->device) ? 8 : 4;
+    const double byte_cost = state->scheduler->byte_cost;
     if (repeated < 1)
         return false;
     const double inline_cost = repeated * (each->cost - HIDDEN_COST) +
@@ -149,8 +149,10 @@ static group *store_whole(planner *state, int32_t position, const demand *total)
     group *host =
         computed == position ? group_to_store(state, each, total) : group_found(state, space);
     const group_store store = {
-        position, group_request(state, host, computed, host->identity),
-        index_flatten(&host->pool, host->rank, host->extents, host->identity), NO_ENTRY};
+        .entry = position,
+        .value = group_request(state, host, computed, host->identity),
+        .address = index_flatten(&host->pool, host->rank, host->extents, host->identity),
+        .reuses = NO_ENTRY};
     LIST_PUSH(state->scratch, host->stores, store);
     return host;
 }
@@ -165,8 +167,10 @@ static group *store_update(planner *state, int32_t position)
     form_id written[WF_MAX_RANK];
     group_follow_index(state, host, update, host->identity, written);
     const group_store store = {
-        position, group_request(state, host, update->operands[1], host->identity),
-        index_flatten(&host->pool, update->node.rank, update->extents, written), NO_ENTRY};
+        .entry = position,
+        .value = group_request(state, host, update->operands[1], host->identity),
+        .address = index_flatten(&host->pool, update->node.rank, update->extents, written),
+        .reuses = NO_ENTRY};
     LIST_PUSH(state->scratch, host->stores, store);
     return host;
 }

@@ -1,5 +1,5 @@
 /* One kernel in the making: its loops, and the requests that pass down through its entries. */
-#include "src/plan/planner.h"
+#include "src/plan/schedule.h"
 
 #include <string.h>
 
@@ -7,9 +7,7 @@ enum {
     REQUESTS_PER_LEAF = 6,
     MOST_FORMS = 2048,
     WORTH_THREADS = 1 << 20, /* additions */
-    COSTLY_FOR_ONE_THREAD = 64,
-
-    FEWEST_TO_UNROLL_FOR = 64 /* results; for fewer, a kernel for each length is not worth it */
+    COSTLY_FOR_ONE_THREAD = 64
 };
 
 static const entry *entry_of(const planner *state, int32_t position)
@@ -17,13 +15,13 @@ static const entry *entry_of(const planner *state, int32_t position)
     return &state->entries.items[position];
 }
 
-static form_id add_loop(const planner *state, group *owner, int32_t nest, group_loop added)
+static form_id add_loop(const planner *state, group *owner, int32_t stage, group_loop added)
 {
     const int32_t number = owner->loops.count;
     added.variable = index_loop(&owner->pool, number, added.extent);
-    added.nest = nest;
+    added.stage = stage;
     LIST_PUSH(state->scratch, owner->loops, added);
-    group_nest *home = &owner->nests.items[nest];
+    group_stage *home = &owner->stages.items[stage];
     home->loops[home->loop_count++] = number;
     return added.variable;
 }
@@ -35,17 +33,14 @@ static form_id add_output_loop(const planner *state, group *owner, int64_t exten
         (group_loop){.extent = extent, .mean_extent = (double)extent, .limit = NO_FORM});
 }
 
-/* An innermost axis too short to fill a vector shares a loop with the one before, so that the
- * stores, and loads like them, stay contiguous. Not if a reduction along it can then be hoisted. */
-static void add_output_loops(const planner *state, group *owner, bool has_short_rows)
+static void add_output_loops(const planner *state, group *owner, const entry *space)
 {
     int axes[WF_MAX_RANK], count = 0;
     for (int axis = 0; axis < owner->rank; axis++)
         if (owner->extents[axis] > 1)
             axes[count++] = axis;
-    const bool shares = !has_short_rows && count > 1 &&
-                        owner->extents[axes[count - 1]] < LONGEST_UNROLLED &&
-                        owner->size >= LARGE_ITERATIONS;
+    const bool shares =
+        count > 1 && state->scheduler->fuses_last_axis(space, owner->extents[axes[count - 1]]);
     for (int at = 0; at < count - (shares ? 2 : 0); at++)
         owner->identity[axes[at]] = add_output_loop(state, owner, owner->extents[axes[at]]);
     if (!shares)
@@ -66,8 +61,8 @@ group *group_found(planner *state, const entry *space)
                      .size = space->size,
                      .row_anchor = NO_ROW};
     index_pool_init(&fresh->pool, state->scratch);
-    LIST_PUSH(state->scratch, fresh->nests, (group_nest){.anchor = NO_LOOP});
-    add_output_loops(state, fresh, space->has_short_rows);
+    LIST_PUSH(state->scratch, fresh->stages, (group_stage){.anchor = NO_LOOP});
+    add_output_loops(state, fresh, space);
     fresh->output_loops = fresh->loops.count;
     LIST_PUSH(state->scratch, state->groups, fresh);
     return fresh;
@@ -102,7 +97,7 @@ request *group_request(planner *state, group *owner, int32_t wanted, const form_
 
 static int32_t enclosing_loop(const group *owner, int32_t loop)
 {
-    const group_nest *home = &owner->nests.items[owner->loops.items[loop].nest];
+    const group_stage *home = &owner->stages.items[owner->loops.items[loop].stage];
     return loop == home->loops[0] ? home->anchor : loop - 1;
 }
 
@@ -117,20 +112,15 @@ double group_trips(const group *owner, int32_t loop)
 static bool is_unrolled(const planner *state, const entry *reduction)
 {
     const int64_t window = entry_window(reduction);
-    return window == 1 || (window <= LONGEST_UNROLLED && reduction->size >= FEWEST_TO_UNROLL_FOR &&
+    return window == 1 || (window <= LONGEST_UNROLLED && state->scheduler->unrolls(reduction) &&
                            reduction->forced != CUT_PARTIAL &&
                            !reduction_finds_position(reduction->node.operation) &&
                            state->most_leaves > 2 * LONGEST_UNROLLED);
 }
 
-static bool needs_nest(const planner *state, const entry *each)
+static bool needs_stage(const planner *state, const entry *each)
 {
     return each->node.kind == NODE_REDUCE && !is_unrolled(state, each);
-}
-
-static double fewest_parallel(const planner *state)
-{
-    return target_is_gpu(&state->device) ? 128 : 16;
 }
 
 /* Hoisting a reduction out of a row leaves only the rows to run side by side. */
@@ -139,7 +129,7 @@ static bool rows_suffice(const planner *state, const group *owner, int32_t ancho
     bool is_small = true;
     for (int32_t loop = 0; loop < owner->loops.count; loop++)
         is_small &= group_trips(owner, loop) <= LARGE_ITERATIONS / 2.0;
-    return is_small || group_trips(owner, anchor) >= fewest_parallel(state);
+    return is_small || group_trips(owner, anchor) >= state->scheduler->fewest_parallel;
 }
 
 int32_t group_anchor(const planner *state, const request *asked)
@@ -147,10 +137,10 @@ int32_t group_anchor(const planner *state, const request *asked)
     const group *owner = asked->owner;
     const int32_t deepest = deepest_loop(asked->loops);
     const int32_t last_output = owner->output_loops - 1;
-    if (!needs_nest(state, entry_of(state, asked->entry)) || deepest == last_output)
+    if (!needs_stage(state, entry_of(state, asked->entry)) || deepest == last_output)
         return deepest;
     if (deepest > last_output) {
-        const group_nest *home = &owner->nests.items[owner->loops.items[deepest].nest];
+        const group_stage *home = &owner->stages.items[owner->loops.items[deepest].stage];
         return home->loops[home->loop_count - 1];
     }
     /* A loaded index may itself need a reduction that could not be hoisted. */
@@ -165,12 +155,12 @@ cut_reason group_objection(const planner *state, const request *asked)
 {
     const group *owner = asked->owner;
     const entry *each = entry_of(state, asked->entry);
-    const bool is_loop = needs_nest(state, each), has_row = owner->row_anchor != NO_ROW;
+    const bool is_loop = needs_stage(state, each), has_row = owner->row_anchor != NO_ROW;
     /* It would run inside the row, but what needs it may have been hoisted out. */
     if (is_loop && asked->indirect && has_row && deepest_loop(asked->loops) <= owner->row_anchor)
         return CUT_GATHERED;
 
-    const bool is_serial = !target_is_gpu(&state->device) && owner->update != NO_ENTRY &&
+    const bool is_serial = state->scheduler->scatters_serially && owner->update != NO_ENTRY &&
                            entry_of(state, owner->update)->node.kind == NODE_SCATTER;
     const double parallel = is_serial ? 1
                             : has_row ? group_trips(owner, owner->row_anchor)
@@ -178,7 +168,8 @@ cut_reason group_objection(const planner *state, const request *asked)
     const bool is_heavy =
         (is_loop || (is_serial && each->cost > COSTLY_FOR_ONE_THREAD)) &&
         each->cost * group_trips(owner, group_anchor(state, asked)) > WORTH_THREADS;
-    return is_heavy && parallel < fewest_parallel(state) && (double)each->size > 2 * parallel
+    return is_heavy && parallel < state->scheduler->fewest_parallel &&
+                   (double)each->size > 2 * parallel
                ? CUT_PARALLEL
                : CUT_NONE;
 }
@@ -187,9 +178,9 @@ bool group_has_room(const planner *state, const group *owner, const entry *added
 {
     const bool is_view = node_kind_is_view(added->node.kind);
     int64_t operands = added->node.operand_count;
-    if (needs_nest(state, added)) {
-        /* One nest is held back for a row. */
-        if (owner->nests.count + requests >= KERNEL_MAX_NESTS ||
+    if (needs_stage(state, added)) {
+        /* One stage is held back for a row. */
+        if (owner->stages.count + requests >= KERNEL_MAX_STAGES ||
             owner->loops.count + requests * added->node.rank > KERNEL_MAX_LOOPS)
             return false;
     } else if (added->node.kind == NODE_REDUCE) {
@@ -279,25 +270,25 @@ static void answer_unrolled(planner *state, request *asked, const entry *reducti
 }
 
 /* Reductions over the same loops in the same place share their variables, and so their work. */
-static int32_t find_nest(const planner *state, group *owner, int32_t anchor, int32_t count,
-                         const group_loop *loops)
+static int32_t find_stage(const planner *state, group *owner, int32_t anchor, int32_t count,
+                          const group_loop *loops)
 {
-    for (int32_t nest = 1; nest < owner->nests.count; nest++) {
-        const group_nest *known = &owner->nests.items[nest];
+    for (int32_t stage = 1; stage < owner->stages.count; stage++) {
+        const group_stage *known = &owner->stages.items[stage];
         bool same = known->anchor == anchor && known->loop_count == count;
         for (int32_t at = 0; same && at < count; at++)
             same = owner->loops.items[known->loops[at]].extent == loops[at].extent &&
                    owner->loops.items[known->loops[at]].limit == loops[at].limit;
         if (same)
-            return nest;
+            return stage;
     }
-    const int32_t nest = LIST_PUSH(state->scratch, owner->nests, (group_nest){.anchor = anchor});
+    const int32_t stage = LIST_PUSH(state->scratch, owner->stages, (group_stage){.anchor = anchor});
     for (int32_t at = 0; at < count; at++)
-        add_loop(state, owner, nest, loops[at]);
-    return nest;
+        add_loop(state, owner, stage, loops[at]);
+    return stage;
 }
 
-static void answer_by_nest(planner *state, request *asked, const entry *reduction)
+static void answer_by_stage(planner *state, request *asked, const entry *reduction)
 {
     group *owner = asked->owner;
     index_pool *pool = &owner->pool;
@@ -320,10 +311,10 @@ static void answer_by_nest(planner *state, request *asked, const entry *reductio
     const int32_t anchor = group_anchor(state, asked);
     if (anchor < owner->output_loops - 1)
         owner->row_anchor = anchor;
-    asked->nest = find_nest(state, owner, anchor, count, loops);
+    asked->stage = find_stage(state, owner, anchor, count, loops);
 
     form_id index[WF_MAX_RANK] = {FORM_ZERO};
-    const int32_t *loop = owner->nests.items[asked->nest].loops;
+    const int32_t *loop = owner->stages.items[asked->stage].loops;
     for (int axis = 0; axis < rank; axis++)
         index[axis] = windows[axis] == 1 ? asked->index[axis]
                                          : index_add(pool, owner->loops.items[*loop++].variable,
@@ -341,8 +332,8 @@ void group_answer_inline(planner *state, request *asked)
     asked->operands = ARENA_NEW(state->scratch, request *, LONGEST_UNROLLED);
     if (node_kind_is_view(each->node.kind) || each->node.kind == NODE_GATHER)
         answer_view(state, asked, each);
-    else if (needs_nest(state, each))
-        answer_by_nest(state, asked, each);
+    else if (needs_stage(state, each))
+        answer_by_stage(state, asked, each);
     else if (each->node.kind == NODE_REDUCE)
         answer_unrolled(state, asked, each);
     else
@@ -383,7 +374,7 @@ bool group_reads_clash(const planner *state, const group *owner, const group_sto
         if (entry_of(state, store->entry)->node.kind == NODE_SCATTER)
             return true;
         /* Without reductions, one thread reads an element and then writes it. */
-        const bool own_element = asked->address == store->address && owner->nests.count == 1;
+        const bool own_element = asked->address == store->address && owner->stages.count == 1;
         if (!own_element && (owner->update == NO_ENTRY || !misses_update(state, owner, asked)))
             return true;
     }

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A vector whose lanes are further apart than this would cross a boundary too often. */
+enum { LONGEST_BOUNDED_STRIDE = 8 };
+
 static const index_atom *atom_at(const index_pool *pool, int64_t atom)
 {
     return &pool->atoms.items[atom];
@@ -73,6 +76,12 @@ form_id index_loop(index_pool *pool, int32_t loop, int64_t extent)
 {
     return form_of_atom(
         pool, (index_atom){ATOM_LOOP, loop, 0, {0, extent - 1, UINT64_C(1) << loop, false}});
+}
+
+form_id index_tile_offset(index_pool *pool, int32_t loop, int64_t tile)
+{
+    return form_of_atom(
+        pool, (index_atom){ATOM_TILE_OFFSET, loop, 0, {0, tile - 1, UINT64_C(1) << loop, false}});
 }
 
 form_id index_loaded(index_pool *pool, int32_t request, uint64_t loops, int64_t extent)
@@ -244,42 +253,44 @@ int64_t index_coefficient(const index_pool *pool, form_id form, int32_t loop)
     return coefficient_of(index_form_at(pool, form), find_atom(pool, ATOM_LOOP, loop, 0));
 }
 
+static index_step step_of_atom(const index_pool *pool, const index_atom *atom, int32_t loop)
+{
+    if (atom->kind == ATOM_LOOP || atom->kind == ATOM_TILE_OFFSET || atom->kind == ATOM_LOADED)
+        return (index_step){.stride = 1, .is_known = atom->kind != ATOM_LOADED};
+    const index_step inner = index_step_along(pool, atom->operand, loop);
+    return (index_step){atom->kind == ATOM_QUOTIENT ? 0 : inner.stride,
+                        inner.is_known && llabs(inner.stride) <= LONGEST_BOUNDED_STRIDE, true};
+}
+
+/* Recurses as deep as atoms nest, which the size of a pool bounds. */
+index_step index_step_along(const index_pool *pool, form_id form, int32_t loop)
+{
+    const index_form *each = index_form_at(pool, form);
+    index_step total = {.is_known = true};
+    for (int32_t at = 0; total.is_known && at < each->term_count; at++) {
+        const index_atom *atom = atom_at(pool, each->terms[at].atom);
+        if (!((atom->range.loops >> loop) & 1))
+            continue;
+        const index_step step = step_of_atom(pool, atom, loop);
+        total.is_known = step.is_known;
+        total.stride += step.is_known ? step.stride * each->terms[at].coefficient : 0;
+        total.has_boundary |= step.has_boundary;
+    }
+    return total;
+}
+
 slope index_slope(const index_pool *pool, form_id form, int32_t loop)
 {
-    /* Follows the one term that moves, down through its atoms. */
-    for (slope found = SLOPE_UNIT;; found = SLOPE_MOSTLY_UNIT) {
-        const index_form *current = index_form_at(pool, form);
-        const index_term *moving = NULL;
-        bool has_quotient = false;
-        for (int32_t at = 0; at < current->term_count; at++) {
-            const index_atom *atom = atom_at(pool, current->terms[at].atom);
-            if (!((atom->range.loops >> loop) & 1))
-                continue;
-            if (atom->kind == ATOM_QUOTIENT)
-                has_quotient = true;
-            else if (moving)
-                return SLOPE_SCATTERED;
-            else
-                moving = &current->terms[at];
-        }
-        if (!moving)
-            return has_quotient ? SLOPE_MOSTLY_UNIT : SLOPE_UNIFORM;
-        const index_atom *atom = atom_at(pool, moving->atom);
-        if (llabs(moving->coefficient) != 1 || atom->kind == ATOM_LOADED)
-            return SLOPE_SCATTERED;
-        if (atom->kind == ATOM_LOOP)
-            return moving->coefficient == 1 && !has_quotient ? found : SLOPE_MOSTLY_UNIT;
-        form = atom->operand;
-    }
+    const index_step step = index_step_along(pool, form, loop);
+    if (!step.is_known || llabs(step.stride) > 1)
+        return SLOPE_SCATTERED;
+    if (step.has_boundary || step.stride < 0)
+        return SLOPE_MOSTLY_UNIT;
+    return step.stride == 0 ? SLOPE_UNIFORM : SLOPE_UNIT;
 }
 
 int64_t index_stride(const index_pool *pool, form_id form, int32_t loop)
 {
-    const index_form *each = index_form_at(pool, form);
-    for (int32_t at = 0; at < each->term_count; at++) {
-        const index_atom *atom = &pool->atoms.items[each->terms[at].atom];
-        if (atom->kind != ATOM_LOOP && ((atom->range.loops >> loop) & 1))
-            return 0;
-    }
-    return index_coefficient(pool, form, loop);
+    const index_step step = index_step_along(pool, form, loop);
+    return step.is_known && !step.has_boundary ? step.stride : 0;
 }

@@ -13,7 +13,14 @@ typedef int32_t form_id;
 
 enum { FORM_ZERO = 0, NO_FORM = -1 };
 
-typedef enum atom_kind { ATOM_LOOP, ATOM_QUOTIENT, ATOM_MODULO, ATOM_CLAMP, ATOM_LOADED } atom_kind;
+typedef enum atom_kind {
+    ATOM_LOOP,
+    ATOM_TILE_OFFSET,
+    ATOM_QUOTIENT,
+    ATOM_MODULO,
+    ATOM_CLAMP,
+    ATOM_LOADED
+} atom_kind;
 
 typedef struct index_range {
     int64_t low, high; /* inclusive */
@@ -56,6 +63,9 @@ static inline const index_form *index_form_at(const index_pool *pool, form_id fo
 form_id index_constant(index_pool *pool, int64_t value);
 form_id index_loop(index_pool *pool, int32_t loop, int64_t extent);
 
+/* A loop's variable, counted from the start of its tile. */
+form_id index_tile_offset(index_pool *pool, int32_t loop, int64_t tile);
+
 /* The value of a group's request, which is known to be below `extent`. */
 form_id index_loaded(index_pool *pool, int32_t request, uint64_t loops, int64_t extent);
 
@@ -76,17 +86,26 @@ void index_unflatten(index_pool *pool, form_id flat, int rank, const int64_t *ex
 /* Of the loop's own variable, outside any other atom. */
 int64_t index_coefficient(const index_pool *pool, form_id form, int32_t loop);
 
-/* That coefficient, if no other atom depends on the loop; otherwise 0. */
-int64_t index_stride(const index_pool *pool, form_id form, int32_t loop);
+/* What a form adds when one loop steps. */
+typedef struct index_step {
+    int64_t stride;
+    bool is_known;
+    bool has_boundary; /* it holds only between the boundaries of a roll, a pad or a reshape */
+} index_step;
 
-/* How a form moves when one loop steps. */
+index_step index_step_along(const index_pool *pool, form_id form, int32_t loop);
+
+/* That, in the classes that matter for the cost of an access. */
 typedef enum slope {
     SLOPE_UNIFORM,
     SLOPE_UNIT,
-    SLOPE_MOSTLY_UNIT, /* backwards, or with seams */
+    SLOPE_MOSTLY_UNIT, /* backwards, or with boundaries */
     SLOPE_SCATTERED
 } slope;
 
 slope index_slope(const index_pool *pool, form_id form, int32_t loop);
+
+/* The stride, if it is known and has no boundary; otherwise 0. */
+int64_t index_stride(const index_pool *pool, form_id form, int32_t loop);
 
 #endif

@@ -1,24 +1,24 @@
 #include "src/plan/loops.h"
 
-static void link_nests(const planner *state, group *owner)
+static void link_stages(const planner *state, group *owner)
 {
-    const int32_t reductions_end = owner->nests.count;
+    const int32_t reductions_end = owner->stages.count;
     if (owner->row_anchor != NO_ROW) {
-        group_nest row = {.anchor = owner->row_anchor};
-        owner->store_nest = owner->nests.count;
+        group_stage row = {.anchor = owner->row_anchor};
+        owner->store_stage = owner->stages.count;
         for (int32_t loop = owner->row_anchor + 1; loop < owner->output_loops; loop++) {
             row.loops[row.loop_count++] = loop;
-            owner->loops.items[loop].nest = owner->store_nest;
+            owner->loops.items[loop].stage = owner->store_stage;
         }
-        owner->nests.items[0].loop_count = owner->row_anchor + 1;
-        LIST_PUSH(state->scratch, owner->nests, row);
+        owner->stages.items[0].loop_count = owner->row_anchor + 1;
+        LIST_PUSH(state->scratch, owner->stages, row);
     }
-    for (int32_t nest = 1; nest < reductions_end; nest++) {
-        group_nest *each = &owner->nests.items[nest];
-        each->parent = each->anchor == NO_LOOP ? 0 : owner->loops.items[each->anchor].nest;
+    for (int32_t stage = 1; stage < reductions_end; stage++) {
+        group_stage *each = &owner->stages.items[stage];
+        each->parent = each->anchor == NO_LOOP ? 0 : owner->loops.items[each->anchor].stage;
     }
-    for (int32_t nest = 0; nest < owner->nests.count; nest++)
-        owner->nests.items[nest].lanes = 1;
+    for (int32_t stage = 0; stage < owner->stages.count; stage++)
+        owner->stages.items[stage].schedule.lanes = 1;
 }
 
 /* Marks the forms that the kernel will compute; the pool also holds steps on the way to them. */
@@ -70,8 +70,8 @@ static void merge_loops(const planner *state, group *owner)
 {
     const bool *used = find_used_forms(state, owner);
     const int32_t form_count = owner->pool.forms.count;
-    for (int32_t nest = 0; nest < owner->nests.count; nest++) {
-        group_nest *home = &owner->nests.items[nest];
+    for (int32_t stage = 0; stage < owner->stages.count; stage++) {
+        group_stage *home = &owner->stages.items[stage];
         for (int32_t at = home->loop_count - 2; at >= 0; at--) {
             if (!can_merge(owner, used, form_count, home->loops[at], home->loops[at + 1]))
                 continue;
@@ -87,77 +87,90 @@ static void merge_loops(const planner *state, group *owner)
     }
 }
 
-static int32_t nest_of_loops(const group *owner, uint64_t loops)
+static int32_t stage_of_loops(const group *owner, uint64_t loops)
 {
-    return loops ? owner->loops.items[deepest_loop(loops)].nest : 0;
+    return loops ? owner->loops.items[deepest_loop(loops)].stage : 0;
 }
 
-chore loops_access(const entry *array, form_id address)
+static statement statement_for(const entry *array, form_id address)
 {
-    return (chore){.address = address,
-                   .bytes = dtype_bytes(array->node.dtype),
-                   .cost = 1,
-                   .base_is_aligned = !(array->flags & RECORD_UNALIGNED)};
+    return (statement){.address = address,
+                       .bytes = dtype_bytes(array->node.dtype),
+                       .cost = 1,
+                       .base_is_aligned = !(array->flags & RECORD_UNALIGNED)};
 }
 
-static void list_chores(const planner *state, loop_view *view)
+static void list_statements(const planner *state, loop_nest *nest)
 {
-    const group *owner = view->owner;
+    const group *owner = nest->owner;
     for (int32_t at = 0; at < owner->requests.count; at++) {
-        const request *asked = owner->requests.items[at];
+        request *asked = owner->requests.items[at];
         const entry *array = &state->entries.items[asked->entry];
         if (!asked->is_load && array->node.kind != NODE_MAP && array->node.kind != NODE_REDUCE)
             continue;
-        chore each = loops_access(array, asked->is_load ? asked->address : NO_FORM);
-        each.accumulates = asked->nest != 0;
-        each.nest = each.accumulates ? asked->nest : nest_of_loops(owner, asked->loops);
+        statement each = statement_for(array, asked->is_load ? asked->address : NO_FORM);
+        each.asked = asked;
+        each.access = asked->is_load ? &asked->access : NULL;
+        each.accumulates = asked->stage != 0;
+        each.stage = each.accumulates ? asked->stage : stage_of_loops(owner, asked->loops);
         if (!asked->is_load)
             each.cost = operation_table[array->node.operation].cost;
-        LIST_PUSH(state->scratch, view->chores, each);
+        LIST_PUSH(state->scratch, nest->statements, each);
     }
     for (int32_t at = 0; at < owner->stores.count; at++) {
-        const group_store *store = &owner->stores.items[at];
-        chore each = loops_access(&state->entries.items[store->entry], store->address);
-        each.nest = owner->store_nest;
+        group_store *store = &owner->stores.items[at];
+        statement each = statement_for(&state->entries.items[store->entry], store->address);
+        each.stage = store->stage = owner->store_stage;
+        each.access = &store->access;
         each.cost = 2;
         each.is_store = true;
-        LIST_PUSH(state->scratch, view->chores, each);
+        LIST_PUSH(state->scratch, nest->statements, each);
     }
 }
 
-loop_view loops_prepare(const planner *state, group *owner)
+loop_nest loops_prepare(const planner *state, group *owner)
 {
-    loop_view view = {.owner = owner,
+    loop_nest nest = {.state = state,
+                      .device = &state->device,
+                      .owner = owner,
                       .scatters = owner->update != NO_ENTRY &&
                                   state->entries.items[owner->update].node.kind == NODE_SCATTER};
-    link_nests(state, owner);
+    link_stages(state, owner);
     merge_loops(state, owner);
-    list_chores(state, &view);
-    return view;
+    list_statements(state, &nest);
+    for (int32_t at = 0; at < nest.statements.count; at++) {
+        const double trips = loops_trips(owner, nest.statements.items[at].stage);
+        owner->work += trips * nest.statements.items[at].cost;
+        if (trips > owner->iterations)
+            owner->iterations = trips;
+    }
+    owner->threads = (thread_schedule){.sharing = 1, .stride = 1};
+    owner->is_specialised = owner->iterations >= LARGE_ITERATIONS;
+    return nest;
 }
 
-double loops_length(const group *owner, int32_t nest)
+double loops_length(const group *owner, int32_t stage)
 {
-    const group_nest *home = &owner->nests.items[nest];
+    const group_stage *home = &owner->stages.items[stage];
     double length = 1;
     for (int32_t at = 0; at < home->loop_count; at++)
         length *= (double)owner->loops.items[home->loops[at]].extent;
     return length;
 }
 
-double loops_trips(const group *owner, int32_t nest)
+double loops_trips(const group *owner, int32_t stage)
 {
     double trips = loops_length(owner, 0);
-    for (; nest != 0; nest = owner->nests.items[nest].parent)
-        trips *= loops_length(owner, nest);
+    for (; stage != 0; stage = owner->stages.items[stage].parent)
+        trips *= loops_length(owner, stage);
     return trips;
 }
 
-bool loops_nest_within(const group *owner, int32_t nest, int32_t ancestor)
+bool loops_stage_within(const group *owner, int32_t stage, int32_t ancestor)
 {
-    while (nest != ancestor && nest != 0)
-        nest = owner->nests.items[nest].parent;
-    return nest == ancestor;
+    while (stage != ancestor && stage != 0)
+        stage = owner->stages.items[stage].parent;
+    return stage == ancestor;
 }
 
 bool loops_can_vectorise(const group *owner, int32_t loop)
@@ -168,6 +181,29 @@ bool loops_can_vectorise(const group *owner, int32_t loop)
             return false;
     }
     return true;
+}
+
+int32_t loops_vector_loop(const group *owner, uint64_t loops)
+{
+    for (int32_t stage = 0; stage < owner->stages.count; stage++) {
+        const group_stage *home = &owner->stages.items[stage];
+        if (home->schedule.lanes > 1 && ((loops >> home->loops[home->loop_count - 1]) & 1))
+            return home->loops[home->loop_count - 1];
+    }
+    return NO_LOOP;
+}
+
+double loops_parallel_steps(const group *owner, bool on_gpu)
+{
+    const group_stage *parallel = &owner->stages.items[0];
+    double steps = 1;
+    for (int32_t at = 0; at < parallel->loop_count; at++) {
+        const group_loop *each = &owner->loops.items[parallel->loops[at]];
+        const int64_t lanes = at == parallel->loop_count - 1 ? parallel->schedule.lanes : 1;
+        const int64_t unit = each->schedule.tile ? each->schedule.tile : lanes;
+        steps *= (double)(divide_up(each->extent, unit) * (on_gpu ? unit / lanes : 1));
+    }
+    return steps;
 }
 
 bool loops_is_multiple(const group *owner, form_id form, int32_t loop, int64_t unit)
@@ -183,19 +219,20 @@ bool loops_is_multiple(const group *owner, form_id form, int32_t loop, int64_t u
     return multiple;
 }
 
-bool loops_is_aligned(const group *owner, int32_t nest, const chore *access)
+bool loops_is_aligned(const group *owner, int32_t stage, const statement *access)
 {
-    const group_nest *home = &owner->nests.items[nest];
+    const group_stage *home = &owner->stages.items[stage];
     const int32_t loop = home->loops[home->loop_count - 1], per_boundary = 16 / access->bytes;
-    return access->base_is_aligned && !home->spread &&
+    return access->base_is_aligned && home->schedule.layout != LANES_INTERLEAVED &&
            index_slope(&owner->pool, access->address, loop) == SLOPE_UNIT &&
            loops_is_multiple(owner, access->address, loop,
-                             home->lanes < per_boundary ? home->lanes : per_boundary);
+                             home->schedule.lanes < per_boundary ? home->schedule.lanes
+                                                                 : per_boundary);
 }
 
 void loops_move(group *owner, int32_t loop, int32_t from_end)
 {
-    group_nest *home = &owner->nests.items[owner->loops.items[loop].nest];
+    group_stage *home = &owner->stages.items[owner->loops.items[loop].stage];
     for (int32_t at = 0; at < home->loop_count - 1 - from_end; at++) {
         if (home->loops[at] != loop)
             continue;
@@ -204,12 +241,12 @@ void loops_move(group *owner, int32_t loop, int32_t from_end)
     }
 }
 
-int32_t loops_crosswise(const loop_view *view, int32_t vector_loop)
+int32_t loops_crosswise(const loop_nest *nest, int32_t vector_loop)
 {
-    const group *owner = view->owner;
-    const group_nest *parallel = &owner->nests.items[0];
-    for (int32_t at = view->chores.count - 1; at >= 0; at--) {
-        const form_id address = view->chores.items[at].address;
+    const group *owner = nest->owner;
+    const group_stage *parallel = &owner->stages.items[0];
+    for (int32_t at = nest->statements.count - 1; at >= 0; at--) {
+        const form_id address = nest->statements.items[at].address;
         if (address == NO_FORM ||
             index_slope(&owner->pool, address, vector_loop) != SLOPE_SCATTERED)
             continue;
@@ -224,25 +261,12 @@ int32_t loops_crosswise(const loop_view *view, int32_t vector_loop)
 
 int loops_reads_across(const group *owner, form_id address)
 {
-    const group_nest *parallel = &owner->nests.items[0];
+    const group_stage *parallel = &owner->stages.items[0];
     const int32_t *last = &parallel->loops[parallel->loop_count - 1];
     const index_range range = index_form_at(&owner->pool, address)->range;
-    if (range.indirect || nest_of_loops(owner, range.loops) != 0 ||
+    if (range.indirect || stage_of_loops(owner, range.loops) != 0 ||
         index_slope(&owner->pool, address, last[0]) != SLOPE_SCATTERED)
         return 0;
     const int64_t stride = index_stride(&owner->pool, address, last[-1]);
     return stride == 1 || stride == -1 ? (int)stride : 0;
-}
-
-void schedule_group(const planner *state, group *owner)
-{
-    const loop_view view = loops_prepare(state, owner);
-    for (int32_t at = 0; at < view.chores.count; at++) {
-        const double trips = loops_trips(owner, view.chores.items[at].nest);
-        owner->work += trips * view.chores.items[at].cost;
-        if (trips > owner->iterations)
-            owner->iterations = trips;
-    }
-    owner->team = owner->team_step = 1;
-    (target_is_gpu(&state->device) ? schedule_for_gpu : schedule_for_cpu)(&state->device, &view);
 }

@@ -1,6 +1,7 @@
 library_sources += files(
   'calls.c',
   'describe.c',
+  'describe_index.c',
   'entries.c',
   'explain.c',
   'fuse.c',
@@ -8,7 +9,9 @@ library_sources += files(
   'index.c',
   'loops.c',
   'plan.c',
+  'schedule.c',
   'schedule_cpu.c',
   'schedule_gpu.c',
+  'schedule_local.c',
   'traffic.c',
 )

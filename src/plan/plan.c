@@ -1,6 +1,6 @@
 /* Runs the planner's stages, and turns their groups into steps: what each may overwrite, commit
  * and let go of. */
-#include "src/plan/planner.h"
+#include "src/plan/schedule.h"
 
 #include <math.h>
 
@@ -122,8 +122,8 @@ static wf_status check_support(const group *owner)
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no float64; use float32 arrays, and set "
                              "WF_OPT_DEFAULT_FLOAT to WF_F32");
-        if (value->kind == VALUE_STORE && (value->flags & VALUE_COMBINED) &&
-            dtype_bytes(value->type) == 8 && (features & TARGET_NO_ATOMICS_64))
+        if (value->kind == VALUE_SCATTER && dtype_bytes(value->type) == 8 &&
+            (features & TARGET_NO_ATOMICS_64))
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no 64-bit atomics, which a scatter into %s needs; "
                              "use a 32-bit type",
@@ -327,6 +327,7 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
     const int64_t halvings = captured->words.items[0] / TRACE_SMALLER;
     planner state = {.scratch = scratch,
                      .device = *job->device_traits,
+                     .scheduler = scheduler_for(job->device_traits),
                      .fusion = captured->words.items[0] & TRACE_FUSION,
                      .most_leaves = MOST_LEAVES >> halvings};
     for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_GROUP; done++)

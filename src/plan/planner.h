@@ -13,6 +13,7 @@
 enum { NO_LOOP = -1, NO_ROW = -2, LONGEST_UNROLLED = 8 };
 
 typedef struct group group;
+typedef struct scheduler scheduler;
 
 /* One group's need for one entry at one index. */
 typedef struct request {
@@ -25,8 +26,11 @@ typedef struct request {
     struct request *next; /* for the same entry */
 
     bool is_load;
-    form_id address; /* of a load */
-    int32_t nest;    /* of a reduction that is a loop; otherwise 0 */
+    form_id address;              /* of a load */
+    struct group_store *producer; /* of a load from a local buffer */
+    access_schedule access;
+    int64_t prefetch; /* CPU: how many elements ahead of a load, or 0 */
+    int32_t stage;    /* of a reduction that is a loop; otherwise 0 */
     int32_t operand_count;
     struct request **operands;
     int32_t value; /* in the kernel's description */
@@ -60,30 +64,35 @@ typedef struct entry {
     int32_t lowest_group; /* that it may be stored by */
 } entry;
 
+typedef struct loop_schedule {
+    int64_t tile; /* 0 if it is not tiled */
+    bool has_constant_tile, has_constant_extent;
+} loop_schedule;
+
 typedef struct group_loop {
     int64_t extent;
     form_id variable;
     form_id limit;      /* a last window can be shorter than the extent; or NO_FORM */
     double mean_extent; /* allowing for that */
-    int32_t nest;
-    int64_t tile;    /* 0 if it is not tiled */
-    bool is_literal; /* the extent is compiled in */
-    bool merged;     /* into the loop inside it */
+    int32_t stage;
+    bool merged; /* into the loop inside it */
+    loop_schedule schedule;
 } group_loop;
 
-typedef struct group_nest {
+typedef struct group_stage {
     int32_t anchor; /* the loop that it runs inside */
     int32_t parent;
     int32_t loops[WF_MAX_RANK], loop_count; /* outermost first */
-    int32_t lanes;
-    bool spread, across;
-} group_nest;
+    stage_schedule schedule;
+} group_stage;
 
 typedef struct group_store {
-    int32_t entry;
+    int32_t entry; /* unless it goes to a local buffer */
     request *value;
-    form_id address;
+    form_id address; /* NO_FORM for a reduction that accumulates in its buffer */
     int32_t reuses;
+    int32_t stage, local;
+    access_schedule access;
 } group_store;
 
 struct group {
@@ -100,18 +109,21 @@ struct group {
     int32_t leaves; /* requests that are, or may become, parameters */
     bool has_unrolled;
 
-    /* The output's loops come first, and are nest 0 until scheduling splits off a row. */
+    /* The output's loops come first, and are stage 0 until scheduling splits off a row. */
     LIST(group_loop) loops;
-    LIST(group_nest) nests;
+    LIST(group_stage) stages;
     int32_t output_loops;
     int32_t row_anchor; /* the last loop outside a row; NO_ROW if no reduction is hoisted */
 
-    /* The schedule. */
-    int32_t store_nest, team, team_step;
-    bool stages;   /* CPU: the tiles have fixed sizes, and loads across them go through the stack */
-    bool descends; /* GPU: see kernel.h */
-    int64_t tasks;
+    /* Found before scheduling. */
+    int32_t store_stage;
     double iterations, work;
+
+    /* The schedule, with those of the loops, the stages and the accesses. */
+    thread_schedule threads;
+    LIST(kernel_local) locals;
+    bool is_specialised; /* it is worth a kernel of its own for even extents and small strides */
+    int64_t tasks;
 
     const kernel *description;
     const int64_t *bindings; /* for each parameter: its value if TYPE_INDEX, else its entry */
@@ -120,6 +132,7 @@ struct group {
 typedef struct planner {
     arena *scratch;
     target device;
+    const scheduler *scheduler;
     bool fusion;
     int32_t most_leaves;
     int32_t traced; /* how many entries are the trace's */
@@ -168,8 +181,15 @@ void group_follow_index(planner *state, group *owner, const entry *through, cons
 bool group_reads_clash(const planner *state, const group *owner, const group_store *store,
                        int32_t source);
 
-/* loops.c: orders, merges, vectorises and tiles a group's loops. */
-void schedule_group(const planner *state, group *owner);
+static inline int64_t smaller(int64_t first, int64_t second)
+{
+    return first < second ? first : second;
+}
+
+static inline int64_t larger(int64_t first, int64_t second)
+{
+    return first > second ? first : second;
+}
 
 /* Below this many iterations, kernels come in as few classes as they can. */
 enum { LARGE_ITERATIONS = 32768 };

@@ -148,21 +148,16 @@ static void check_graph(uint64_t seed)
     assert_ok(wf_scope_end(scope));
 }
 
-static uint64_t setting(const char *name)
-{
-    const char *given = getenv(name);
-    return given ? strtoull(given, NULL, 10) : 1;
-}
-
 /* The reference is the interpreter, so that only the split graphs are compiled. */
 static void random_graphs_agree(void **state)
 {
     (void)state;
     wf_close(team_alone);
     team_alone = wf_open("interp");
-    const uint64_t count = (harness_device_is("interp") ? 200 : 10) * setting("WEFT_TEST_SEEDS");
+    const uint64_t count =
+        (harness_device_is("interp") ? 200 : 10) * harness_setting("WEFT_TEST_SEEDS", 1);
     for (uint64_t seed = 0; seed < count; seed++)
-        check_graph(setting("WEFT_TEST_FIRST_SEED") + seed);
+        check_graph(harness_setting("WEFT_TEST_FIRST_SEED", 1) + seed);
     assert_true(split_steps > (int64_t)count * STEPS / 3);
 }
 

@@ -22,6 +22,12 @@ bool harness_device_is(const char *kind)
     return strcspn(device, ":") == strlen(kind) && strncmp(device, kind, strlen(kind)) == 0;
 }
 
+uint64_t harness_setting(const char *name, uint64_t otherwise)
+{
+    const char *given = getenv(name);
+    return given ? strtoull(given, NULL, 10) : otherwise;
+}
+
 bool harness_is_exhaustive(void)
 {
     const char *setting = getenv("WEFT_TEST_EXHAUSTIVE");

@@ -33,6 +33,9 @@ bool harness_device_is(const char *kind);
 /* Whether WEFT_TEST_EXHAUSTIVE asks for the long form of a suite. */
 bool harness_is_exhaustive(void);
 
+/* A number from the environment. */
+uint64_t harness_setting(const char *name, uint64_t otherwise);
+
 /* A path in a folder that is removed when the suite ends. Valid for the next seven calls. */
 const char *harness_scratch_path(const char *name);
 

@@ -1,0 +1,405 @@
+#include "codegen/lower/stage.h"
+
+#include "codegen/lower/access.h"
+#include "codegen/lower/transpose.h"
+
+static bool on_gpu(const lowering *state)
+{
+    return target_is_gpu(&state->description->device);
+}
+
+static int32_t lanes_of(const pass *current)
+{
+    return current->stage->schedule.lanes;
+}
+
+pass pass_begin(lowering *state, int32_t stage)
+{
+    const kernel_stage *described = &state->description->stages[stage];
+    pass made = {.state = state,
+                 .stage = described,
+                 .carried.stage = stage,
+                 .last_loop = stage_last_loop(described),
+                 .sharing = stage_sharing(state->description, stage),
+                 .may_store = NO_VALUE};
+    for (int32_t loop = described->first_loop; loop <= made.last_loop; loop++)
+        made.ranges[loop] =
+            (range){ir_index(state->code, 0),
+                    scope_index(state, kernel_loops(state->description)[loop].extent)};
+    return made;
+}
+
+void pass_add_result(pass *current, int32_t value)
+{
+    arena *scratch = current->state->code->scratch;
+    const kernel_value *result = lowering_value(current->state, value);
+    if (result->stage != current->carried.stage) {
+        LIST_PUSH(scratch, current->needed, value);
+        return;
+    }
+    if (result->kind == VALUE_REDUCE)
+        LIST_PUSH(scratch, current->carried.accumulators, (accumulator){.value = value});
+    else
+        LIST_PUSH(scratch, current->stores, value);
+    for (int which = 0; which < VALUE_OPERANDS; which++)
+        if (result->operands[which] != NO_VALUE)
+            LIST_PUSH(scratch, current->needed, result->operands[which]);
+}
+
+ir_value pass_unit(const pass *current, int32_t loop)
+{
+    const int32_t tile = kernel_loops(current->state->description)[loop].tile;
+    if (tile != NO_VALUE)
+        return scope_index(current->state, tile);
+    return ir_index(current->state->code, loop == current->last_loop ? lanes_of(current) : 1);
+}
+
+static ir_value steps_of(const pass *current, int32_t loop)
+{
+    return ir_divide_up(current->state->code, current->ranges[loop].end, pass_unit(current, loop));
+}
+
+/* The loop that has a place among the digits of a count. */
+static int32_t loop_in_place(const pass *current, int32_t place)
+{
+    const bool is_swapped =
+        current->stage->schedule.layout == LANES_IN_COLUMN && place >= current->last_loop - 1;
+    return is_swapped ? 2 * current->last_loop - 1 - place : place;
+}
+
+int32_t pass_outermost_loop(const pass *current)
+{
+    return loop_in_place(current, current->stage->first_loop);
+}
+
+void pass_locate(const pass *current, ir_value number, ir_value *starts)
+{
+    ir *code = current->state->code;
+    for (int32_t place = current->last_loop; place >= current->stage->first_loop; place--) {
+        const int32_t loop = loop_in_place(current, place);
+        const ir_value digit = place == current->stage->first_loop
+                                   ? number
+                                   : ir_take_digit(code, &number, steps_of(current, loop));
+        starts[loop] = ir_binary(code, OP_MULTIPLY, digit, pass_unit(current, loop));
+    }
+}
+
+static int32_t spacing_of(const pass *current)
+{
+    const lowering *state = current->state;
+    if (current->stage->schedule.layout != LANES_INTERLEAVED)
+        return 1;
+    return lowering_constant(state, kernel_loops(state->description)[current->last_loop].tile) /
+           lanes_of(current);
+}
+
+static void run_steps(const pass *current, range span, ir_value step);
+
+/* The same results, over the loops of stage 0. */
+static void run_tile_row(const pass *current)
+{
+    lowering *state = current->state;
+    pass row = *current;
+    row.stage = &state->description->stages[0];
+    row.last_loop = stage_last_loop(row.stage);
+    run_steps(&row, state->tile[row.last_loop], ir_index(state->code, lanes_of(&row)));
+}
+
+static void run_stores(const pass *current)
+{
+    lowering *state = current->state;
+    const bool is_guarded = current->may_store != NO_VALUE && current->stores.count > 0;
+    if (is_guarded)
+        ir_if(state->code, current->may_store);
+    for (int32_t at = 0; at < current->stores.count; at++)
+        access_store(state, lowering_value(state, current->stores.items[at]));
+    if (is_guarded)
+        ir_end(state->code);
+}
+
+static void run_vector(const pass *current, ir_value live)
+{
+    lowering *state = current->state;
+    const scope outside = scope_enter(state);
+    if (lanes_of(current) > 1) {
+        state->here.lanes = lanes_of(current);
+        state->here.spacing = spacing_of(current);
+        state->here.live = live;
+    }
+    pass_hoist(current);
+    if (current->stage->schedule.level == AT_TILE_ROW) {
+        run_tile_row(current);
+    } else {
+        accumulate_step(state, &current->carried);
+        run_stores(current);
+    }
+    state->here = outside;
+}
+
+void pass_run_body(const pass *current)
+{
+    lowering *state = current->state;
+    ir *code = state->code;
+    const tail_strategy tail = current->stage->schedule.tail;
+    if (!on_gpu(state) || tail == TAIL_NONE) {
+        run_vector(current, NO_VALUE);
+        return;
+    }
+    const ir_value rest = ir_binary(code, OP_SUBTRACT, current->ranges[current->last_loop].end,
+                                    state->here.variables[current->last_loop]);
+    const ir_value left =
+        ir_name(code, "left", ir_divide_up(code, rest, ir_index(code, spacing_of(current))));
+    if (tail == TAIL_SPLIT) {
+        ir_if(code, ir_with_number(code, OP_GREATER_EQUAL, left, lanes_of(current)));
+        run_vector(current, NO_VALUE);
+        ir_else(code);
+    }
+    run_vector(current, left);
+    if (tail == TAIL_SPLIT)
+        ir_end(code);
+}
+
+static const kernel_value *find_peeled_store(const pass *current)
+{
+    for (int32_t at = 0; at < current->stores.count; at++) {
+        const kernel_value *store = lowering_value(current->state, current->stores.items[at]);
+        if (store->access.hints & ACCESS_PEELED)
+            return store;
+    }
+    return NULL;
+}
+
+/* The first position in the span at which the store's address is a multiple of `unit`. */
+static ir_value find_aligned(const pass *current, range span, const kernel_value *store, int unit)
+{
+    lowering *state = current->state;
+    ir *code = state->code;
+    const scope outside = scope_enter(state);
+    scope_bind(state, current->last_loop, span.begin);
+    const ir_value address = scope_index(state, store->operands[0]);
+    state->here = outside;
+    const ir_value head = ir_with_number(
+        code, OP_BITWISE_AND, ir_binary(code, OP_SUBTRACT, ir_index(code, 0), address), unit - 1);
+    return ir_name(
+        code, "aligned",
+        expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, span.begin, head), span.end));
+}
+
+/* The part of a span that runs in whole vectors. A streamed store takes whole cache lines, since a
+ * line that also gets ordinary stores goes to memory and back between them. */
+static range find_whole(const pass *current, range span, const kernel_value *peeled)
+{
+    ir *code = current->state->code;
+    if (on_gpu(current->state) || (!peeled && current->stage->schedule.tail == TAIL_NONE))
+        return span;
+    const int line = peeled ? dtype_count_in(peeled->type, CACHE_LINE) : 0;
+    const int unit = line > lanes_of(current) ? line : lanes_of(current);
+    const ir_value begin = peeled ? find_aligned(current, span, peeled, unit) : span.begin;
+    const ir_value spare = ir_with_number(code, OP_BITWISE_AND,
+                                          ir_binary(code, OP_SUBTRACT, span.end, begin), unit - 1);
+    return (range){begin, ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare))};
+}
+
+static void run_masked(const pass *current, ir_value first, ir_value left)
+{
+    const scope outside = scope_enter(current->state);
+    scope_bind(current->state, current->last_loop, first);
+    run_vector(current, ir_name(current->state->code, "left", left));
+    current->state->here = outside;
+}
+
+/* What lies before and after the whole vectors. Both ends share one copy of the body. */
+static void run_both_ends(const pass *current, range span, range whole)
+{
+    ir *code = current->state->code;
+    const ir_value lanes = ir_index(code, lanes_of(current));
+    const ir_value side =
+        ir_loop(code, "side", ir_index(code, 0), ir_index(code, 2), ir_index(code, 1));
+    const ir_value is_head = ir_with_number(code, OP_EQUAL, side, 0);
+    const ir_value begin = ir_select(code, is_head, span.begin, whole.end);
+    const ir_value end = ir_select(code, is_head, whole.begin, span.end);
+    const ir_value first = ir_loop(code, "edge", begin, end, lanes);
+    run_masked(current, first,
+               expand_pair(code, OP_MINIMUM, ir_binary(code, OP_SUBTRACT, end, first), lanes));
+    ir_end(code);
+    ir_end(code);
+}
+
+static void run_steps(const pass *current, range span, ir_value step)
+{
+    lowering *state = current->state;
+    ir *code = state->code;
+    const stage_schedule *schedule = &current->stage->schedule;
+    const kernel_value *peeled = find_peeled_store(current);
+    const range whole = find_whole(current, span, peeled);
+    const scope outside = scope_enter(state);
+    const ir_value counter =
+        ir_loop(code, schedule->is_fused || schedule->is_unrolled ? "step" : NULL, whole.begin,
+                whole.end, step);
+    ir_value starts[KERNEL_MAX_LOOPS];
+    starts[current->last_loop] =
+        schedule->is_unrolled
+            ? ir_binary(code, OP_ADD, counter,
+                        ir_with_number(code, OP_MULTIPLY, state->member, schedule->lanes))
+            : counter;
+    if (schedule->is_fused)
+        pass_locate(current, counter, starts);
+    for (int32_t loop = schedule->is_fused ? current->stage->first_loop : current->last_loop;
+         loop <= current->last_loop; loop++)
+        scope_bind(state, loop, starts[loop]);
+    pass_run_body(current);
+    ir_end(code);
+    state->here = outside;
+    if (peeled) {
+        run_both_ends(current, span, whole);
+    } else if (whole.end != span.end) {
+        ir_if(code, ir_binary(code, OP_LESS, whole.end, span.end));
+        run_masked(current, whole.end, ir_binary(code, OP_SUBTRACT, span.end, whole.end));
+        ir_end(code);
+    }
+}
+
+static void run_innermost(const pass *current, range span)
+{
+    lowering *state = current->state;
+    ir *code = state->code;
+    const stage_schedule *schedule = &current->stage->schedule;
+    const int32_t unit = schedule->is_fused ? 1 : schedule->lanes;
+    const ir_value step = ir_index(code, (int64_t)unit * current->sharing);
+    if (current->sharing > 1 && !schedule->is_unrolled)
+        span.begin = ir_with_number(code, OP_MULTIPLY, state->member, unit);
+    if (!accumulate_has_blocks(&current->carried)) {
+        run_steps(current, span, step);
+        return;
+    }
+    const ir_value length = ir_with_number(code, OP_MULTIPLY, step, schedule->sum_block);
+    const ir_value block = ir_loop(code, "block", span.begin, span.end, length);
+    const ir_value end =
+        expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, block, length), span.end);
+    run_steps(current, (range){block, ir_name(code, "block_end", end)}, step);
+    accumulate_end_block(state, &current->carried);
+    ir_end(code);
+}
+
+void pass_run_loops(const pass *current, int32_t loop)
+{
+    lowering *state = current->state;
+    pass_hoist(current);
+    if (loop == current->last_loop) {
+        run_innermost(current, current->ranges[loop]);
+        return;
+    }
+    const scope outside = scope_enter(state);
+    const range span = current->ranges[loop];
+    scope_bind(state, loop,
+               ir_loop(state->code, NULL, span.begin, span.end, ir_index(state->code, 1)));
+    pass_run_loops(current, loop + 1);
+    ir_end(state->code);
+    state->here = outside;
+}
+
+static void run_fused_loops(const pass *current)
+{
+    ir *code = current->state->code;
+    range span = {ir_index(code, 0), ir_index(code, 1)};
+    for (int32_t loop = current->stage->first_loop; loop <= current->last_loop; loop++)
+        span.end = ir_binary(code, OP_MULTIPLY, span.end, steps_of(current, loop));
+    run_innermost(current, span);
+}
+
+/* Threads that are not active skip a stage that only stores, and otherwise skip its stores. */
+static void run_pass(pass *current)
+{
+    lowering *state = current->state;
+    const bool is_skipped =
+        state->is_active != NO_VALUE && current->carried.accumulators.count == 0;
+    if (is_skipped)
+        ir_if(state->code, state->is_active);
+    else
+        current->may_store = state->is_active;
+    accumulate_begin(state, &current->carried);
+    const scope outside = scope_enter(state);
+    if (current->stage->schedule.is_fused)
+        run_fused_loops(current);
+    else
+        pass_run_loops(current, current->stage->first_loop);
+    state->here = outside;
+    if (is_skipped)
+        ir_end(state->code);
+}
+
+static void run_stage(lowering *state, int32_t stage, const int32_t *results, int32_t count)
+{
+    pass current = pass_begin(state, stage);
+    for (int32_t at = 0; at < count; at++)
+        if (current.stage->schedule.level == AT_TILE)
+            transpose_tile(state, lowering_value(state, results[at]));
+        else
+            pass_add_result(&current, results[at]);
+    if (current.needed.count > 0)
+        run_pass(&current);
+    /* A result that is in memory has no value, and this only marks it as done. */
+    for (int32_t at = 0; at < count; at++)
+        state->here.values[results[at]] = ir_index(state->code, 0);
+    accumulate_finish(state, &current.carried);
+}
+
+/* Marks what the pass still needs and the open loops allow, and returns the last phase of that. */
+static int32_t find_due(const pass *current, bool *due)
+{
+    const lowering *state = current->state;
+    int32_t last_phase = 0;
+    for (int32_t at = 0; at < current->needed.count; at++)
+        due[current->needed.items[at]] = true;
+    for (int32_t value = state->description->value_count - 1; value >= 0; value--) {
+        const kernel_value *each = lowering_value(state, value);
+        due[value] &= state->here.values[value] == NO_VALUE;
+        for (int which = 0; due[value] && which < VALUE_OPERANDS; which++)
+            if (each->operands[which] != NO_VALUE)
+                due[each->operands[which]] = true;
+        due[value] &= (state->facts[value].loops & ~state->here.open) == 0;
+        if (due[value] && state->facts[value].phase > last_phase)
+            last_phase = state->facts[value].phase;
+    }
+    return last_phase;
+}
+
+static void run_due_stages(lowering *state, const bool *due, int32_t phase)
+{
+    const kernel *description = state->description;
+    for (int32_t stage = 1; stage < description->stage_count; stage++) {
+        LIST(int32_t) results = {0};
+        for (int32_t value = 0; value < description->value_count; value++) {
+            const kernel_value *each = &description->values[value];
+            if (due[value] && value_is_result(each) && each->stage == stage &&
+                state->facts[value].phase == phase)
+                LIST_PUSH(state->code->scratch, results, value);
+        }
+        if (results.count > 0)
+            run_stage(state, stage, results.items, results.count);
+    }
+}
+
+void pass_hoist(const pass *current)
+{
+    lowering *state = current->state;
+    const int32_t count = state->description->value_count;
+    bool *due = ARENA_NEW(state->code->scratch, bool, count);
+    const int32_t last_phase = find_due(current, due);
+    for (int32_t phase = 0; phase <= last_phase; phase++) {
+        run_due_stages(state, due, phase);
+        /* A GPU thread issues all its loads before it needs the first. */
+        for (int round = on_gpu(state) ? 0 : 1; round < 2; round++) {
+            for (int32_t value = 0; value < count; value++) {
+                const dependence *facts = &state->facts[value];
+                if (!due[value] || facts->phase != phase || (round == 0 && facts->needs_load) ||
+                    state->here.values[value] != NO_VALUE)
+                    continue;
+                const kernel_value *each = lowering_value(state, value);
+                const ir_value computed = each->kind == VALUE_LOAD ? access_load(state, each)
+                                                                   : scope_compute(state, each);
+                state->here.values[value] = computed;
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+/* The schedulers, which make every choice of how a kernel's loops run. Their choices are data: the
+ * members named `schedule` and `access` in a group, and the order of each stage's loops. describe.c
+ * copies those into the description, and codegen/schedule.h says what each means. */
+#ifndef WEFT_SRC_PLAN_SCHEDULE_H
+#define WEFT_SRC_PLAN_SCHEDULE_H
+
+#include "src/plan/loops.h"
+
+enum { LOCAL_BYTES = 65536, LONGEST_TILE_ROW = 2048, LONGEST_KEPT_ROW = 4096, MOST_LANES = 64 };
+
+struct scheduler {
+    /* What fusion must know of the device. */
+    double byte_cost;       /* of moving one through memory, in additions */
+    double fewest_parallel; /* elements or rows that keep it busy */
+    bool scatters_serially;
+
+    /* These three shape the loops, so fusion asks them as it goes. */
+
+    /* How many elements each partial result should combine, as Halide's rfactor; `length` or more
+     * for no split. It depends on the shape alone, so that a sum is always the same tree. */
+    int64_t (*partial_length)(const entry *reduction, int64_t length);
+    /* Whether a reduction of at most LONGEST_UNROLLED elements is written out, with no loop. */
+    bool (*unrolls)(const entry *reduction);
+    /* Whether a kernel's innermost axis shares one loop with the axis before it. */
+    bool (*fuses_last_axis)(const entry *space, int64_t extent);
+
+    /* Orders, tiles and vectorises the loops of a finished group. */
+    void (*arrange)(loop_nest *nest);
+};
+
+extern const scheduler cpu_scheduler, gpu_scheduler;
+const scheduler *scheduler_for(const target *traits);
+
+/* What the two have in common. */
+typedef struct partial_sizes {
+    int64_t enough_rows;                /* with this many, rows need no split */
+    int64_t most_parts, column_results; /* down columns: the parts of each, and of all together */
+    int64_t shortest;                   /* along rows: a part's length */
+} partial_sizes;
+int64_t schedule_partial_length(const entry *reduction, int64_t length, partial_sizes sizes);
+bool schedule_unrolls(const entry *reduction);
+bool schedule_fuses_last_axis(const entry *space, int64_t extent);
+
+/* Makes the loop its stage's innermost, in vectors. No stage inside or around it may have lanes,
+ * and loops_can_vectorise must allow it. */
+void schedule_vectorise(group *owner, int32_t loop, int32_t lanes);
+
+/* Gives a long stage's float sums a second accumulator, and says whether they have one. */
+bool schedule_sums_in_blocks(group *owner, int32_t stage);
+
+/* Each of these says whether it was legal, and otherwise changes nothing. */
+
+/* GPU: makes the extent of a stage's one loop a constant, so that its steps can be unrolled. */
+bool schedule_unroll(group *owner, int32_t stage);
+
+/* CPU: computes every child of stage 0 at AT_TILE_ROW. Tiles must then be no wider than
+ * LONGEST_TILE_ROW. */
+bool schedule_accumulate_rows(const loop_nest *nest);
+
+/* CPU: computes the loads that run across stage 0's last loop at AT_TILE, and sets the tile's
+ * sides. */
+bool schedule_transpose_tiles(const loop_nest *nest, int32_t height);
+
+/* CPU: a value that a row's stores need, and that a reduction along the row computes first, is
+ * stored in a local buffer by that reduction's stage. */
+bool schedule_keep_row(const loop_nest *nest, request *asked);
+
+/* CPU: makes a store bypass the caches, by peeling its loop if it is not aligned. */
+bool schedule_stream(const loop_nest *nest, group_store *store);
+
+/* Whether a load is one of those that schedule_transpose_tiles has moved. */
+bool schedule_is_transposed(const request *load);
+
+/* Runs the planner's scheduler, and then works out what follows from its choices: the tails, the
+ * method of each access, and the number of tasks. */
+void schedule_group(const planner *state, group *owner);
+
+/* traffic.c: on a CPU, prefetches and streams what is too large for the caches. */
+void traffic_schedule(const loop_nest *nest);
+
+#endif

@@ -1,0 +1,137 @@
+/* A result must not depend on the schedule. For a longer run, WEFT_TEST_SEEDS multiplies the number
+ * of seeds and WEFT_TEST_FIRST_SEED moves on to others. */
+#include "tests/support/harness.h"
+#include "tests/support/random_graph.h"
+#include "tests/support/random_schedule.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* What the plans must have shown by the end. */
+static struct feature {
+    const char *words;
+    bool on_gpu;
+    int seen;
+} features[] = {{"with a tail", false, 0},
+                {"peeled at both ends", false, 0},
+                {"streamed", false, 0},
+                {"prefetch", false, 0},
+                {"transposed in registers", false, 0},
+                {"local0 <-", false, 0},
+                {"produce local0, ", false, 0},
+                {"summed in blocks", false, 0},
+                {"masked", true, 0},
+                {"with a tail", true, 0},
+                {"interleaved", true, 0},
+                {"down a column", true, 0},
+                {"in tiles of", true, 0},
+                {"fused", true, 0},
+                {"unrolled", true, 0},
+                {"summed in blocks", true, 0}};
+
+static uint64_t current_seed;
+
+static void check(wf_array result, wf_array expected)
+{
+    random_schedule_seed(current_seed);
+    const char *shown = WF_INSPECT(WF_AS_PLAN, result);
+    for (size_t at = 0; at < COUNT_OF(features); at++)
+        features[at].seen += strstr(shown, features[at].words) != NULL;
+    random_schedule_seed(current_seed);
+    /* A read goes to the caller's memory where it can, which is aligned less. */
+    if (current_seed % 2)
+        assert_ok(WF_EVAL(result));
+    assert_same(result, expected, 0);
+    random_schedule_seed(0);
+}
+
+/* OpenCL on a CPU takes fifty times as long to compile, so it gets fewer. */
+static void for_each_seed(uint64_t count, void (*body)(random_graph *graph), int64_t most_elements)
+{
+    random_graph graph = {
+        .contexts = {wf_open("interp"), wf_open(harness_device()), wf_open(harness_device())},
+        .most_elements = most_elements,
+        .library_ulps = harness_device_is("cpu") ? 4 : 16};
+    count = count / (harness_device_is("opencl") ? 4 : 1) * harness_setting("WEFT_TEST_SEEDS", 1);
+    const uint64_t first = harness_setting("WEFT_TEST_FIRST_SEED", 1);
+    for (current_seed = first; current_seed < first + count; current_seed++) {
+        const wf_scope scope = wf_scope_begin();
+        body(&graph);
+        assert_ok(wf_scope_end(scope));
+    }
+    current_seed = 0;
+    for (int copy = 0; copy < COPIES; copy++)
+        wf_close(graph.contexts[copy]);
+}
+
+static void check_random_graph(random_graph *graph)
+{
+    random_graph_build(graph, current_seed, 7);
+    const triplet *last = &graph->values[graph->count - 1];
+    check(last->on[FUSED], last->on[REFERENCE]);
+}
+
+static void random_graphs_agree(void **state)
+{
+    (void)state;
+    for_each_seed(100, check_random_graph, 3000);
+}
+
+/* Random graphs seldom have the shapes that the special schedules need. */
+static void check_pattern(random_graph *graph)
+{
+    static const char *const patterns[] = {
+        "x.T + 1",
+        "int8(x)[::-1].T * int16(x)[:, ::-1].T",
+        "e = x * x - max(x, axis=1, keepdims=True); e - sum(e, axis=1, keepdims=True)",
+        "sum(abs(x - min(x, axis=0)), axis=0) + argmax(x, axis=0) + any(x > 10, axis=0)",
+        "y = reshape(x, (len(x), 2, -1)); y * sum(y[:, ::-1] * x[:, :1, None], axis=(1, 2), "
+        "keepdims=True)",
+        "float64(x[1:, 1:] - roll(x, 3, axis=1)[:-1, :-1] * pad(x, 1)[3:, :-3])",
+        "sum(x[:, None, :9] * x[None, :5, :9], axis=2) + argmin(x[:, None] - x[:5], axis=2)"};
+    const uint64_t mixed = current_seed * 0x9E3779B97F4A7C15U;
+    const int64_t rows = 16 + (int64_t)(mixed >> 59),
+                  columns = mixed >> 58 & 1 ? 64 : 32 + 2 * (int64_t)(mixed >> 52 & 63);
+    wf_array results[2];
+    for (int copy = REFERENCE; copy <= FUSED; copy++) {
+        const wf_array x = WF_EXPR_IN(
+            graph->contexts[copy],
+            "float32(arange(rows * columns) ** 2 % 19 - 7).reshape(rows, columns)", rows, columns);
+        assert_ok(WF_EVAL(x));
+        results[copy] = WF_EXPR(patterns[current_seed % COUNT_OF(patterns)], x);
+    }
+    check(results[FUSED], results[REFERENCE]);
+}
+
+static void common_patterns_agree(void **state)
+{
+    (void)state;
+    for_each_seed(140, check_pattern, 0);
+}
+
+static void every_choice_was_made(void **state)
+{
+    (void)state;
+    for (size_t at = 0; at < COUNT_OF(features); at++)
+        if (features[at].on_gpu != harness_device_is("cpu") && features[at].seen == 0)
+            fail_msg("no plan had \"%s\"", features[at].words);
+}
+
+static int report_seed(void **state)
+{
+    (void)state;
+    random_schedule_seed(0);
+    if (current_seed != 0)
+        fprintf(stderr, "failed at WEFT_TEST_FIRST_SEED=%" PRIu64 "\n", current_seed);
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(random_graphs_agree, report_seed),
+        cmocka_unit_test_teardown(common_patterns_agree, report_seed),
+        cmocka_unit_test(every_choice_was_made)};
+    return RUN_SUITE(tests);
+}
