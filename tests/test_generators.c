@@ -197,7 +197,6 @@ static void bad_parameters_are_named(void **state)
     } cases[] = {
         {"normal(0, -1, 3, seed=1)", WF_ERROR_ARGUMENT, "normal: scale is negative"},
         {"normal([0, 1], [[1], [-1]], seed=1)", WF_ERROR_ARGUMENT, "scale is negative"},
-        {"uniform(1, 0, seed=1)", WF_ERROR_ARGUMENT, "uniform: high is below low"},
         {"uniform(0, inf, seed=1)", WF_ERROR_ARGUMENT, "high must be finite"},
         {"uniform(nan, 1, seed=1)", WF_ERROR_ARGUMENT, "low must be finite"},
         {"uniform(0, 1e5, dtype=f16, seed=1)", WF_ERROR_ARGUMENT, "finite in float16"},

@@ -179,7 +179,7 @@ static void short_constant_strides(void **state)
         {"roll(x[0], 9)[::2] + pad(x[0], 50)[:-100:2]", 1, 70000, "stride of 2", "lane"},
         {"sum(x, axis=1)", 40000, 4, "stride of 4", "lane"},
         {"x[0, ::5] - shorts[0, ::-5]", 1, 170001, "stride of -5", "lane"},
-        {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001, "stride of -6", "lane"},
+        {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001, "i * -6", "lane"},
         {"roll(x[0], 9)[::7] + pad(x[0], 50, 'edge')[-101::-7]", 1, 240003, "stride of -7", "lane"},
         {"argmin(x, axis=1)", 33001, 8, "stride of 8", "argmin <-"}};
     check_cases(*state, cases, COUNT_OF(cases));

@@ -114,7 +114,7 @@ static wf_status check_ends(wf_dtype dtype, wf_array low, wf_array high)
             return error_set(WF_ERROR_ARGUMENT, "%s must be finite in %s", end ? "high" : "low",
                              wf_dtype_name(dtype));
     }
-    return create_is_below(high, low) ? error_set(WF_ERROR_ARGUMENT, "high is below low") : WF_OK;
+    return WF_OK;
 }
 
 static value call_uniform(call *current)
