@@ -242,7 +242,8 @@ static void give_back(buffer *borrowed)
 {
     device *owner = borrowed->owner;
     if (borrowed->release) {
-        if (!atomic_load(&owner->closed) && !registry_is_inherited(owner->kind))
+        if (borrowed->bytes > 0 && !atomic_load(&owner->closed) &&
+            !registry_is_inherited(owner->kind))
             (void)owner->kind->sync(&owner->link);
         borrowed->release(borrowed->user);
     }

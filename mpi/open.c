@@ -119,7 +119,7 @@ wf_context *wf_mpi_open(MPI_Comm communicator, const char *device)
     status = wf_set(context, WF_OPT_THREADS,
                     place.threads < MOST_THREADS ? place.threads : MOST_THREADS);
     if (status == WF_OK)
-        status = transport_attach(context, own);
+        status = transport_attach(&context, own);
     const bool is_attached = status == WF_OK;
     status =
         agree_on_opening(own, status, is_attached ? wf_context_backend(context) : WF_NO_BACKEND);

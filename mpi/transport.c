@@ -48,7 +48,7 @@ static void close_channel(void *state)
     free(own);
 }
 
-wf_status transport_attach(wf_context *context, MPI_Comm communicator)
+wf_status transport_attach(wf_context **context, MPI_Comm communicator)
 {
     channel *own = malloc(sizeof *own);
     if (!own) {
@@ -59,7 +59,7 @@ wf_status transport_attach(wf_context *context, MPI_Comm communicator)
     transport link = {.state = own, .swap = swap, .close = close_channel};
     MPI_Comm_rank(communicator, &link.rank);
     MPI_Comm_size(communicator, &link.count);
-    const wf_status status = transport_seam()->attach(context, &link);
+    const wf_status status = transport_seam()->open(*context, &link, context);
     if (status != WF_OK)
         free(own);
     return status;

@@ -2,7 +2,7 @@
 #ifndef WEFT_MPI_TRANSPORT_H
 #define WEFT_MPI_TRANSPORT_H
 
-#include "src/seam/seam.h"
+#include "src/split/private_api.h"
 
 #include <weft/mpi.h>
 
@@ -15,8 +15,9 @@ static inline const seam *transport_seam(void)
 /* WF_OK for MPI_SUCCESS. Otherwise gives `status`, and MPI's own words as the message. */
 wf_status transport_check(int code, wf_status status);
 
-/* Makes `context` one of the communicator's. On success the context owns the communicator. */
-wf_status transport_attach(wf_context *context, MPI_Comm communicator);
+/* Replaces an ordinary context by a distributed one, which on success owns it and the communicator.
+ */
+wf_status transport_attach(wf_context **context, MPI_Comm communicator);
 
 MPI_Comm transport_communicator(const transport *link);
 

@@ -6,13 +6,10 @@ cd "$(dirname "$0")/.."
 git grep --untracked -E '^#include "[^"]*/' -- '*.c' '*.h' '*.def' ':!tests' ':!benchmarks' |
     awk -F '[:"]' '
     BEGIN {
-        count = split("support codegen jit src/graph src/formula|src/gradient|src/interp|src/plan " \
-                      "src/runtime src/split src/device|src/io src/seam mpi", layers, " ")
+        count = split("support codegen jit src/graph src/interp|src/plan src/runtime " \
+                      "src/formula|src/gradient src/device|src/io src/split mpi", layers, " ")
     }
-    # The graph calls up through two headers, which are held to its own layer.
     function home(path) {
-        if (path == "src/runtime/growth.h" || path == "src/split/split.h")
-            return "src/graph"
         match(path, /^(src\/)?[^\/]*/)
         return substr(path, 1, RLENGTH)
     }

@@ -1,7 +1,7 @@
 /* The calls of host.h, cuda.h and opencl.h. */
 #include "src/device/share.h"
 #include "src/graph/context.h"
-#include "src/graph/exchange.h"
+#include "src/runtime/evaluate.h"
 
 #include <weft/array.h>
 #include <weft/cuda.h>
@@ -11,11 +11,8 @@
 static wf_context *open_on_queue(wf_backend id, int index, void *queue)
 {
     device *opened = NULL;
-    wf_context *context = NULL;
-    wf_status status = device_adopt(id, index, queue, &opened);
-    if (status == WF_OK)
-        status = context_create(opened, &context);
-    return status == WF_OK ? context : context_failed(status);
+    const wf_status status = device_adopt(id, index, queue, &opened);
+    return evaluate_open_context(status, opened);
 }
 
 static wf_status get_queue(wf_context *context, wf_backend id, void **queue)

@@ -2,7 +2,8 @@
 
 #include "src/graph/array.h"
 #include "src/graph/context.h"
-#include "src/graph/exchange.h"
+#include "src/graph/source.h"
+#include "src/runtime/read.h"
 
 #include <inttypes.h>
 #include <weft/array.h>
@@ -212,8 +213,8 @@ wf_array wf_copy_to(wf_context *context, wf_array array)
     wf_status status = share_context_of(array, &origin);
     if (status == WF_OK)
         status = context_check(context);
-    /* The source may fail on one rank alone, and a filler's failure is one that ranks share. */
-    if (status == WF_OK && context->ranks && !origin->ranks)
+    /* The source may fail on one rank alone, and ranks agree on the failure of a filler. */
+    if (status == WF_OK && context->hooks && !origin->hooks)
         return array_from_filler(context, wf_dtype_of(array), wf_shape_of(array), evaluate_and_read,
                                  &array);
     if (status == WF_OK)

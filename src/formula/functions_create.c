@@ -1,8 +1,8 @@
 /* Functions that make arrays. */
 #include "src/formula/call.h"
 #include "src/graph/array.h"
+#include "src/graph/hooks.h"
 #include "src/graph/shape.h"
-#include "src/split/split.h"
 
 #include <weft/weft.h>
 
@@ -37,7 +37,7 @@ static value create_like(call *current, wf_array fill, int dtype_parameter)
     call_check(current, wf_check(model));
     const wf_dtype dtype = call_dtype(current, dtype_parameter, wf_dtype_of(model));
     wf_context *context = wf_is_weak(model) ? call_context(current) : wf_context_of(model);
-    return value_of(split_like(wf_full(context, dtype, wf_shape_of(model), fill), model));
+    return value_of(hooks_split_like(wf_full(context, dtype, wf_shape_of(model), fill), model));
 }
 
 static value call_zeros_like(call *current)

@@ -5,8 +5,8 @@
 #include "src/formula/program.h"
 #include "src/formula/subscript.h"
 #include "src/graph/array.h"
+#include "src/graph/growth.h"
 #include "src/graph/handle.h"
-#include "src/runtime/growth.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>

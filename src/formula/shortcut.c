@@ -3,8 +3,8 @@
  * wording to the machine. */
 #include "src/formula/program.h"
 #include "src/graph/elementwise.h"
+#include "src/graph/growth.h"
 #include "src/graph/scope.h"
-#include "src/runtime/growth.h"
 
 #include <weft/lifetime.h>
 

@@ -2,13 +2,13 @@
  * on the variables, and one sweep back has each cotangent complete before it passes it on. */
 #include "src/gradient/rule.h"
 #include "src/graph/array.h"
+#include "src/graph/growth.h"
 #include "src/graph/history.h"
+#include "src/graph/hooks.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/graph/trace.h"
-#include "src/runtime/growth.h"
-#include "src/split/split.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -139,14 +139,14 @@ static wf_status pull_back(sweep *pass, size_t position)
     TRY(share_handle(pass, position, &through.result));
     /* These rules store their result. Were it replicated, every rank would hold it whole. */
     if (through.array->kind == NODE_UPDATE || through.array->kind == NODE_GATHER)
-        through.cotangent = split_like(array_temporary(through.cotangent), through.result);
+        through.cotangent = hooks_split_like(array_temporary(through.cotangent), through.result);
     for (int which = 0; which < each.operand_count; which++)
         TRY(share_handle(pass, (size_t)each.operands[which], &through.operands[which]));
     for (int which = 0; which < each.operand_count; which++) {
         adjoint *beneath = &pass->adjoints[each.operands[which]];
         if (beneath->depends)
             TRY(accumulate(beneath,
-                           split_rename_refusal(pass->caller, rule_apply(&through, which))));
+                           array_rename_refusal(pass->caller, rule_apply(&through, which))));
     }
     return WF_OK;
 }
@@ -179,7 +179,7 @@ static wf_status hand_over(const sweep *pass, wf_array *gradients)
                             ? wf_astype(found->cotangent, variable->dtype)
                             : wf_zeros(variable->context, variable->dtype, node_shape(variable));
         const wf_array model = scope_adopt_node(WF_OK, node_retain(pass->variables[at]));
-        gradients[at] = split_like(gradients[at], model);
+        gradients[at] = hooks_split_like(gradients[at], model);
         wf_release(model);
         TRY(wf_check(gradients[at]));
     }

@@ -12,6 +12,9 @@ wf_array array_error(wf_status status);
 wf_array array_rename_failure(const char *caller, wf_array result, size_t count,
                               const wf_array *inputs);
 
+/* The same, but only for WF_ERROR_SPLIT, whose message names the array of some step in between. */
+wf_array array_rename_refusal(const char *caller, wf_array result);
+
 /* Marks a weak scalar as written in a formula, so that it is a constant in the kernel and not a
  * parameter. A function of literals alone is a literal. */
 wf_array array_literal(wf_array weak);

@@ -1,9 +1,8 @@
 #include "src/graph/context.h"
 
 #include "src/graph/array.h"
-#include "src/graph/exchange.h"
 #include "src/graph/handle.h"
-#include "src/split/split.h"
+#include "src/graph/hooks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,15 +30,15 @@ wf_status context_check(const wf_context *context)
     return status == WF_OK ? WF_ERROR_ARGUMENT : status;
 }
 
-wf_status context_create(device *opened, wf_context **created)
+wf_status context_create(device *opened, context_evaluator *evaluate, wf_context **created)
 {
     wf_context *context = aligned_alloc(_Alignof(wf_context), sizeof *context);
-    if (!context) {
-        device_close(opened);
+    if (!context)
         return error_out_of_memory();
-    }
     memset(context, 0, sizeof *context);
     context->device = opened;
+    context->evaluate = evaluate;
+    context->local = context;
     context->options[WF_OPT_FUSION] = 1;
     context->options[WF_OPT_DEFAULT_FLOAT] = WF_F64;
     stripes_init(&context->graph);
@@ -49,16 +48,6 @@ wf_status context_create(device *opened, wf_context **created)
         cache_init(&context->plans[at], PLAN_CACHE_STEPS);
     *created = context;
     return WF_OK;
-}
-
-wf_context *wf_open(const char *device_wanted)
-{
-    device *opened = NULL;
-    wf_context *context = NULL;
-    wf_status status = device_open(device_wanted, &opened);
-    if (status == WF_OK)
-        status = context_create(opened, &context);
-    return status == WF_OK ? context : context_failed(status);
 }
 
 void wf_close(wf_context *context)
@@ -71,17 +60,21 @@ void wf_close(wf_context *context)
         handle_end_unless_loan(handle);
     for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);)
         handle_end(handle);
-    split_close(context);
     for (int at = 0; at < STRIPES; at++)
         cache_clear(&context->plans[at]);
-    device_close(context->device);
+    if (context->hooks) {
+        context->hooks->close(context);
+        wf_close(context->local);
+    } else {
+        device_close(context->device);
+    }
     free(context);
 }
 
 wf_status wf_sync(wf_context *context)
 {
     TRY(context_check(context));
-    return split_share_status(context, device_sync(context->device));
+    return hooks_agree(context, device_sync(context->device));
 }
 
 static wf_status check_option(const wf_context *context, wf_option option)
@@ -109,7 +102,7 @@ wf_status wf_set(wf_context *context, wf_option option, int64_t value)
     if (value < rules[option].low || value > rules[option].high)
         return error_set(WF_ERROR_ARGUMENT, "%s takes %s, not %" PRId64, rules[option].name,
                          rules[option].range, value);
-    atomic_store(&context->options[option], value);
+    atomic_store(&context->local->options[option], value);
     if (option == WF_OPT_THREADS || option == WF_OPT_MEMORY_LIMIT || option == WF_OPT_PROFILE)
         device_set(context->device, option, value);
     return WF_OK;
@@ -127,10 +120,10 @@ int64_t wf_count(wf_context *context, wf_counter counter)
     if ((unsigned)counter > WF_COUNT_COLLECTIVES)
         return error_set(-1, "%d is not a counter", (int)counter);
     if (counter >= WF_COUNT_MESSAGES)
-        return split_count(context, counter);
+        return context->hooks ? context->hooks->count(context, counter) : 0;
     if (counter != WF_COUNT_HANDLES)
         return device_count(context->device, counter);
-    int64_t handles = 0;
+    int64_t handles = context->hooks ? wf_count(context->local, counter) : 0;
     wf_array handle;
     for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);)
         handles++;

@@ -73,6 +73,18 @@ wf_array array_rename_failure(const char *caller, wf_array result, size_t count,
     return array_error(status);
 }
 
+wf_array array_rename_refusal(const char *caller, wf_array result)
+{
+    if (tag_kind_of(result) != TAG_ERROR || tag_detail(result) != WF_ERROR_SPLIT)
+        return result;
+    (void)failure_report(result);
+    const char *reason = strstr(wf_last_error(), ", and ");
+    if (!reason)
+        return result;
+    return array_error(
+        error_set(WF_ERROR_SPLIT, "%s: an operand is split between the ranks%s", caller, reason));
+}
+
 wf_array wf_fail(const char *message)
 {
     return array_error(error_set(WF_ERROR_USER, "%s", message ? message : "failed"));

@@ -113,7 +113,7 @@ static wf_status give_up(holding owned)
         atomic_fetch_sub_explicit(&owned.array->handles[owned.kind], 1, memory_order_relaxed);
     if (owned.array && owned.array->role == ROLE_VARIABLE)
         history_handle_ended(owned.array);
-    const wf_status status = owned.loan ? loan_end(owned.loan) : WF_OK;
+    const wf_status status = owned.loan ? loan_end(owned.loan, owned.array) : WF_OK;
     node_release(owned.array);
     free(owned.string);
     return status;

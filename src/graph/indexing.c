@@ -3,10 +3,10 @@
 
 #include "src/graph/array.h"
 #include "src/graph/create.h"
+#include "src/graph/hooks.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
-#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -68,7 +68,7 @@ static wf_array finish(const indexing *job, wf_status status, wf_array result)
 {
     result =
         status == WF_OK
-            ? array_rename_failure(job->caller, split_rename_refusal(job->caller, result), 0, NULL)
+            ? array_rename_failure(job->caller, array_rename_refusal(job->caller, result), 0, NULL)
             : array_error(status);
     return wf_scope_return(job->scope, result);
 }
@@ -217,7 +217,7 @@ static wf_array set_into(const indexing *job, wf_array array, wf_array values)
     const wf_array positions = create_positions_along(job->context, job->shape.rank, job->axis,
                                                       job->selected.extents[job->axis]);
     const wf_array none = wf_full(job->context, wf_dtype_of(positions), job->shape, literal(-1));
-    const wf_array last = combine_into(job, OP_MAXIMUM, split_like(none, array), positions);
+    const wf_array last = combine_into(job, OP_MAXIMUM, hooks_split_like(none, array), positions);
     return wf_where(wf_less(last, literal(0)), array, wf_take_along_axis(values, last, job->axis));
 }
 

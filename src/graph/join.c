@@ -2,10 +2,10 @@
  * every load stays in bounds, and a comparison of positions chooses between the pieces. */
 #include "src/graph/array.h"
 #include "src/graph/create.h"
+#include "src/graph/hooks.h"
 #include "src/graph/promote.h"
 #include "src/graph/shape.h"
 #include "src/graph/view.h"
-#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -123,8 +123,10 @@ static wf_status measure_operands(joint *whole, size_t count, const operand *pie
     TRY(axis_resolve(whole->caller, whole->axis, whole->shape.rank, &whole->axis));
     for (size_t at = 1; at < count; at++)
         TRY(add_piece(whole, pieces[0].array, pieces[at].array, at));
-    return split_check_join(whole->caller, count, pieces, whole->axis,
-                            whole->shape.extents[whole->axis]);
+    const context_hooks *hooks = pieces[0].array->context->hooks;
+    return hooks ? hooks->check_join(whole->caller, count, pieces, whole->axis,
+                                     whole->shape.extents[whole->axis])
+                 : WF_OK;
 }
 
 static wf_status measure(joint *whole, size_t count, const wf_array *arrays)
@@ -182,7 +184,7 @@ static wf_array join(joint *whole, size_t count, const wf_array *arrays)
         wf_release(previous);
         start += wf_extent(arrays[at], whole->axis);
     }
-    return split_rename_refusal(whole->caller, result);
+    return array_rename_refusal(whole->caller, result);
 }
 
 static wf_status check_pieces(const char *caller, size_t count, const wf_array *arrays)

@@ -55,8 +55,6 @@ static wf_status detach(node *source, const void *memory)
     wf_status status = buffer_create(context->device, node_bytes(source), &copy);
     if (status == WF_OK)
         status = buffer_upload(copy, memory);
-    else if (context->ranks) /* it must look evaluated, as it does on the other ranks */
-        (void)buffer_create(context->device, 0, &copy);
 
     stripes_lock(&context->graph, source->stripe);
     buffer *borrowed = source->data;
@@ -67,8 +65,7 @@ static wf_status detach(node *source, const void *memory)
     while (!is_unshared(borrowed))
         stripes_sleep(&context->graph, 0, is_unshared, borrowed);
     buffer_release(borrowed);
-    /* Ranks report a failure together, when the array is next needed. */
-    if (status == WF_OK || context->ranks)
+    if (status == WF_OK)
         return WF_OK;
     return error_set(WF_ERROR_MEMORY,
                      "the handle of a wrapped %s array of shape %s has ended, but the unevaluated "
@@ -77,7 +74,7 @@ static wf_status detach(node *source, const void *memory)
                      wf_last_error());
 }
 
-wf_status loan_end(loan *ending)
+wf_status loan_end(loan *ending, const node *wrapped)
 {
     node *source = ending->source;
     loan_list *list = ending->list;
@@ -88,12 +85,16 @@ wf_status loan_end(loan *ending)
     atomic_store_explicit(&list->is_used, list->first != NULL, memory_order_relaxed);
     pthread_mutex_unlock(&list->lock);
     /* Once it is unlisted, only this thread changes the source's data or loses it. */
-    const bool needed = atomic_load(&source->references) > 1 && source->lost == WF_OK &&
-                        source->data->memory == ending->memory;
+    const bool is_used =
+        atomic_load(&wrapped->references) > 1 || atomic_load(&source->references) > 1;
+    const bool needed = is_used && source->lost == WF_OK && source->data->memory == ending->memory;
     const void *memory = ending->memory;
     free(ending);
-    return needed && device_shares_host_memory(source->context->device) ? detach(source, memory)
-                                                                        : WF_OK;
+    if (!needed || !device_shares_host_memory(source->context->device))
+        return WF_OK;
+    const wf_status status = detach(source, memory);
+    /* Ranks report a loss together, when the array is next needed. */
+    return wrapped->context->hooks ? WF_OK : status;
 }
 
 static bool visit_list(loan_list *list, const void *memory, size_t bytes, bool spoil)
@@ -129,12 +130,12 @@ static bool visit_overlapping(wf_context *context, const void *memory, size_t by
 
 bool loans_overlap(wf_context *context, const void *memory, size_t bytes)
 {
-    return visit_overlapping(context, memory, bytes, false);
+    return visit_overlapping(context->local, memory, bytes, false);
 }
 
 void loans_overwritten(wf_context *context, const void *memory, size_t bytes)
 {
-    visit_overlapping(context, memory, bytes, true);
+    visit_overlapping(context->local, memory, bytes, true);
 }
 
 wf_status loan_report_loss(const node *source)

@@ -6,12 +6,12 @@
 
 typedef struct loan loan;
 
-/* The handle that holds the loan also holds `source`. */
+/* `source` is the local node of the wrapped array, which the handle that holds the loan holds. */
 wf_status loan_begin(node *source, const void *memory, loan **begun);
 
 /* On return Weft will never read the memory again. Fails if an array still needs the data and there
  * is no room for a copy; that array is then an error. */
-wf_status loan_end(loan *ending);
+wf_status loan_end(loan *ending, const node *wrapped);
 
 bool loans_overlap(wf_context *context, const void *memory, size_t bytes);
 

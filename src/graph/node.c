@@ -1,8 +1,8 @@
 #include "src/graph/node.h"
 
 #include "src/graph/history.h"
+#include "src/graph/hooks.h"
 #include "src/graph/shape.h"
-#include "src/split/split.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 static uint64_t next_serial(wf_context *context, node *const *operands)
 {
     static _Thread_local uint64_t own;
-    uint64_t *latest = context->ranks ? &context->latest_serial : &own;
+    uint64_t *latest = context->hooks ? &context->latest_serial : &own;
     for (int which = 0; which < NODE_MAX_OPERANDS && operands[which]; which++)
         if (operands[which]->serial > *latest)
             *latest = operands[which]->serial;
@@ -61,7 +61,7 @@ static void link_operands(node *fresh, node *const *operands)
                 deepest.backlog + (brought < INT32_MAX ? brought : INT32_MAX) + NODE_LEVEL_BYTES);
 }
 
-wf_status node_create(wf_context *context, const node_fields *fields, node **created)
+wf_status node_create_bare(wf_context *context, const node_fields *fields, node **created)
 {
     int64_t size;
     TRY(shape_size(fields->rank, fields->extents, &size));
@@ -92,8 +92,20 @@ wf_status node_create(wf_context *context, const node_fields *fields, node **cre
         status = buffer_create(context->device, 0, &fresh->data);
     else
         link_operands(fresh, fields->operands);
-    if (status == WF_OK && split_applies(context))
-        status = split_admit(fresh);
+    if (status == WF_OK)
+        *created = fresh;
+    else
+        node_release(fresh);
+    return status;
+}
+
+wf_status node_create(wf_context *context, const node_fields *fields, node **created)
+{
+    if (!context->hooks)
+        return node_create_bare(context, fields, created);
+    node *fresh;
+    TRY(node_create_bare(context, fields, &fresh));
+    const wf_status status = context->hooks->admit(fresh);
     if (status == WF_OK)
         *created = fresh;
     else
@@ -131,8 +143,8 @@ void node_release(node *shared)
             history_forget(dead);
         for (int which = 0; which < NODE_MAX_OPERANDS; which++)
             rest = drop_reference(dead->operands[which], rest);
-        if (dead->share)
-            rest = drop_reference(split_forget(dead->share), rest);
+        if (dead->layout)
+            dead->context->hooks->free_layout(dead->layout);
         if (dead->lost != WF_OK)
             atomic_fetch_sub(&dead->context->lost_nodes, 1);
         if (dead->data)
@@ -148,7 +160,7 @@ wf_shape node_shape(const node *of)
 
 buffer *node_data(node *of)
 {
-    if (of->share && !(of = split_local_node(of)))
+    if (!(of = hooks_local_node(of)))
         return NULL;
     stripes_lock(&of->context->graph, of->stripe);
     buffer *data = of->data ? buffer_retain(of->data) : NULL;

@@ -88,8 +88,8 @@ typedef struct node {
     uint64_t newest_data;    /* the highest serial of a buffer beneath */
     _Atomic int64_t backlog; /* bytes that the graph beneath has gained since growth.c looked */
     wf_context *context;
-    const char *remark;  /* a sentence for the reader of a plan that computes it; or NULL */
-    struct share *share; /* how it is divided between ranks; NULL in an ordinary context */
+    const char *remark;    /* a sentence for the reader of a plan that computes it; or NULL */
+    struct layout *layout; /* how it is divided between ranks; NULL in an ordinary context */
 
     /* Changed only under its own stripe. */
     struct node *operands[NODE_MAX_OPERANDS]; /* NULL past the last */
@@ -119,6 +119,9 @@ typedef struct node_fields {
 
 /* Takes its own references to the operands and the data. Refuses a shape that is too large. */
 wf_status node_create(wf_context *context, const node_fields *fields, node **created);
+
+/* The same without the context's `admit` hook, for a caller that sets the layout itself. */
+wf_status node_create_bare(wf_context *context, const node_fields *fields, node **created);
 
 /* NODE_CONSTANT if `literal`, else NODE_SCALAR. */
 wf_status node_create_filled(wf_context *context, wf_dtype dtype, int rank, const int64_t *extents,
@@ -151,7 +154,8 @@ static inline bool size_is_storable(int64_t size, int64_t footprint)
 
 wf_shape node_shape(const node *of);
 
-/* A new reference to the node's data, or NULL if it has none. With ranks, it is this one's. */
+/* A new reference to the node's data, or NULL if it has none. In a distributed context it is this
+ * rank's part. */
 buffer *node_data(node *of);
 
 #endif

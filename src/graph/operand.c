@@ -1,8 +1,8 @@
 #include "src/graph/operand.h"
 
 #include "src/graph/array.h"
+#include "src/graph/growth.h"
 #include "src/graph/handle.h"
-#include "src/runtime/growth.h"
 #include "support/float_mode.h"
 
 #include <weft/array.h>

@@ -4,7 +4,6 @@
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
-#include "src/split/split.h"
 
 #include <weft/weft.h>
 
@@ -179,7 +178,7 @@ wf_array wf_matmul(wf_array x, wf_array y)
     wf_status status = begin("matmul", x, y, &job);
     if (status == WF_OK)
         status = multiply(&job, &x);
-    return wf_scope_return(job.scope, status == WF_OK ? split_rename_refusal(job.caller, x)
+    return wf_scope_return(job.scope, status == WF_OK ? array_rename_refusal(job.caller, x)
                                                       : array_error(status));
 }
 
@@ -214,7 +213,7 @@ wf_array wf_vecdot(wf_array x, wf_array y, int axis)
         status = check_vectors(&job);
     return wf_scope_return(
         job.scope, status == WF_OK
-                       ? split_rename_refusal(job.caller, sum_of_products(job.dtype, job.arrays[0],
+                       ? array_rename_refusal(job.caller, sum_of_products(job.dtype, job.arrays[0],
                                                                           job.arrays[1], -1, NULL))
                        : array_error(status));
 }
@@ -225,6 +224,6 @@ wf_array wf_outer(wf_array x, wf_array y)
     const wf_array column = wf_reshape(x, WF_SHAPE(-1, 1));
     wf_array product = wf_mul(column, wf_reshape(y, WF_SHAPE(-1)));
     if (tag_kind_of(x) != TAG_ERROR && tag_kind_of(y) != TAG_ERROR)
-        product = array_rename_failure("outer", split_rename_refusal("outer", product), 0, NULL);
+        product = array_rename_failure("outer", array_rename_refusal("outer", product), 0, NULL);
     return wf_scope_return(scope, product);
 }

@@ -3,10 +3,10 @@
 #include "src/graph/array.h"
 #include "src/graph/composite.h"
 #include "src/graph/create.h"
+#include "src/graph/hooks.h"
 #include "src/graph/operand.h"
 #include "src/graph/promote.h"
 #include "src/graph/shape.h"
-#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -95,7 +95,7 @@ static wf_array scan(const scan_kind *kind, wf_array array, int axis, bool inclu
     wf_shape shape;
     wf_status status = measure(kind->name, array, &axis, &shape);
     if (status == WF_OK)
-        status = split_refuse_axis(kind->name, array, axis);
+        status = hooks_check_axis(kind->name, array, axis);
     if (status != WF_OK)
         return array_error(status);
     lines along = {wf_context_of(array), array, extents_product(shape.extents, 0, axis),
@@ -109,7 +109,7 @@ static wf_array scan(const scan_kind *kind, wf_array array, int axis, bool inclu
     const wf_array totals =
         scan_whole(kind, lengthen(kind, along, shape.extents[axis]), include_initial);
     return wf_scope_return(
-        scope, split_rename_refusal(kind->name, wf_astype(wf_reshape(totals, shape), dtype)));
+        scope, array_rename_refusal(kind->name, wf_astype(wf_reshape(totals, shape), dtype)));
 }
 
 wf_array wf_cumulative_sum(wf_array array, int axis, bool include_initial)

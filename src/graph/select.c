@@ -1,9 +1,9 @@
 /* Operations that read a count from the device before they can give their result a shape. */
 #include "src/graph/array.h"
 #include "src/graph/create.h"
+#include "src/graph/hooks.h"
 #include "src/graph/promote.h"
 #include "src/graph/shape.h"
-#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -29,7 +29,7 @@ typedef struct selection {
 
 static wf_status select_true(const char *caller, wf_array array, selection *found)
 {
-    TRY(split_refuse_axis(caller, array, SPLIT_ANY_AXIS));
+    TRY(hooks_check_axis(caller, array, HOOKS_ANY_AXIS));
     const wf_array truths = wf_astype(wf_reshape(array, WF_SHAPE(-1)), WF_BOOL);
     const wf_array count = wf_count_nonzero(truths, WF_ALL_AXES, false);
     TRY(WF_EVAL(truths, count));
@@ -107,7 +107,7 @@ wf_array wf_take_mask(wf_array array, wf_array mask)
     wf_shape merged;
     const wf_status status = check_mask("take_mask", array, mask, &merged);
     if (status == WF_OK)
-        array = split_rename_refusal("take_mask",
+        array = array_rename_refusal("take_mask",
                                      wf_take(wf_reshape(array, merged), wf_flatnonzero(mask), 0));
     return finish(scope, status, array);
 }

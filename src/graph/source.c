@@ -1,12 +1,13 @@
 /* Arrays over data: copied, wrapped, or already on the device. */
+#include "src/graph/source.h"
+
 #include "src/graph/array.h"
-#include "src/graph/exchange.h"
+#include "src/graph/growth.h"
+#include "src/graph/hooks.h"
 #include "src/graph/loan.h"
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
-#include "src/runtime/growth.h"
-#include "src/split/split.h"
 
 #include <stdlib.h>
 #include <weft/array.h>
@@ -33,15 +34,15 @@ static wf_status node_over(wf_context *context, buffer *data, wf_dtype dtype, co
     return node_create(context, &fields, made);
 }
 
-/* With ranks, a failure here must not leave this one's graph unlike the others'. */
+/* In a distributed context a failure still makes a node, so that every rank has the same graph. */
 static wf_status node_over_new(wf_context *context, wf_status filled, buffer *data, wf_dtype dtype,
                                const wf_shape *shape, node **made)
 {
     wf_status status = filled;
     if (filled == WF_OK)
         status = node_over(context, data, dtype, shape, made);
-    else if (split_applies(context))
-        status = split_create_failed(context, filled, dtype, shape, made);
+    else if (context->hooks)
+        status = context->hooks->create_failed(context, filled, dtype, shape, made);
     buffer_release(data);
     return status;
 }
@@ -76,8 +77,9 @@ wf_array wf_wrap(wf_context *context, wf_dtype dtype, wf_shape shape, const void
 {
     holding owned = {.context = context};
     wf_status status = node_from_host("wf_wrap", context, dtype, &shape, data, true, &owned.array);
-    if (status == WF_OK)
-        status = loan_begin(owned.array, data, &owned.loan);
+    node *source = status == WF_OK ? hooks_local_node(owned.array) : NULL;
+    if (source)
+        status = loan_begin(source, data, &owned.loan);
     if (status == WF_OK)
         return scope_adopt(owned);
     node_release(owned.array);

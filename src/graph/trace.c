@@ -2,7 +2,6 @@
 
 #include "src/graph/history.h"
 #include "src/graph/loan.h"
-#include "src/split/split.h"
 
 #include <string.h>
 
@@ -39,8 +38,7 @@ static walk_outcome enter(walker *walk, node *array)
         return WALK_MET_CLAIM;
     array->walk = walk->number;
     array->edges = 0;
-    /* Other ranks may not have lost it, so only the local graph may fail on that account. */
-    if (array->lost != WF_OK && !split_applies(array->context))
+    if (array->lost != WF_OK)
         walk->status = loan_report_loss(array);
     else if (!STACK_PUSH(walk->frames, (walk_frame){array, 0}))
         walk->status = error_out_of_memory();
@@ -269,7 +267,7 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
         status = error_out_of_memory();
     if (status == WF_OK) {
         mark_roots(captured, count, roots);
-        if (captured->is_long && !context->ranks)
+        if (captured->is_long)
             mark_held(captured);
         pin(captured);
     } else {

@@ -1,10 +1,8 @@
 #include "src/io/npy_load.h"
 
 #include "src/graph/array.h"
+#include "src/graph/hooks.h"
 #include "src/graph/shape.h"
-#include "src/split/part.h"
-#include "src/split/ranks.h"
-#include "src/split/split.h"
 #include "support/hash.h"
 #include "support/text.h"
 
@@ -21,6 +19,7 @@ typedef struct source {
     FILE *file;
     const char *memory;
     const npy_reader *reader;
+    npy_row_splitter *split; /* with a reader */
     uint64_t remaining;
     npy_header header;
 } source;
@@ -123,18 +122,18 @@ static wf_status fill(void *destination, size_t bytes, void *user)
 }
 
 /* Each rank's rows lie together in C order. In Fortran order they are a run in every column. */
-static wf_status fill_rows(void *destination, span rows, void *user)
+static wf_status fill_rows(void *destination, int64_t first, int64_t count, void *user)
 {
     source *from = user;
     const npy_header *header = &from->header;
     const int64_t rest = extents_product(header->shape.extents, 1, header->shape.rank);
     const size_t row_bytes =
         wf_dtype_size(header->dtype) * (size_t)(header->fortran_order ? 1 : rest);
-    const size_t run_bytes = (size_t)rows.count * row_bytes;
+    const size_t run_bytes = (size_t)count * row_bytes;
     const uint64_t data_bytes = from->remaining;
     for (int64_t run = 0; run < (header->fortran_order ? rest : 1); run++) {
         from->remaining =
-            data_bytes - (uint64_t)(run * header->shape.extents[0] + rows.first) * row_bytes;
+            data_bytes - (uint64_t)(run * header->shape.extents[0] + first) * row_bytes;
         TRY(fill((char *)destination + (size_t)run * run_bytes, run_bytes, from));
     }
     return WF_OK;
@@ -145,7 +144,7 @@ static wf_array read_stored(wf_context *context, source *from, wf_shape shape, i
     int64_t size = 0;
     if (from->reader && shape.rank > 0 && shape_size(shape.rank, shape.extents, &size) == WF_OK &&
         size > 0)
-        return part_from_filler(context, from->header.dtype, shape, first_axis, fill_rows, from);
+        return from->split(context, from->header.dtype, shape, first_axis, fill_rows, from);
     return array_from_filler(context, from->header.dtype, shape, fill, from);
 }
 
@@ -206,20 +205,20 @@ static wf_array conclude(wf_context *context, const char *name, wf_status status
 {
     if (status != WF_OK)
         error_format("cannot load %s: %s", name, wf_last_error());
-    if (!context || !split_applies(context))
+    if (!context || !context->hooks)
         return status == WF_OK ? array : array_error(status);
     struct {
         wf_shape shape;
         int64_t dtype;
     } layout = {{0}, 0};
-    char claim[CLAIM_BYTES] = "";
+    char claim[HOOKS_CLAIM_BYTES] = "";
     if (status == WF_OK) {
         layout.shape = wf_shape_of(array);
         layout.dtype = wf_dtype_of(array);
         snprintf(claim, sizeof claim, "loads %s %s from %s", wf_dtype_name(wf_dtype_of(array)),
                  SHAPE_TEXT(layout.shape.rank, layout.shape.extents), name);
     }
-    status = ranks_agree(context->ranks, status, hash_bytes(&layout, sizeof layout), claim);
+    status = context->hooks->agree(context, status, hash_bytes(&layout, sizeof layout), claim);
     if (status != WF_OK) {
         wf_release(array);
         return array_error(status);
@@ -227,11 +226,11 @@ static wf_array conclude(wf_context *context, const char *name, wf_status status
     return array;
 }
 
-wf_array npy_load_split(wf_context *context, const char *path, wf_status opened,
-                        const npy_reader *file)
+wf_array npy_load_rows(wf_context *context, const char *path, wf_status opened,
+                       const npy_reader *file, npy_row_splitter *split)
 {
     wf_array array = {0, 0};
-    source from = {.reader = file, .remaining = file->bytes};
+    source from = {.reader = file, .split = split, .remaining = file->bytes};
     const wf_status status = opened == WF_OK ? load(context, &from, &array) : opened;
     return conclude(context, path, status, array);
 }

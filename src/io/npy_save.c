@@ -1,6 +1,6 @@
+#include "src/graph/hooks.h"
 #include "src/io/draft.h"
 #include "src/io/npy_header.h"
-#include "src/split/split.h"
 #include "support/thread.h"
 
 #include <errno.h>
@@ -78,16 +78,16 @@ static wf_status make_room(wf_array array, contents *file)
 wf_status wf_save_npy(wf_array array, const char *path)
 {
     TRY(wf_check(array));
-    TRY(split_refuse_read("wf_save_npy", array));
+    TRY(hooks_check_read("wf_save_npy", array));
     wf_context *context = wf_context_of(array);
     contents file = {.path = path};
-    wf_status status = split_share_status(context, make_room(array, &file));
+    wf_status status = hooks_agree(context, make_room(array, &file));
     if (status == WF_OK)
         status = wf_read(array, file.data, file.data_bytes);
     if (status == WF_OK) {
         file.header_bytes = npy_header_write(wf_dtype_of(array), wf_shape_of(array), file.header);
         /* On the caller's thread, a closed pipe or a limit on file size would be a fatal signal. */
-        status = split_share_status(context, thread_call(save, &file));
+        status = hooks_agree(context, thread_call(save, &file));
     }
     free(file.data);
     return status;

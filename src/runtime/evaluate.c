@@ -4,9 +4,7 @@
 #include "src/interp/interpret.h"
 #include "src/plan/plan.h"
 #include "src/runtime/executor.h"
-#include "src/runtime/growth.h"
 #include "src/runtime/segments.h"
-#include "src/split/split.h"
 
 #include <string.h>
 
@@ -134,10 +132,8 @@ static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings
     return status;
 }
 
-wf_status evaluate_once(size_t count, const trace_root *roots)
+static wf_status evaluate(size_t count, const trace_root *roots)
 {
-    if (split_applies(roots[0].array->context))
-        return split_evaluate(count, roots);
     /* Only the driver can tell that a kernel wants more registers or threads than there are. */
     wf_status status = WF_ERROR_LIMIT;
     for (int64_t halvings = 0; status == WF_ERROR_LIMIT && halvings <= TRACE_MOST_HALVINGS;
@@ -146,11 +142,21 @@ wf_status evaluate_once(size_t count, const trace_root *roots)
     return status;
 }
 
-wf_status evaluate(size_t count, const trace_root *roots)
+wf_context *evaluate_open_context(wf_status opening, device *opened)
 {
-    const wf_status status = evaluate_once(count, roots);
-    if (status != WF_ERROR_MEMORY || roots[0].array->context->ranks)
-        return status;
-    growth_reclaim(roots[0].array->context);
-    return evaluate_once(count, roots);
+    if (opening != WF_OK)
+        return context_failed(opening);
+    wf_context *context;
+    const wf_status status = context_create(opened, evaluate, &context);
+    if (status == WF_OK)
+        return context;
+    device_close(opened);
+    return context_failed(status);
+}
+
+wf_context *wf_open(const char *device_wanted)
+{
+    device *opened = NULL;
+    const wf_status status = device_open(device_wanted, &opened);
+    return evaluate_open_context(status, opened);
 }

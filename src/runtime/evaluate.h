@@ -1,12 +1,10 @@
 #ifndef WEFT_SRC_RUNTIME_EVALUATE_H
 #define WEFT_SRC_RUNTIME_EVALUATE_H
 
-#include "src/graph/trace.h"
+#include "jit/device.h"
 
-/* Afterwards each root either has data, or was written to its destination. */
-wf_status evaluate_once(size_t count, const trace_root *roots);
-
-/* The same, but if memory runs out, reclaims what it can and tries once more. */
-wf_status evaluate(size_t count, const trace_root *roots);
+/* An ordinary context, which evaluates on that device. Takes the device, and closes it on failure.
+ * NULL on failure, which includes `opening` not being WF_OK. */
+wf_context *evaluate_open_context(wf_status opening, device *opened);
 
 #endif

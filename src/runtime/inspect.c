@@ -3,11 +3,11 @@
 
 #include "codegen/emit.h"
 #include "src/graph/dot.h"
+#include "src/graph/hooks.h"
+#include "src/graph/roots.h"
 #include "src/graph/scope.h"
 #include "src/plan/explain.h"
-#include "src/runtime/roots.h"
 #include "src/runtime/segments.h"
-#include "src/split/split.h"
 #include "support/float_mode.h"
 
 #include <weft/weft.h>
@@ -121,8 +121,9 @@ static wf_status print_trace(wf_format format, trace *captured, text *out)
 
 static wf_status print_roots(wf_format format, const root_list *roots, text *out)
 {
-    if (format != WF_AS_DOT && split_applies(roots->context))
-        return split_inspect(format, roots->arrays.count, roots->arrays.items, out);
+    if (format != WF_AS_DOT && roots->context->hooks)
+        return roots->context->hooks->inspect(format, roots->arrays.count, roots->arrays.items,
+                                              out);
     trace captured;
     wf_status status =
         trace_capture(&captured, TRACE_TO_LOOK, roots->arrays.count, roots->arrays.items);

@@ -1,10 +1,11 @@
 /* Evaluating for the caller, and handing over the results. */
-#include "src/graph/exchange.h"
+#include "src/runtime/read.h"
+
+#include "src/graph/growth.h"
+#include "src/graph/hooks.h"
 #include "src/graph/loan.h"
+#include "src/graph/roots.h"
 #include "src/graph/shape.h"
-#include "src/runtime/evaluate.h"
-#include "src/runtime/roots.h"
-#include "src/split/split.h"
 #include "support/float_mode.h"
 
 #include <weft/weft.h>
@@ -12,23 +13,14 @@
 /* A result this small is always stored, since it often stands for a whole pass over the data. */
 enum { ALWAYS_STORED_BYTES = 64 };
 
-wf_status wf_eval(size_t count, const wf_array *arrays)
-{
-    root_list roots;
-    wf_status status = roots_acquire("wf_eval", count, arrays, &roots);
-    if (status == WF_OK && roots.context)
-        status = evaluate(roots.arrays.count, roots.arrays.items);
-    roots_release(&roots);
-    return status;
-}
-
 /* For results that leave the context. `status` is the caller's so far: ranks agree on that too. */
 static wf_status evaluate_to_read(const char *caller, wf_status status, size_t count,
                                   const trace_root *roots)
 {
-    if (split_applies(roots[0].array->context))
-        return split_evaluate_to_read(caller, status, count, roots);
-    return status == WF_OK ? evaluate(count, roots) : status;
+    const context_hooks *hooks = roots[0].array->context->hooks;
+    if (hooks)
+        return hooks->evaluate_to_read(caller, status, count, roots);
+    return status == WF_OK ? growth_evaluate(count, roots) : status;
 }
 
 static wf_status check_destinations(const root_list *roots, void *const *destinations,
@@ -89,7 +81,7 @@ static wf_status deliver(const root_list *roots, void *const *destinations)
         node *array = roots->operands.items[at].array;
         buffer *data = array ? node_data(array) : NULL;
         if (data && data->borrowed)
-            lender = array->context;
+            lender = array->context->local;
         if (data && data->borrowed &&
             (count > 1 ||
              memory_overlaps(data->memory, data->bytes, destinations[at], data->bytes)))
@@ -201,7 +193,7 @@ wf_status array_evaluated_buffer(const char *caller, wf_array array, buffer **re
     buffer *data = status == WF_OK ? node_data(root.array) : NULL;
     if (status == WF_OK)
         status = make_private(&data);
-    stripes_wake(&root.array->context->graph);
+    stripes_wake(&root.array->context->local->graph);
     node_release(root.array);
     if (status == WF_OK)
         *retained = data;
@@ -219,7 +211,7 @@ wf_status array_evaluate_into(wf_array array, buffer *destination)
     if (data && data->bytes > 0)
         status = buffer_copy(destination, data);
     buffer_release(data);
-    stripes_wake(&root.array->context->graph);
+    stripes_wake(&root.array->context->local->graph);
     node_release(root.array);
     return status;
 }

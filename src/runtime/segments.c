@@ -26,11 +26,10 @@ static uint16_t flags_of(const segmenter *state, int32_t item)
     return trace_record(state->whole, (size_t)item, NULL).flags;
 }
 
-/* With ranks, a node is the only place for a value. */
 static bool is_scratch(const segmenter *state, int32_t item)
 {
     return state->survives[item] && state->line.time[item] != NO_TIME &&
-           !(flags_of(state, item) & (RECORD_ROOT | RECORD_KEPT)) && !state->whole->context->ranks;
+           !(flags_of(state, item) & (RECORD_ROOT | RECORD_KEPT));
 }
 
 static bool is_deep_scratch(const segmenter *state, int32_t item)
@@ -57,14 +56,11 @@ static bool is_cut_worth_keeping(const segmenter *state)
     return count <= 1 || crossing > results;
 }
 
-static bool is_computed_already(const segmenter *state, int32_t item, const record *described)
+/* An item with no time is computed afresh by each segment, unless one has given its node data. */
+static bool is_computed_already(const segmenter *state, int32_t item)
 {
     const int32_t time = state->line.time[item];
-    if (time != NO_TIME)
-        return time < state->start;
-    /* Ranks store whatever they send, even if it has no time. */
-    return state->whole->context->ranks && described->operand_count > 0 &&
-           atomic_load(&state->whole->items.items[item].array->depth) == 0;
+    return time == NO_TIME ? state->whole->items.items[item].node_has_data : time < state->start;
 }
 
 static record describe_input(const segmenter *state, int32_t item, const record *described)
@@ -110,7 +106,7 @@ static bool add_item(segmenter *state, int32_t item)
         return true;
     const int64_t *words;
     record made = trace_record(state->whole, (size_t)item, &words);
-    if (made.kind == NODE_BUFFER || is_computed_already(state, item, &made))
+    if (made.kind == NODE_BUFFER || is_computed_already(state, item))
         made = describe_input(state, item, &made);
     else
         made.flags = flags_in_segment(state, item, made.flags);
@@ -191,7 +187,7 @@ static void pass_on_results(segmenter *state)
         const trace_item *own = &state->segment.items.items[at];
         trace_item *shared = &state->whole->items.items[own->origin];
         if (own->data && shared->array && !shared->data &&
-            state->line.time[own->origin] != NO_TIME) {
+            (own->node_has_data || state->line.time[own->origin] != NO_TIME)) {
             shared->data = buffer_retain(own->data);
             shared->node_has_data = own->node_has_data;
         }

@@ -56,7 +56,7 @@ static size_t measure(const schedule *plan, int32_t stage, uint64_t *subject)
     for (partial each = before_first(plan, stage); advance(&each); bytes = each.end) {
         const node *array = each.source->array;
         const int64_t facts[] = {(int64_t)*subject, share_combiner(array), array->dtype,
-                                 array->size, array->share->work.extent};
+                                 array->size, array->layout->work.extent};
         *subject = hash_bytes(facts, sizeof facts);
     }
     return bytes;
@@ -157,7 +157,7 @@ wf_status collective_run(schedule *plan, int32_t stage)
     const wf_status status = ranks_combine(plan->team, &job);
     for (partial each = start; status == WF_OK && advance(&each);) {
         const node *array = each.source->array;
-        replace(each.source, wf_from_host(array->context, array->dtype, node_shape(array),
+        replace(each.source, wf_from_host(plan->team->local, array->dtype, node_shape(array),
                                           (char *)job.own + each.offset));
     }
     free(blocks);
@@ -176,7 +176,7 @@ void collective_explain(schedule *plan, int32_t stage, const char *prefix, text 
         const node *array = each.source->array;
         text_print(out, "%s  %s: %s %s\n", prefix, reduction_name(share_combiner(array)),
                    wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
-        replace(each.source, local_placeholder(array->context, array->dtype, node_shape(array)));
+        replace(each.source, local_placeholder(plan->team, array->dtype, node_shape(array)));
     }
     text_append(out, "\n");
 }

@@ -48,7 +48,7 @@ static const size_t *measure(const halos *stage, int way)
 static void copy_rows(const node *array, span rows, char *to, span to_rows, const char *from,
                       span from_rows)
 {
-    const int axis = array->share->work.axis;
+    const int axis = array->layout->work.axis;
     const int64_t row_bytes = need_row_size(array, axis) * dtype_bytes(array->dtype);
     const int64_t runs = extents_product(array->extents, 0, axis);
     for (int64_t run = 0; run < runs; run++)
@@ -66,7 +66,7 @@ static wf_status pack(const halos *stage, const transfer *each, char *destinatio
         const wf_scope scope = wf_scope_begin();
         const span rows = {each->rows.first - own.first, each->rows.count};
         const wf_status status =
-            wf_read(local_slice(source->local, source->array->share->work.axis, rows), destination,
+            wf_read(local_slice(source->local, source->array->layout->work.axis, rows), destination,
                     bytes_of(stage, each));
         wf_scope_end(scope);
         return status;
@@ -136,7 +136,7 @@ void halos_explain(halos *stage, const char *prefix, text *out)
                        each->is_incoming ? "receive" : "send", own[1] - own[0],
                        each->is_incoming ? "from" : "to", each->peer);
         text_print(out, "%s  rows %" PRId64 ":%" PRId64 " along axis %d of %s %s\n", prefix,
-                   each->rows.first, each->rows.first + each->rows.count, array->share->work.axis,
+                   each->rows.first, each->rows.first + each->rows.count, array->layout->work.axis,
                    wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
     }
     if (stage->count > 0)
@@ -158,7 +158,7 @@ static wf_status unpack(void *destination, size_t bytes, void *user)
     const node *array = run->wanted->array;
     for (span rest = run->rows, rows; rest.count > 0;) {
         const int64_t done = run->rows.count - rest.count;
-        const int owner = division_take(&array->share->work, &rest, &rows);
+        const int owner = division_take(&array->layout->work, &rest, &rows);
         const transfer *each = stage->transfers;
         while (!each->is_incoming || each->peer != owner ||
                each->window != run->wanted->operands[0] ||
@@ -175,16 +175,16 @@ static wf_array take_remote(remote_run *run)
     const node *array = run->wanted->array;
     const wf_shape shape = local_shape(array, run->rows.count);
     if (run->stage->is_shown)
-        return local_placeholder(array->context, array->dtype, shape);
+        return local_placeholder(run->stage->plan->team, array->dtype, shape);
     if (tag_kind_of(run->stage->failure) == TAG_ERROR)
         return run->stage->failure;
-    return array_from_filler(array->context, array->dtype, shape, unpack, run);
+    return array_from_filler(array->context->local, array->dtype, shape, unpack, run);
 }
 
 /* Takes from the front of `rest` either this rank's own rows, or all up to those. */
 static wf_array take_run(const halos *stage, const window *wanted, span *rest)
 {
-    const division *rows = &wanted->array->share->work;
+    const division *rows = &wanted->array->layout->work;
     const window *source = &stage->plan->windows.items[wanted->operands[0]];
     const span own = schedule_rows(stage->plan, source);
     const int64_t first = rest->first % rows->extent;
@@ -204,10 +204,10 @@ wf_array halos_assemble(const halos *stage, const window *wanted)
     const node *array = wanted->array;
     span rest = schedule_rows(stage->plan, wanted);
     if (rest.count == 0)
-        return wf_zeros(array->context, array->dtype, local_shape(array, 0));
+        return wf_zeros(array->context->local, array->dtype, local_shape(array, 0));
     wf_array joined = take_run(stage, wanted, &rest);
     while (rest.count > 0)
-        joined = WF_CONCAT(array->share->work.axis, joined, take_run(stage, wanted, &rest));
+        joined = WF_CONCAT(array->layout->work.axis, joined, take_run(stage, wanted, &rest));
     return joined;
 }
 

@@ -2,44 +2,30 @@
  * redistribution is refused here, as it is built, and so alike on every rank.
  *
  * An operand that is split along an axis of extent 1 is a single row, which any rank may fetch. */
-#include "src/graph/array.h"
 #include "src/graph/call_node.h"
-#include "src/graph/operand.h"
 #include "src/graph/shape.h"
-#include "src/split/ranks.h"
 #include "src/split/share.h"
-#include "src/split/split.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A shift by this many rows counts as a halo, however small the array. */
 enum { HALO_ROWS = 16 };
 
-_Thread_local bool split_works_locally;
-
 wf_status share_attach(node *fresh, division work)
 {
-    fresh->share = malloc(sizeof *fresh->share);
-    if (!fresh->share) {
+    fresh->layout = malloc(sizeof *fresh->layout);
+    if (!fresh->layout) {
         division_release(&work);
         return error_out_of_memory();
     }
-    *fresh->share = (share){.work = work};
+    *fresh->layout = (share){.work = work};
     return WF_OK;
 }
 
-node *split_forget(share *ended)
+void share_free(share *ended)
 {
-    node *local = ended->local;
     division_release(&ended->work);
     free(ended);
-    return local;
-}
-
-node *split_local_node(const node *array)
-{
-    return array->share->local;
 }
 
 static wf_status refuse(const char *caller, const node *source, const char *problem)
@@ -48,7 +34,7 @@ static wf_status refuse(const char *caller, const node *source, const char *prob
                      "%s: a %s array of shape %s is split between the ranks along axis %d, and %s "
                      "would redistribute it; call wf_mpi_gather on it first",
                      caller, wf_dtype_name(source->dtype),
-                     SHAPE_TEXT(source->rank, source->extents), source->share->work.axis, problem);
+                     SHAPE_TEXT(source->rank, source->extents), source->layout->work.axis, problem);
 }
 
 /* Divides the `extent` rows that start at `offset` of a source, and go on by `step`, so that few
@@ -209,10 +195,8 @@ static bool combines(const node *array, int loop)
                                          : loop == array->rank;
 }
 
-wf_status split_admit(node *fresh)
+wf_status share_admit(node *fresh)
 {
-    if (fresh->kind == NODE_BUFFER)
-        return WF_OK;
     division work = {0};
     if (fresh->kind == NODE_UPDATE)
         TRY(divide_update(fresh, &work));
@@ -224,25 +208,20 @@ wf_status split_admit(node *fresh)
         TRY((fresh->kind == NODE_VIEW ? divide_view : divide_reshape)(fresh, &work));
     const bool is_partial = work.origin && combines(fresh, work.axis);
     TRY(share_attach(fresh, work));
-    fresh->share->combines = is_partial;
+    fresh->layout->combines = is_partial;
     return WF_OK;
 }
 
-wf_status split_refuse_axis(const char *caller, wf_array array, int axis)
+wf_status share_check_axis(const char *caller, const node *array, int axis)
 {
-    operand found;
-    if (operand_acquire(caller, array, &found) != WF_OK || !found.array)
-        return WF_OK;
-    const division *rows = share_division(found.array);
-    const wf_status status = rows && (axis == SPLIT_ANY_AXIS || axis == rows->axis)
-                                 ? refuse(caller, found.array, "running along the split axis")
-                                 : WF_OK;
-    node_release(found.array);
-    return status;
+    const division *rows = share_division(array);
+    return rows && (axis == HOOKS_ANY_AXIS || axis == rows->axis)
+               ? refuse(caller, array, "running along the split axis")
+               : WF_OK;
 }
 
 /* One piece may be long. The others must be no more than its halo. */
-wf_status split_check_join(const char *caller, size_t count, const operand *pieces, int axis,
+wf_status share_check_join(const char *caller, size_t count, const operand *pieces, int axis,
                            int64_t extent)
 {
     const node *longest = NULL;
@@ -260,15 +239,12 @@ wf_status split_check_join(const char *caller, size_t count, const operand *piec
                : WF_OK;
 }
 
-wf_array split_rename_refusal(const char *caller, wf_array result)
+wf_status share_check_read(const char *caller, const node *array)
 {
-    if (tag_kind_of(result) != TAG_ERROR || tag_detail(result) != WF_ERROR_SPLIT)
-        return result;
-    (void)failure_report(result);
-    /* The shape is left out, since it is that of some step in between. */
-    const char *reason = strstr(wf_last_error(), ", and ");
-    if (!reason)
-        return result;
-    return array_error(
-        error_set(WF_ERROR_SPLIT, "%s: an operand is split between the ranks%s", caller, reason));
+    if (!share_division(array))
+        return WF_OK;
+    return error_set(WF_ERROR_SPLIT,
+                     "%s: a %s array of shape %s is split between the ranks; call wf_mpi_gather "
+                     "for all of it, wf_mpi_read_local for this rank's rows, or wf_mpi_save_npy",
+                     caller, wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
 }

@@ -23,14 +23,6 @@ typedef struct copy {
     size_t operand_count;
 } copy;
 
-wf_array local_stored(node *array)
-{
-    const share *own = array->share;
-    if (own && !own->local)
-        return own->failure;
-    return scope_adopt_node(WF_OK, node_retain(own ? own->local : array));
-}
-
 wf_array local_slice(wf_array array, int axis, span rows)
 {
     view made;
@@ -43,21 +35,21 @@ wf_array local_slice(wf_array array, int axis, span rows)
     return view_finish(&made, status);
 }
 
-wf_array local_placeholder(wf_context *context, wf_dtype dtype, wf_shape shape)
+wf_array local_placeholder(const ranks *team, wf_dtype dtype, wf_shape shape)
 {
     const node_fields fields = {.kind = NODE_BUFFER,
                                 .dtype = dtype,
                                 .rank = (int)shape.rank,
                                 .extents = shape.extents,
-                                .data = context->ranks->marker};
-    return scope_create_node(context, &fields);
+                                .data = team->empty};
+    return scope_create_node(team->local, &fields);
 }
 
 wf_shape local_shape(const node *array, int64_t count)
 {
     wf_shape shape = node_shape(array);
     if (share_division(array))
-        shape.extents[array->share->work.axis] = count;
+        shape.extents[array->layout->work.axis] = count;
     return shape;
 }
 
@@ -89,14 +81,14 @@ static wf_array finish(const copy *made)
         .operands = {operands[0].array, operands[1].array, operands[2].array},
         .attribute_count = made->array->attribute_count,
         .attributes = made->attributes};
-    const wf_array result = scope_create_node(made->array->context, &fields);
+    const wf_array result = scope_create_node(made->array->context->local, &fields);
     operands_release(made->operand_count, operands);
     return result;
 }
 
 static wf_array filled(const copy *made, scalar value)
 {
-    return wf_full(made->array->context, made->dtype, made->shape,
+    return wf_full(made->array->context->local, made->dtype, made->shape,
                    number_make(made->dtype, TAG_LITERAL, value));
 }
 
@@ -124,7 +116,7 @@ static wf_array finish_reshape(copy *made)
 {
     const node *source = made->array->operands[0];
     const need given = made->needs[0];
-    const int64_t own_size = need_row_size(made->array, made->array->share->work.axis);
+    const int64_t own_size = need_row_size(made->array, made->array->layout->work.axis);
     const int64_t source_size = need_row_size(source, given.axis);
     const span wanted = {made->rows.first * own_size - given.rows.first * source_size,
                          made->rows.count * own_size};
@@ -136,7 +128,7 @@ static wf_array finish_reshape(copy *made)
 
 static wf_array finish_update(copy *made)
 {
-    const int axis = made->array->share->work.axis;
+    const int axis = made->array->layout->work.axis;
     const span written = made->needs[1].rows;
     view_axis rule = view_axis_at(made->attributes, axis);
     rule.offset += (rule.axis < 0 ? 0 : rule.step * written.first) - made->rows.first;
@@ -174,7 +166,7 @@ static wf_array finish_partial(copy *made, int rank)
     if (made->rows.count == 0)
         return scatters ? made->operands[0] : identity(made);
     if (made->array->kind == NODE_REDUCE)
-        made->attributes[made->array->share->work.axis] = made->rows.count;
+        made->attributes[made->array->layout->work.axis] = made->rows.count;
     return finish(made);
 }
 
@@ -210,13 +202,13 @@ wf_array local_compute(const schedule *plan, const window *wanted, bool extreme)
         made.operand_count = 1;
     }
     take_operands(plan, wanted, &made);
-    if (array->share->combines)
+    if (array->layout->combines)
         return finish_partial(&made, plan->team->link.rank);
     if (rows.count == 0)
         return filled(&made, (scalar){0});
     if (array->kind == NODE_VIEW && share_division(array->operands[0]))
         return finish_view(&made);
-    if (array->kind == NODE_RESHAPE && share_division(array) && !array->share->is_placed)
+    if (array->kind == NODE_RESHAPE && share_division(array) && !array->layout->is_placed)
         return finish_reshape(&made);
     if (share_scatters_locally(array))
         return finish_scatter(&made);

@@ -1,12 +1,9 @@
 /* Building this rank's local graph. Each function gives a temporary, and a failure flows on as an
- * error array. They are called while split_works_locally. */
+ * error array. */
 #ifndef WEFT_SRC_SPLIT_LOCAL_H
 #define WEFT_SRC_SPLIT_LOCAL_H
 
 #include "src/split/schedule.h"
-
-/* What an evaluated global node holds. */
-wf_array local_stored(node *array);
 
 /* A WINDOW_COMPUTED, from its operands' local arrays. For a node that combines it is this rank's
  * partial result, and `extreme` asks for the values that go with partial positions. */
@@ -16,7 +13,7 @@ wf_array local_compute(const schedule *plan, const window *wanted, bool extreme)
 wf_array local_slice(wf_array array, int axis, span rows);
 
 /* Looks like data to a plan that is only shown. */
-wf_array local_placeholder(wf_context *context, wf_dtype dtype, wf_shape shape);
+wf_array local_placeholder(const ranks *team, wf_dtype dtype, wf_shape shape);
 
 /* The shape of `count` rows of a split node. */
 wf_shape local_shape(const node *array, int64_t count);

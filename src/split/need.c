@@ -22,7 +22,7 @@ static int call_operand_axis(const node *array, int which, int loop)
 
 int need_axis(const node *array, int which, int loop)
 {
-    const node *operand = array->operands[which];
+    const node *source = array->operands[which];
     const bool is_indexed = which == 0 &&
                             (array->kind == NODE_GATHER || array->kind == NODE_SCATTER) &&
                             loop == node_attributes(array)[0];
@@ -30,9 +30,9 @@ int need_axis(const node *array, int which, int loop)
     if (array->kind == NODE_CALL)
         axis = call_operand_axis(array, which, loop);
     else if (loop < array->rank && !is_indexed)
-        axis = loop + operand->rank - array->rank;
+        axis = loop + source->rank - array->rank;
     /* An operand that broadcasts along the loop does not move with it. */
-    return axis >= 0 && (loop == array->rank || operand->extents[axis] == loop_extent(array, loop))
+    return axis >= 0 && (loop == array->rank || source->extents[axis] == loop_extent(array, loop))
                ? axis
                : NO_AXIS;
 }
@@ -40,7 +40,7 @@ int need_axis(const node *array, int which, int loop)
 static bool is_rotation(const node *view)
 {
     const view_axis rule = need_rule(view);
-    return view->share->work.extent == view->operands[0]->share->work.extent && rule.step == 1 &&
+    return view->layout->work.extent == view->operands[0]->layout->work.extent && rule.step == 1 &&
            (rule.offset == 0 || rule.mode == VIEW_WRAP);
 }
 
@@ -49,7 +49,7 @@ static span viewed_rows(const node *view, span rows)
     const view_axis rule = need_rule(view);
     if (!share_division(view))
         return (span){rule.offset, 1};
-    const int64_t extent = view->operands[0]->share->work.extent;
+    const int64_t extent = view->operands[0]->layout->work.extent;
     const int64_t first = rule.offset + rule.step * rows.first;
     const int64_t last = first + rule.step * (rows.count - 1);
     if (rule.mode == VIEW_WRAP || is_rotation(view))
@@ -63,8 +63,8 @@ static span viewed_rows(const node *view, span rows)
 static span reshaped_rows(const node *reshape, span rows)
 {
     const node *source = reshape->operands[0];
-    const int64_t own_size = need_row_size(reshape, reshape->share->work.axis);
-    const int64_t source_size = need_row_size(source, source->share->work.axis);
+    const int64_t own_size = need_row_size(reshape, reshape->layout->work.axis);
+    const int64_t source_size = need_row_size(source, source->layout->work.axis);
     const int64_t first = rows.first * own_size / source_size;
     return (span){first, ((rows.first + rows.count) * own_size - 1) / source_size + 1 - first};
 }
@@ -72,7 +72,7 @@ static span reshaped_rows(const node *reshape, span rows)
 /* The values that land in these rows. */
 static need written_rows(const node *update, span rows)
 {
-    const view_axis rule = view_axis_at(node_attributes(update), update->share->work.axis);
+    const view_axis rule = view_axis_at(node_attributes(update), update->layout->work.axis);
     if (rule.axis < 0)
         return (need){.axis = NO_AXIS};
     const int64_t extent = update->operands[1]->extents[rule.axis];
@@ -83,7 +83,7 @@ static need written_rows(const node *update, span rows)
 
 need need_find(const node *array, int which, span rows)
 {
-    const share *own = array->share;
+    const share *own = array->layout;
     const division *source = share_division(array->operands[which]);
     if (array->kind == NODE_VIEW && source)
         return (need){source->axis, viewed_rows(array, rows)};
@@ -102,7 +102,7 @@ bool need_can_wrap(const node *array)
 {
     if (array->kind == NODE_VIEW)
         return is_rotation(array);
-    if (array->kind == NODE_RESHAPE && !array->share->is_placed)
-        return array->share->work.extent == array->operands[0]->share->work.extent;
+    if (array->kind == NODE_RESHAPE && !array->layout->is_placed)
+        return array->layout->work.extent == array->operands[0]->layout->work.extent;
     return array->kind != NODE_UPDATE;
 }

@@ -1,16 +1,15 @@
 #include "src/split/part.h"
 
 #include "src/graph/array.h"
+#include "src/graph/growth.h"
 #include "src/graph/loan.h"
 #include "src/graph/operand.h"
 #include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
-#include "src/runtime/evaluate.h"
-#include "src/runtime/growth.h"
-#include "src/split/ranks.h"
+#include "src/split/evaluate.h"
+#include "src/split/proxy.h"
 #include "src/split/share.h"
-#include "src/split/split.h"
 #include "support/hash.h"
 
 #include <stdio.h>
@@ -22,9 +21,7 @@ static wf_status create_divided(wf_context *context, const node_fields *fields, 
                                 node **created)
 {
     node *fresh = NULL;
-    split_works_locally = true;
-    wf_status status = node_create(context, fields, &fresh);
-    split_works_locally = false;
+    wf_status status = node_create_bare(context, fields, &fresh);
     if (status == WF_OK)
         status = share_attach(fresh, work);
     else
@@ -44,19 +41,30 @@ static wf_status create_stored(wf_context *context, wf_dtype dtype, const wf_sha
                                 .dtype = dtype,
                                 .rank = (int)shape->rank,
                                 .extents = shape->extents,
-                                .data = context->ranks->marker};
+                                .data = proxy_create(ranks_of(context), local)};
     const wf_status status = create_divided(context, &fields, work, created);
-    if (status == WF_OK) {
-        share *own = (*created)->share;
-        own->failure = local;
-        ranks_defer(context->ranks, operand_node("split", local, &own->local));
-    }
+    buffer_release(fields.data);
     wf_release(local);
     return status;
 }
 
-wf_status split_create_failed(wf_context *context, wf_status status, wf_dtype dtype,
-                              const wf_shape *shape, node **created)
+wf_status part_admit_data(node *fresh)
+{
+    TRY(share_attach(fresh, (division){0}));
+    const node_fields same = {.kind = NODE_BUFFER,
+                              .dtype = fresh->dtype,
+                              .rank = fresh->rank,
+                              .extents = fresh->extents,
+                              .data = fresh->data};
+    const wf_array local = scope_create_node(fresh->context->local, &same);
+    buffer_release(fresh->data);
+    fresh->data = proxy_create(ranks_of(fresh->context), local);
+    wf_release(local);
+    return WF_OK;
+}
+
+wf_status part_create_failed(wf_context *context, wf_status status, wf_dtype dtype,
+                             const wf_shape *shape, node **created)
 {
     return create_stored(context, dtype, shape, (division){0}, array_error(status), created);
 }
@@ -96,7 +104,7 @@ static wf_status place(node *source, division work, node **placed)
                               .extents = source->extents,
                               .operands = {source}};
     TRY(create_divided(source->context, &same, work, placed));
-    (*placed)->share->is_placed = true;
+    (*placed)->layout->is_placed = true;
     return WF_OK;
 }
 
@@ -118,7 +126,8 @@ static wf_status split_evenly(node *source, node **placed)
         return error_set(WF_ERROR_SHAPE, "wf_mpi_split: the array has no axes");
     TRY(check_first_axis("wf_mpi_split", source));
     if (source->size > 0)
-        TRY(division_create_even(source->context->ranks->link.count, 0, source->extents[0], &work));
+        TRY(division_create_even(ranks_of(source->context)->link.count, 0, source->extents[0],
+                                 &work));
     return place(source, work, placed);
 }
 
@@ -149,23 +158,13 @@ wf_array part_gather(wf_array array)
     return place_array("wf_mpi_gather", array, replicate);
 }
 
-wf_array split_like(wf_array array, wf_array model)
+wf_status part_split_like(node *array, const node *model, node **placed)
 {
-    operand pair[2];
-    wf_context *unused;
-    wf_status status =
-        operands_acquire("split", 2, (const wf_array[]){array, model}, pair, &unused);
-    if (status != WF_OK)
-        return array_error(status);
-    const division *rows = pair[1].array ? share_division(pair[1].array) : NULL;
-    if (rows && !share_division(pair[0].array)) {
-        node *placed = NULL;
-        status = place(pair[0].array, division_copy(rows), &placed);
-        wf_release(array);
-        array = scope_adopt_node(status, placed);
-    }
-    operands_release(2, pair);
-    return array;
+    const division *rows = share_division(model);
+    if (rows && !share_division(array))
+        return place(array, division_copy(rows), placed);
+    *placed = node_retain(array);
+    return WF_OK;
 }
 
 bool part_is_split(wf_array array)
@@ -173,13 +172,13 @@ bool part_is_split(wf_array array)
     node *source;
     if (operand_node("wf_mpi_is_split", array, &source) != WF_OK)
         return false;
-    const bool is_split = share_division(source) != NULL;
+    const bool is_split = source->layout && share_division(source) != NULL;
     node_release(source);
     return is_split;
 }
 
 typedef struct filling {
-    part_filler *fill;
+    npy_row_filler *fill;
     span rows;
     void *user;
 } filling;
@@ -187,13 +186,13 @@ typedef struct filling {
 static wf_status fill_rows(void *destination, size_t bytes, void *user)
 {
     const filling *job = user;
-    return bytes > 0 ? job->fill(destination, job->rows, job->user) : WF_OK;
+    return bytes > 0 ? job->fill(destination, job->rows.first, job->rows.count, job->user) : WF_OK;
 }
 
 wf_array part_from_filler(wf_context *context, wf_dtype dtype, wf_shape shape, int axis,
-                          part_filler *fill, void *user)
+                          npy_row_filler *fill, void *user)
 {
-    const transport *link = &context->ranks->link;
+    const transport *link = &ranks_of(context)->link;
     division work;
     node *made = NULL;
     wf_status status = division_create_even(link->count, axis, shape.extents[axis], &work);
@@ -202,9 +201,7 @@ wf_array part_from_filler(wf_context *context, wf_dtype dtype, wf_shape shape, i
     filling job = {fill, division_rows(&work, link->rank), user};
     wf_shape own = shape;
     own.extents[axis] = job.rows.count;
-    split_works_locally = true;
-    const wf_array local = array_from_filler(context, dtype, own, fill_rows, &job);
-    split_works_locally = false;
+    const wf_array local = array_from_filler(context->local, dtype, own, fill_rows, &job);
     status = create_stored(context, dtype, &shape, work, local, &made);
     return scope_adopt_node(status, made);
 }
@@ -221,7 +218,7 @@ static wf_status collect_division(ranks *team, wf_dtype dtype, wf_shape shape, d
     const int count = team->link.count;
     const size_t words = (size_t)count + 1;
     int64_t *blocks = calloc(2 * words, sizeof *blocks);
-    char claim[CLAIM_BYTES] = "";
+    char claim[HOOKS_CLAIM_BYTES] = "";
     combination job = {
         .bytes = words * sizeof *blocks, .combine = add_counts, .user = &count, .claim = claim};
     ranks_defer(team, blocks ? division_create(count, 0, 0, work) : error_out_of_memory());
@@ -250,17 +247,15 @@ wf_array part_from_local(wf_context *context, wf_dtype dtype, wf_shape shape, co
     wf_status status = ranks_check("wf_mpi_from_local", context);
     if (status != WF_OK)
         return array_error(status);
-    split_works_locally = true;
     const wf_array local =
         shape.rank == 0
             ? array_error(error_set(WF_ERROR_SHAPE, "wf_mpi_from_local: the shape has no axes"))
-            : wf_from_host(context, dtype, shape, data);
-    split_works_locally = false;
-    ranks_defer(context->ranks, wf_check(local));
+            : wf_from_host(context->local, dtype, shape, data);
+    ranks_defer(ranks_of(context), wf_check(local));
 
     division work = {0};
     int64_t size = 0;
-    status = collect_division(context->ranks, dtype, shape, &work);
+    status = collect_division(ranks_of(context), dtype, shape, &work);
     shape.extents[0] = work.extent;
     if (status == WF_OK)
         status = shape_size(shape.rank, shape.extents, &size);
@@ -280,7 +275,7 @@ static wf_status find_rows(const char *caller, const node *array, span *rows)
         return error_set(WF_ERROR_SHAPE, "%s: the array has no axes", caller);
     TRY(check_first_axis(caller, array));
     *rows = share_division(array)
-                ? division_rows(share_division(array), array->context->ranks->link.rank)
+                ? division_rows(share_division(array), ranks_of(array->context)->link.rank)
                 : (span){0, array->extents[0]};
     return WF_OK;
 }
@@ -301,13 +296,9 @@ wf_status part_find_rows(const char *caller, wf_array array, int64_t *first, int
 
 wf_status part_secure(node *array)
 {
-    const share *own = array->share;
-    if (own && !own->local)
-        return failure_report(own->failure);
-    split_works_locally = true;
-    const wf_status status = evaluate(1, &(trace_root){.array = own ? own->local : array});
-    split_works_locally = false;
-    return status;
+    node *local = proxy_node(array->data);
+    return local ? growth_evaluate(1, &(trace_root){.array = local})
+                 : failure_report(proxy_array(array->data));
 }
 
 /* A GPU's rows pass through the host. */
@@ -319,7 +310,7 @@ static wf_status show_rows(node *array, wf_status (*visit)(const local_rows *, v
     local_rows own = {data->memory, data->bytes, 0};
     if (rows)
         own.bytes_before = node_bytes(array) / (size_t)rows->extent *
-                           (size_t)division_start(rows, array->context->ranks->link.rank);
+                           (size_t)division_start(rows, ranks_of(array->context)->link.rank);
     void *staging = NULL;
     wf_status status = WF_OK;
     if (!device_shares_host_memory(data->owner)) {
@@ -342,8 +333,8 @@ wf_status part_visit_rows(const char *caller, wf_array array,
     if (status == WF_OK)
         status = split_evaluate(1, &root);
     if (status == WF_OK)
-        status = split_agree(root.array->context, show_rows(root.array, visit, user),
-                             node_bytes(root.array));
+        status = ranks_agree(ranks_of(root.array->context), show_rows(root.array, visit, user),
+                             node_bytes(root.array), NULL);
     node_release(root.array);
     return status;
 }

@@ -2,37 +2,34 @@
 
 #include "src/graph/array.h"
 #include "src/graph/tag.h"
-#include "src/split/split.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-wf_status ranks_attach(wf_context *context, const transport *link)
+wf_status ranks_create(wf_context *local, const transport *link, ranks **created)
 {
     ranks *team = calloc(1, sizeof *team);
     void *drain = malloc(PARCEL_MOST_BYTES);
-    const wf_status status =
-        team && drain ? buffer_create(context->device, 0, &team->marker) : error_out_of_memory();
+    const wf_status status = team && drain
+                                 ? buffer_borrow(local->device, NULL, 0, NULL, NULL, &team->empty)
+                                 : error_out_of_memory();
     if (status != WF_OK) {
         free(team);
         free(drain);
         return status;
     }
     team->link = *link;
+    team->local = local;
     team->drain = drain;
-    context->ranks = team;
+    *created = team;
     return WF_OK;
 }
 
-void split_close(wf_context *context)
+void ranks_free(ranks *team)
 {
-    ranks *team = context->ranks;
-    if (!team)
-        return;
-    team->link.close(team->link.state);
-    buffer_release(team->marker);
+    buffer_release(team->empty);
     free(team->drain);
     free(team);
 }
@@ -40,19 +37,9 @@ void split_close(wf_context *context)
 wf_status ranks_check(const char *caller, const wf_context *context)
 {
     TRY(context_check(context));
-    return context->ranks
+    return context->hooks
                ? WF_OK
                : error_set(WF_ERROR_ARGUMENT, "%s: needs a context from wf_mpi_open", caller);
-}
-
-int64_t split_count(const wf_context *context, wf_counter counter)
-{
-    const ranks *team = context->ranks;
-    if (!team)
-        return 0;
-    return counter == WF_COUNT_MESSAGES     ? team->messages
-           : counter == WF_COUNT_BYTES_SENT ? team->bytes_sent
-                                            : team->collectives;
 }
 
 static bool has_failed(const ranks *team)
@@ -162,7 +149,7 @@ static bool combine_everywhere(ranks *team, combination *job, bool sound)
 typedef struct witness {
     uint64_t subject;
     int64_t rank;
-    char claim[CLAIM_BYTES];
+    char claim[HOOKS_CLAIM_BYTES];
 } witness;
 
 typedef struct verdict {
@@ -254,14 +241,9 @@ wf_status ranks_agree(ranks *team, wf_status status, uint64_t subject, const cha
     return ranks_combine(team, &job);
 }
 
-wf_status split_agree(wf_context *context, wf_status status, uint64_t subject)
-{
-    return ranks_agree(context->ranks, status, subject, NULL);
-}
-
-bool split_all(wf_context *context, bool holds)
+bool ranks_all(ranks *team, bool holds)
 {
     uint64_t own = 0, spare = 0;
     combination job = {.own = &own, .spare = &spare, .bytes = sizeof own};
-    return combine_everywhere(context->ranks, &job, holds);
+    return combine_everywhere(team, &job, holds);
 }

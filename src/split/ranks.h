@@ -5,19 +5,30 @@
 #ifndef WEFT_SRC_SPLIT_RANKS_H
 #define WEFT_SRC_SPLIT_RANKS_H
 
-#include "src/graph/context.h"
+#include "src/graph/hooks.h"
 #include "src/split/transport.h"
 
 typedef struct ranks {
     transport link;
-    buffer *marker;    /* the data of every evaluated global node; it has no bytes */
+    wf_context *local;
+    buffer *empty;     /* has no bytes and no memory */
     void *drain;       /* takes a parcel for which there is no room */
     wf_array deferred; /* this rank's first failure since the last agreement, or zero */
     wf_array cause;    /* the latest failure to be agreed on, other than missing rows; or zero */
     int64_t messages, bytes_sent, collectives;
 } ranks;
 
-wf_status ranks_attach(wf_context *context, const transport *link);
+wf_status ranks_create(wf_context *local, const transport *link, ranks **created);
+
+/* Leaves the transport and the local context open. */
+void ranks_free(ranks *team);
+
+static inline ranks *ranks_of(const wf_context *distributed)
+{
+    return distributed->hooks_state;
+}
+
+/* Fails unless the context is distributed. */
 wf_status ranks_check(const char *caller, const wf_context *context);
 
 /* Keeps a failure, with the thread's message, for the next agreement. Accepts WF_OK. */
@@ -26,8 +37,6 @@ void ranks_defer(ranks *team, wf_status status);
 /* Parcels of any length; one of length 0 is left out. NULL bytes send a failure, or discard what
  * comes. Says whether all that was expected is there. */
 bool ranks_swap(ranks *team, parcel outgoing, parcel incoming);
-
-enum { CLAIM_BYTES = 512 };
 
 typedef struct combination {
     /* Two blocks of `bytes`, or NULL on a rank that has deferred a failure. Each starts with a
@@ -44,7 +53,8 @@ typedef struct combination {
 /* One collective. Every rank gets the same bits, or the same failure. */
 wf_status ranks_combine(ranks *team, combination *job);
 
-/* split_agree, with a claim. */
+/* The hooks `agree` and `all`. */
 wf_status ranks_agree(ranks *team, wf_status status, uint64_t subject, const char *claim);
+bool ranks_all(ranks *team, bool holds);
 
 #endif

@@ -71,7 +71,7 @@ static span *operand_rows(const scheduler *state, const window *asker, int which
 
 static void request_operands(scheduler *state, int32_t number, const record *described)
 {
-    const share *own = window_at(state, number)->array->share;
+    const share *own = window_at(state, number)->array->layout;
     window_at(state, number)->combines = own->combines;
     if (own->combines)
         window_at(state, number)->rows = own_rows(state, &own->work);
@@ -88,7 +88,7 @@ static void request_operands(scheduler *state, int32_t number, const record *des
 static bool is_remote(const scheduler *state, const window *asked)
 {
     for (int rank = 0; asked->rows && rank < state->ranks; rank++)
-        if (!division_holds(&asked->array->share->work, rank, asked->rows[rank]))
+        if (!division_holds(&asked->array->layout->work, rank, asked->rows[rank]))
             return true;
     return false;
 }
@@ -96,7 +96,7 @@ static bool is_remote(const scheduler *state, const window *asked)
 static bool wraps(const scheduler *state, const window *asked)
 {
     for (int rank = 0; rank < state->ranks; rank++)
-        if (asked->rows[rank].first + asked->rows[rank].count > asked->array->share->work.extent)
+        if (asked->rows[rank].first + asked->rows[rank].count > asked->array->layout->work.extent)
             return true;
     return false;
 }
@@ -123,7 +123,7 @@ static bool windows_pass_through(const scheduler *state, int32_t position)
 /* A kept rule that is replicated stays a rule, since each rank may need only its rows of it. */
 static bool must_store(const node *array, const record *described)
 {
-    const share *own = array->share;
+    const share *own = array->layout;
     if ((described->flags & RECORD_ROOT) || own->combines)
         return true;
     if (own->is_placed)
@@ -222,7 +222,7 @@ static void list_transfers(const scheduler *state, const window *fetched)
     const int own = state->plan->team->link.rank;
     for (int reader = 0; reader < state->ranks; reader++) {
         for (span rest = fetched->rows[reader], rows; rest.count > 0;) {
-            const int owner = division_take(&fetched->array->share->work, &rest, &rows);
+            const int owner = division_take(&fetched->array->layout->work, &rest, &rows);
             if ((owner == own) != (reader == own))
                 LIST_PUSH(state->scratch, state->plan->transfers,
                           (transfer){fetched->stage, fetched->operands[0], reader == own,
@@ -271,7 +271,7 @@ static void merge_transfers(const scheduler *state)
 void schedule_create(arena *scratch, const trace *global, schedule *created)
 {
     const int32_t items = (int32_t)global->items.count;
-    *created = (schedule){.team = global->context->ranks,
+    *created = (schedule){.team = ranks_of(global->context),
                           .item_needed = ARENA_NEW(scratch, int32_t, items)};
     scheduler state = {.scratch = scratch,
                        .global = global,

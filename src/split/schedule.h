@@ -69,7 +69,7 @@ static inline span schedule_rows(const schedule *plan, const window *of)
 
 static inline size_t window_bytes(const window *of, int64_t rows)
 {
-    return node_bytes(of->array) / (size_t)of->array->share->work.extent * (size_t)rows;
+    return node_bytes(of->array) / (size_t)of->array->layout->work.extent * (size_t)rows;
 }
 
 #endif

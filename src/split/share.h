@@ -1,33 +1,38 @@
-/* How a global node is divided, and what each rank's rows of it need of its operands.
- * Data that every rank was given whole has no share. */
+/* How a global node is divided, and what each rank's rows of it need of its operands. */
 #ifndef WEFT_SRC_SPLIT_SHARE_H
 #define WEFT_SRC_SPLIT_SHARE_H
 
-#include "src/graph/node.h"
+#include "src/graph/hooks.h"
 #include "src/graph/shape.h"
 #include "src/split/division.h"
 
-typedef struct share {
+typedef struct layout {
     /* Of the work, by an axis of the node's loops; no origin if every rank does all of it. The
      * loops are the result's axes, but a reduction's are its operand's, a scatter's are its
      * values' unless it scatters locally, and a call has the axis that it sums over as one more. */
     division work;
     bool combines;  /* each rank has a partial result, and a collective replicates the total */
     bool is_placed; /* made by wf_mpi_split or wf_mpi_gather */
-
-    /* Once it is evaluated, one of these. The local node is lazy if its kernels have failed. */
-    node *local;
-    wf_array failure;
 } share;
 
-/* layout.c: gives the node a share, which takes over `work`. */
+/* layout.c */
+
+/* Gives the node a share, which takes over `work`. */
 wf_status share_attach(node *fresh, division work);
+
+/* Hooks. The first is for a node that is no buffer. */
+wf_status share_admit(node *fresh);
+void share_free(share *ended);
+wf_status share_check_axis(const char *caller, const node *array, int axis);
+wf_status share_check_join(const char *caller, size_t count, const operand *pieces, int axis,
+                           int64_t extent);
+wf_status share_check_read(const char *caller, const node *array);
 
 /* NULL for a replicated node. */
 static inline const division *share_division(const node *array)
 {
-    const share *own = array->share;
-    return own && own->work.origin && !own->combines ? &own->work : NULL;
+    const share *own = array->layout;
+    return own->work.origin && !own->combines ? &own->work : NULL;
 }
 
 /* Whether every rank has all of a scatter's indices, and applies those that name its own rows. */
@@ -68,7 +73,7 @@ bool need_can_wrap(const node *array);
 /* A view's or an update's rule for the split axis of operand 0. */
 static inline view_axis need_rule(const node *array)
 {
-    return view_axis_at(node_attributes(array), array->operands[0]->share->work.axis);
+    return view_axis_at(node_attributes(array), array->operands[0]->layout->work.axis);
 }
 
 static inline int64_t need_row_size(const node *array, int axis)

@@ -2,7 +2,10 @@
  *
  * A global node takes its local one before the kernels run, and lets go of its operands. So an
  * update can be made in place, and the global graph changes alike on a rank whose kernels fail. */
+#include "src/split/evaluate.h"
+
 #include "src/graph/array.h"
+#include "src/graph/growth.h"
 #include "src/graph/operand.h"
 #include "src/graph/shape.h"
 #include "src/runtime/inspect.h"
@@ -11,7 +14,7 @@
 #include "src/split/halo.h"
 #include "src/split/local.h"
 #include "src/split/part.h"
-#include "src/split/split.h"
+#include "src/split/proxy.h"
 #include "support/hash.h"
 
 #include <weft/weft.h>
@@ -24,6 +27,7 @@ enum { MOST_FAILED_DEPTH = 8 };
 
 typedef struct evaluation {
     trace *global; /* one segment */
+    bool is_long;  /* there may be others */
     schedule plan;
     text *shown; /* NULL to run */
     wf_format format;
@@ -66,25 +70,35 @@ static void build(const halos *arrived, window *wanted)
  * try, and then what is built on them is an error. */
 static wf_array take_stored(const evaluation *job, const window *wanted)
 {
-    node *array = wanted->array;
-    if (job->shown && array->share && !job->global->items.items[wanted->position].data)
-        return local_placeholder(array->context, array->dtype,
+    const node *array = wanted->array;
+    const buffer *proxy = job->global->items.items[wanted->position].data;
+    if (!proxy) /* an earlier segment's result, in a plan that is only shown */
+        return local_placeholder(job->plan.team, array->dtype,
                                  local_shape(array, schedule_rows(&job->plan, wanted).count));
-    const node *local = array->share ? array->share->local : NULL;
+    const node *local = proxy_node(proxy);
     const bool is_overdue = local && !job->shown && atomic_load(&local->depth) > MOST_FAILED_DEPTH;
-    const wf_array stored = local_stored(array);
+    const wf_array stored = proxy_array(proxy);
     const wf_status status = is_overdue ? WF_EVAL(stored) : WF_OK;
     return status == WF_OK ? stored : array_error(status);
 }
 
+/* In a long graph, a node that the caller can still reach stays lazy unless it is asked for or
+ * kept, as it would in one process. Otherwise a loop whose temporaries are all still in scope would
+ * keep an array for every halo exchange. */
+static bool is_committed(const evaluation *job, const window *stored)
+{
+    const uint16_t flags = trace_record(job->global, (size_t)stored->position, NULL).flags;
+    return !job->is_long || stored->array->layout->is_placed || !(flags & RECORD_EXTERNAL) ||
+           (flags & (RECORD_ROOT | RECORD_KEPT));
+}
+
 static void commit(evaluation *job, const window *stored)
 {
-    share *own = stored->array->share;
-    const wf_status status = operand_node("split", stored->local, &own->local);
-    if (status != WF_OK)
-        own->failure = array_error(status);
-    ranks_defer(job->plan.team, status);
-    job->global->items.items[stored->position].data = buffer_retain(job->plan.team->marker);
+    if (!is_committed(job, stored)) {
+        ranks_defer(job->plan.team, wf_check(stored->local));
+        return;
+    }
+    job->global->items.items[stored->position].data = proxy_create(job->plan.team, stored->local);
     trace_commit(job->global, (size_t)stored->position);
 }
 
@@ -132,12 +146,14 @@ static void settle(evaluation *job, int32_t stage, bool totals)
     }
 }
 
+/* An item that something else refers to stays, since a later segment may need its data. */
 static void retire_items(evaluation *job, int32_t stage)
 {
     const schedule *plan = &job->plan;
     for (int32_t at = 0; at < plan->windows.count; at++) {
         const window *each = &plan->windows.items[at];
-        if (plan->item_needed[each->position] + each->combines == stage)
+        if (plan->item_needed[each->position] + each->combines == stage &&
+            !(trace_record(job->global, (size_t)each->position, NULL).flags & RECORD_EXTERNAL))
             trace_retire(job->global, (size_t)each->position);
     }
 }
@@ -151,8 +167,8 @@ static wf_status show_kernels(evaluation *job, int32_t stage, size_t count)
     for (int32_t at = 0; at < plan->windows.count; at++) {
         window *each = &plan->windows.items[at];
         if (each->stage == stage && each->is_stored && each->needed > stage && !each->combines)
-            each->local = local_placeholder(job->global->context, each->array->dtype,
-                                            wf_shape_of(each->local));
+            each->local =
+                local_placeholder(plan->team, each->array->dtype, wf_shape_of(each->local));
     }
     return status;
 }
@@ -181,12 +197,12 @@ static wf_status run_stages(arena *scratch, void *state)
     evaluation *job = state;
     schedule_create(scratch, job->global, &job->plan);
     const wf_scope scope = wf_scope_begin();
-    split_works_locally = true;
+    growth_pauses++;
     wf_status status = WF_OK;
     for (int32_t stage = 0; status == WF_OK && stage < job->plan.stage_count; stage++)
         status = run_stage(job, stage);
     wf_scope_end(scope);
-    split_works_locally = false;
+    growth_pauses--;
     return status;
 }
 
@@ -200,6 +216,7 @@ static wf_status run_or_show(evaluation *job, size_t count, const trace_root *ro
 {
     trace whole;
     wf_status status = trace_capture(&whole, TRACE_TO_LOOK, count, roots);
+    job->is_long = whole.is_long;
     if (status == WF_OK && trace_is_pending(&whole))
         status = segments_run(&whole, &(segment_runner){.run = run_segment, .user = job});
     else if (status == WF_OK && job->shown)
@@ -218,44 +235,25 @@ wf_status split_evaluate(size_t count, const trace_root *roots)
 
 wf_status split_inspect(wf_format format, size_t count, const trace_root *roots, text *out)
 {
-    const transport *link = &roots[0].array->context->ranks->link;
+    const transport *link = &ranks_of(roots[0].array->context)->link;
     evaluation job = {.shown = out, .format = format};
     text_print(out, "%sRank %d of %d\n\n", inspect_line_prefix(format), link->rank, link->count);
     return run_or_show(&job, count, roots);
 }
 
-static wf_status check_replicated(const char *caller, const node *array)
-{
-    if (!share_division(array))
-        return WF_OK;
-    return error_set(WF_ERROR_SPLIT,
-                     "%s: a %s array of shape %s is split between the ranks; call wf_mpi_gather "
-                     "for all of it, wf_mpi_read_local for this rank's rows, or wf_mpi_save_npy",
-                     caller, wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
-}
-
-wf_status split_refuse_read(const char *caller, wf_array array)
-{
-    operand found;
-    TRY(operand_acquire(caller, array, &found));
-    const wf_status status = found.array ? check_replicated(caller, found.array) : WF_OK;
-    operands_release(1, &found);
-    return status;
-}
-
 wf_status split_evaluate_to_read(const char *caller, wf_status status, size_t count,
                                  const trace_root *roots)
 {
-    wf_context *context = roots[0].array->context;
+    ranks *team = ranks_of(roots[0].array->context);
     uint64_t subject = 0;
     for (size_t at = 0; at < count; at++) {
-        TRY(check_replicated(caller, roots[at].array));
+        TRY(share_check_read(caller, roots[at].array));
         const uint64_t facts[] = {subject, node_bytes(roots[at].array)};
         subject = hash_bytes(facts, sizeof facts);
     }
-    ranks_defer(context->ranks, status);
+    ranks_defer(team, status);
     TRY(split_evaluate(count, roots));
     for (size_t at = 0; at < count; at++)
-        ranks_defer(context->ranks, part_secure(roots[at].array));
-    return split_agree(context, WF_OK, subject);
+        ranks_defer(team, part_secure(roots[at].array));
+    return ranks_agree(team, WF_OK, subject, NULL);
 }

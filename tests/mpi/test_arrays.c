@@ -339,6 +339,42 @@ static void a_long_lazy_loop_is_cut_alike_and_does_not_drift(void **state)
     wf_close(interpreted);
 }
 
+/* Every step's array is still named by a temporary when the last is evaluated. */
+static void a_long_graph_stores_nothing_in_arrays_that_are_still_named(void **state)
+{
+    (void)state;
+    enum { ELEMENTS = 120000, STEPS = 600 };
+    const wf_array start = noise(WF_F32, WF_SHAPE(ELEMENTS), 0);
+    wf_array u = wf_mpi_split(wf_random_uniform(team_context, WF_F32, WF_SHAPE(ELEMENTS), 5, 0));
+    wf_array whole = start, halfway[2] = {u, whole};
+    for (int step = 0; step < STEPS; step++) {
+        u = WF_EXPR("(roll(u, 1) + roll(u, -1)) / 2", u);
+        whole = WF_EXPR("(roll(whole, 1) + roll(whole, -1)) / 2", whole);
+        if (step == STEPS / 2)
+            memcpy(halfway, (const wf_array[]){u, whole}, sizeof halfway);
+    }
+    assert_ok(WF_EVAL(u));
+    const int64_t own_bytes = (int64_t)sizeof(float) * ELEMENTS / team_count;
+    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), own_bytes, 5 * own_bytes);
+    assert_same(wf_mpi_gather(u), whole, 0);
+    assert_same(wf_mpi_gather(halfway[0]), halfway[1], 0);
+}
+
+static void a_long_graph_gathers_an_array_once(void **state)
+{
+    (void)state;
+    enum { ELEMENTS = 1200 };
+    const wf_array whole = WF_EXPR("int64(9 * $1)", noise(WF_F32, WF_SHAPE(ELEMENTS), 0));
+    const wf_array gathered = wf_mpi_gather(team_deal(whole, DEAL_EVENLY));
+    wf_array total = gathered, expected = whole;
+    for (int step = 0; step < 500; step++) {
+        total = WF_EXPR("total * 3 % 101 + gathered", total, gathered);
+        expected = WF_EXPR("expected * 3 % 101 + whole", expected, whole);
+    }
+    assert_int_equal(cost_of(total).messages, team_count - 1);
+    assert_same(total, expected, 0);
+}
+
 static void pending_data_is_reclaimed_on_every_rank(void **state)
 {
     (void)state;
@@ -427,27 +463,30 @@ static void a_path_may_hold_any_character(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEAM_TEST(stencils_are_the_same_bits),
-                                       TEAM_TEST(a_hillshade_is_the_same_bits_in_one_kernel),
-                                       TEAM_TEST(reductions_agree_to_rounding),
-                                       TEAM_TEST(extremes_keep_nan_and_the_first_of_ties),
-                                       TEAM_TEST(indexing_meets_replicated_arrays),
-                                       TEAM_TEST(products_split_rows_and_contract_over_them),
-                                       TEAM_TEST(a_call_is_divided_as_its_descriptor_says),
-                                       TEAM_TEST(gradients_are_divided_as_their_variables_are),
-                                       TEAM_TEST(a_periodic_gradient_sends_only_its_halo),
-                                       TEAM_TEST(updates_by_replicated_indices_stay_on_their_ranks),
-                                       TEAM_TEST(generators_do_not_depend_on_the_ranks),
-                                       TEAM_TEST(element_wise_work_is_one_kernel_and_no_message),
-                                       TEAM_TEST(a_step_of_sibling_reductions_has_one_collective),
-                                       TEAM_TEST(a_step_sends_only_its_halo),
-                                       TEAM_TEST(rows_pass_through_the_host),
-                                       TEAM_TEST(memory_falls_with_the_ranks),
-                                       TEAM_TEST(a_long_lazy_loop_is_cut_alike_and_does_not_drift),
-                                       TEAM_TEST(pending_data_is_reclaimed_on_every_rank),
-                                       TEAM_TEST(a_long_message_goes_in_parts),
-                                       TEAM_TEST(files_round_trip_without_a_whole_copy),
-                                       TEAM_TEST(a_file_may_have_a_long_path),
-                                       TEAM_TEST(a_path_may_hold_any_character)};
+    const struct CMUnitTest tests[] = {
+        TEAM_TEST(stencils_are_the_same_bits),
+        TEAM_TEST(a_hillshade_is_the_same_bits_in_one_kernel),
+        TEAM_TEST(reductions_agree_to_rounding),
+        TEAM_TEST(extremes_keep_nan_and_the_first_of_ties),
+        TEAM_TEST(indexing_meets_replicated_arrays),
+        TEAM_TEST(products_split_rows_and_contract_over_them),
+        TEAM_TEST(a_call_is_divided_as_its_descriptor_says),
+        TEAM_TEST(gradients_are_divided_as_their_variables_are),
+        TEAM_TEST(a_periodic_gradient_sends_only_its_halo),
+        TEAM_TEST(updates_by_replicated_indices_stay_on_their_ranks),
+        TEAM_TEST(generators_do_not_depend_on_the_ranks),
+        TEAM_TEST(element_wise_work_is_one_kernel_and_no_message),
+        TEAM_TEST(a_step_of_sibling_reductions_has_one_collective),
+        TEAM_TEST(a_step_sends_only_its_halo),
+        TEAM_TEST(rows_pass_through_the_host),
+        TEAM_TEST(memory_falls_with_the_ranks),
+        TEAM_TEST(a_long_lazy_loop_is_cut_alike_and_does_not_drift),
+        TEAM_TEST(a_long_graph_stores_nothing_in_arrays_that_are_still_named),
+        TEAM_TEST(a_long_graph_gathers_an_array_once),
+        TEAM_TEST(pending_data_is_reclaimed_on_every_rank),
+        TEAM_TEST(a_long_message_goes_in_parts),
+        TEAM_TEST(files_round_trip_without_a_whole_copy),
+        TEAM_TEST(a_file_may_have_a_long_path),
+        TEAM_TEST(a_path_may_hold_any_character)};
     return RUN_TEAM_SUITE(tests);
 }

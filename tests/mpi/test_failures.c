@@ -1,6 +1,6 @@
 /* What goes wrong on one rank is an error on all, and what would redistribute is refused.
  * It needs two ranks or more. */
-#include "src/seam/seam.h"
+#include "src/split/private_api.h"
 #include "tests/mpi/team.h"
 
 #include <dirent.h>

@@ -1,6 +1,6 @@
 /* The arrays that one call asks for. */
-#ifndef WEFT_SRC_RUNTIME_ROOTS_H
-#define WEFT_SRC_RUNTIME_ROOTS_H
+#ifndef WEFT_SRC_GRAPH_ROOTS_H
+#define WEFT_SRC_GRAPH_ROOTS_H
 
 #include "src/graph/operand.h"
 #include "src/graph/trace.h"

@@ -1,27 +1,32 @@
-#include "src/seam/seam.h"
+#include "src/split/private_api.h"
 
 #include "src/graph/array.h"
-#include "src/graph/exchange.h"
+#include "src/split/context.h"
 #include "src/split/part.h"
 #include "src/split/ranks.h"
-#include "src/split/split.h"
 
 static wf_status transport_of(const char *caller, wf_context *context, const transport **link)
 {
     TRY(ranks_check(caller, context));
-    *link = &context->ranks->link;
+    *link = &ranks_of(context)->link;
     return WF_OK;
 }
 
 static wf_status agree(wf_context *context, wf_status status)
 {
     TRY(ranks_check("wf_mpi_agree", context));
-    return split_agree(context, status, 0);
+    return ranks_agree(ranks_of(context), status, 0, NULL);
+}
+
+static wf_array load_npy(wf_context *context, const char *path, wf_status opened,
+                         const npy_reader *file)
+{
+    return npy_load_rows(context, path, opened, file, part_from_filler);
 }
 
 const seam *wf_private_seam(int version)
 {
-    static const seam table = {.attach = ranks_attach,
+    static const seam table = {.open = split_open,
                                .transport_of = transport_of,
                                .agree = agree,
                                .split = part_split,
@@ -31,7 +36,7 @@ const seam *wf_private_seam(int version)
                                .find_rows = part_find_rows,
                                .read_rows = part_read_rows,
                                .visit_rows = part_visit_rows,
-                               .load_npy = npy_load_split,
+                               .load_npy = load_npy,
                                .write_npy_header = npy_header_write,
                                .draft_begin = draft_begin,
                                .draft_finish = draft_finish,

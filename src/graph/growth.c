@@ -1,8 +1,7 @@
-#include "src/runtime/growth.h"
+#include "src/graph/growth.h"
 
 #include "src/graph/handle.h"
-#include "src/runtime/evaluate.h"
-#include "src/split/split.h"
+#include "src/graph/hooks.h"
 
 enum { MOST_DEPTH = GROWTH_BYTES / NODE_LEVEL_BYTES };
 
@@ -31,12 +30,10 @@ static bool holds_too_much(const trace *captured, const node *root)
             unnamed > 2 * (double)node_bytes(root));
 }
 
-/* With ranks, only the global graph is evaluated early. */
 void growth_examine(node *array)
 {
     wf_context *context = array->context;
-    if (growth_pauses > 0 || atomic_load(&array->depth) == 0 ||
-        (context->ranks && split_works_locally))
+    if (growth_pauses > 0 || atomic_load(&array->depth) == 0)
         return;
     const trace_root root = {.array = array};
     trace captured;
@@ -45,10 +42,10 @@ void growth_examine(node *array)
     trace_release(&captured);
     atomic_store(&array->backlog, 0);
     /* A rank that has failed may be holding on to more than the others. */
-    if (split_applies(context))
-        is_due = split_all(context, is_due);
+    if (context->hooks)
+        is_due = context->hooks->all(context, is_due);
     if (is_due)
-        (void)evaluate_once(1, &root);
+        (void)context->evaluate(1, &root);
 }
 
 /* The bytes that evaluating the root would set free. */
@@ -74,7 +71,7 @@ static void evaluate_if_smaller(node *array)
                          pinned_bytes(&captured) > node_bytes(array);
     trace_release(&captured);
     if (smaller)
-        (void)evaluate_once(1, &root);
+        (void)array->context->evaluate(1, &root);
 }
 
 /* Tracing from each temporary along a long chain would take quadratic time. */
@@ -86,7 +83,8 @@ static bool is_inside_long_graph(const node *array)
                0;
 }
 
-void growth_reclaim(wf_context *context)
+/* Evaluates the arrays that alone keep more memory alive than they would take themselves. */
+static void reclaim(wf_context *context)
 {
     wf_array handle;
     for (uint32_t cursor = 0; handle_next(context, &cursor, &handle);) {
@@ -97,12 +95,26 @@ void growth_reclaim(wf_context *context)
     }
 }
 
-/* Ranks do not reclaim, since they would not all do it. */
+/* A distributed context never reclaims: memory may have run out on one rank alone, and evaluating
+ * there would send messages that the others do not expect. */
+static bool is_worth_retrying(wf_context *context, wf_status status)
+{
+    if (status != WF_ERROR_MEMORY || context->hooks)
+        return false;
+    reclaim(context);
+    return true;
+}
+
+wf_status growth_evaluate(size_t count, const trace_root *roots)
+{
+    wf_context *context = roots[0].array->context;
+    const wf_status status = context->evaluate(count, roots);
+    return is_worth_retrying(context, status) ? context->evaluate(count, roots) : status;
+}
+
 wf_status growth_create_buffer(wf_context *context, size_t bytes, buffer **created)
 {
     const wf_status status = buffer_create(context->device, bytes, created);
-    if (status != WF_ERROR_MEMORY || context->ranks)
-        return status;
-    growth_reclaim(context);
-    return buffer_create(context->device, bytes, created);
+    return is_worth_retrying(context, status) ? buffer_create(context->device, bytes, created)
+                                              : status;
 }

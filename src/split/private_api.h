@@ -1,7 +1,7 @@
 /* All that libweft and libweft-mpi know of each other. It is not installed, and promises nothing:
  * the two libraries must come from the same release. */
-#ifndef WEFT_SRC_SEAM_SEAM_H
-#define WEFT_SRC_SEAM_SEAM_H
+#ifndef WEFT_SRC_SPLIT_PRIVATE_API_H
+#define WEFT_SRC_SPLIT_PRIVATE_API_H
 
 #include "src/io/draft.h"
 #include "src/io/npy_load.h"
@@ -10,11 +10,11 @@
 #include <weft/device.h>
 
 /* Raise the last term with any change to what this file declares or includes. */
-enum { SEAM_VERSION = WF_VERSION * 100 + 1 };
+enum { SEAM_VERSION = WF_VERSION * 100 + 2 };
 
 typedef struct seam {
-    /* Makes a new context one of several. On success it owns the transport. */
-    wf_status (*attach)(wf_context *context, const transport *link);
+    /* A distributed context over a new, ordinary one. On success it owns that and the transport. */
+    wf_status (*open)(wf_context *local, const transport *link, wf_context **opened);
     wf_status (*transport_of)(const char *caller, wf_context *context, const transport **link);
 
     /* Beneath the public calls of the same names. */

@@ -1,9 +1,9 @@
 /* Bounds the memory that unevaluated graphs hold. Building evaluates nothing until a graph holds
  * tens of megabytes, and whether it does depends on that graph alone. */
-#ifndef WEFT_SRC_RUNTIME_GROWTH_H
-#define WEFT_SRC_RUNTIME_GROWTH_H
+#ifndef WEFT_SRC_GRAPH_GROWTH_H
+#define WEFT_SRC_GRAPH_GROWTH_H
 
-#include "src/graph/node.h"
+#include "src/graph/trace.h"
 
 enum { GROWTH_BYTES = 64 << 20, GROWTH_FEWEST_BYTES = 64 << 10 };
 
@@ -15,7 +15,7 @@ extern _Thread_local int growth_pauses;
  * of any limit; but ranks must agree, and their limits may differ. */
 static inline int64_t growth_allowance(const wf_context *context)
 {
-    const int64_t part = context->ranks ? 0 : context_option(context, WF_OPT_MEMORY_LIMIT) / 4;
+    const int64_t part = context->hooks ? 0 : context_option(context, WF_OPT_MEMORY_LIMIT) / 4;
     if (part == 0 || part > GROWTH_BYTES)
         return GROWTH_BYTES;
     return part > GROWTH_FEWEST_BYTES ? part : GROWTH_FEWEST_BYTES;
@@ -31,11 +31,9 @@ static inline void growth_limit(node *array)
         growth_examine(array);
 }
 
-/* For when memory has run out: evaluates the arrays that alone keep more memory alive than they
- * would take themselves. */
-void growth_reclaim(wf_context *context);
-
-/* buffer_create for new data, which reclaims and tries again if memory runs out. */
+/* The context's `evaluate`, and buffer_create for new data. If memory runs out, each evaluates the
+ * arrays that would then hold less, and tries once more. */
+wf_status growth_evaluate(size_t count, const trace_root *roots);
 wf_status growth_create_buffer(wf_context *context, size_t bytes, buffer **created);
 
 #endif

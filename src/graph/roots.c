@@ -1,4 +1,8 @@
-#include "src/runtime/roots.h"
+#include "src/graph/roots.h"
+
+#include "src/graph/growth.h"
+
+#include <weft/evaluate.h>
 
 wf_status roots_acquire(const char *caller, size_t count, const wf_array *arrays, root_list *roots)
 {
@@ -24,4 +28,14 @@ void roots_release(root_list *roots)
     operands_release(roots->operands.count, roots->operands.items);
     STACK_FREE(roots->operands);
     STACK_FREE(roots->arrays);
+}
+
+wf_status wf_eval(size_t count, const wf_array *arrays)
+{
+    root_list roots;
+    wf_status status = roots_acquire("wf_eval", count, arrays, &roots);
+    if (status == WF_OK && roots.context)
+        status = growth_evaluate(roots.arrays.count, roots.arrays.items);
+    roots_release(&roots);
+    return status;
 }

@@ -1,0 +1,50 @@
+#include "src/split/proxy.h"
+
+#include "src/graph/array.h"
+#include "src/graph/operand.h"
+#include "src/graph/scope.h"
+
+#include <stdlib.h>
+
+/* What a proxy's `memory` points to. A proxy with no memory stands for a lack of host memory. */
+typedef struct contents {
+    node *local;
+    wf_array failure;
+} contents;
+
+static void free_contents(void *held)
+{
+    node_release(((contents *)held)->local);
+    free(held);
+}
+
+buffer *proxy_create(ranks *team, wf_array local)
+{
+    contents *held = calloc(1, sizeof *held);
+    buffer *proxy = NULL;
+    if (!held ||
+        buffer_borrow(team->local->device, held, 0, free_contents, held, &proxy) != WF_OK) {
+        free(held);
+        ranks_defer(team, error_out_of_memory());
+        return buffer_retain(team->empty);
+    }
+    const wf_status status = operand_node("split", local, &held->local);
+    if (status != WF_OK)
+        held->failure = array_error(status);
+    ranks_defer(team, status);
+    return proxy;
+}
+
+node *proxy_node(const buffer *proxy)
+{
+    const contents *held = proxy->memory;
+    return held ? held->local : NULL;
+}
+
+wf_array proxy_array(const buffer *proxy)
+{
+    const contents *held = proxy->memory;
+    if (!held)
+        return array_error(error_out_of_memory());
+    return held->local ? scope_adopt_node(WF_OK, node_retain(held->local)) : held->failure;
+}
