@@ -20,14 +20,14 @@ enum { LONGEST_PATH_FOR_MPI = 200 };
 
 static wf_status system_failure(int number)
 {
-    transport_seam()->set_message("%s", strerror(number));
+    transport_api()->set_message("%s", strerror(number));
     return WF_ERROR_FILE;
 }
 
 static wf_status check_regular(bool is_regular)
 {
     if (!is_regular)
-        transport_seam()->set_message("MPI-IO needs a regular file");
+        transport_api()->set_message("MPI-IO needs a regular file");
     return is_regular ? WF_OK : WF_ERROR_FILE;
 }
 
@@ -77,8 +77,8 @@ static wf_status move_bytes(MPI_File file, bool writes, uint64_t offset, char *m
         int moved = 0;
         MPI_Get_count(&outcome, MPI_BYTE, &moved);
         if (moved <= 0 || moved > wanted) {
-            transport_seam()->set_message("%s", writes ? "the file system took only part of it"
-                                                       : "it shrank while it was being read");
+            transport_api()->set_message("%s", writes ? "the file system took only part of it"
+                                                      : "it shrank while it was being read");
             return WF_ERROR_FILE;
         }
         done += (size_t)moved;
@@ -93,7 +93,7 @@ static wf_status read_bytes(void *file, uint64_t offset, void *destination, size
 
 wf_array wf_mpi_load_npy(wf_context *context, const char *path)
 {
-    const seam *library = transport_seam();
+    const seam *library = transport_api();
     if (!library)
         return wf_fail(wf_last_error());
     const transport *link;
@@ -123,7 +123,7 @@ typedef struct saving {
 static wf_status explain(const saving *job, wf_status status)
 {
     if (status != WF_OK)
-        transport_seam()->set_message("cannot save %s: %s", job->path, wf_last_error());
+        transport_api()->set_message("cannot save %s: %s", job->path, wf_last_error());
     return status;
 }
 
@@ -131,7 +131,7 @@ static wf_status begin_draft(saving *job)
 {
     struct stat older;
     TRY(check_regular(stat(job->path, &older) != 0 || S_ISREG(older.st_mode)));
-    const int failure = transport_seam()->draft_begin(job->path, &job->fresh);
+    const int failure = transport_api()->draft_begin(job->path, &job->fresh);
     if (failure)
         return system_failure(failure);
     close(job->fresh.descriptor);
@@ -148,7 +148,7 @@ static wf_status check_same_path(const char *path, const transport *link)
         return system_failure(EINVAL);
     if (strncmp(path, first, sizeof first - 1) == 0)
         return WF_OK;
-    transport_seam()->set_message("the ranks write one file, and rank 0 calls it %s", first);
+    transport_api()->set_message("the ranks write one file, and rank 0 calls it %s", first);
     return WF_ERROR_ARGUMENT;
 }
 
@@ -173,7 +173,7 @@ static wf_status write_rows(const local_rows *rows, void *user)
 
 wf_status wf_mpi_save_npy(wf_array array, const char *path)
 {
-    const seam *library = transport_seam();
+    const seam *library = transport_api();
     if (!library)
         return WF_ERROR_UNAVAILABLE;
     TRY(wf_check(array));

@@ -74,12 +74,12 @@ static wf_status agree_on_opening(MPI_Comm communicator, wf_status status, wf_ba
     if (lowest[0] != INT_MAX) {
         TRY(transport_check(MPI_Bcast(&cause, sizeof cause, MPI_BYTE, lowest[0], communicator),
                             WF_ERROR_DEVICE));
-        transport_seam()->set_message("rank %d: %s", lowest[0], cause.message);
+        transport_api()->set_message("rank %d: %s", lowest[0], cause.message);
         return (wf_status)cause.status;
     }
     if (lowest[1] == -lowest[2])
         return WF_OK;
-    transport_seam()->set_message(
+    transport_api()->set_message(
         "wf_mpi_open: some ranks have opened %s and others %s; name one back end for all",
         wf_backend_name((wf_backend)lowest[1]), wf_backend_name((wf_backend)-lowest[2]));
     return WF_ERROR_UNAVAILABLE;
@@ -94,9 +94,9 @@ static wf_status copy_communicator(MPI_Comm given, MPI_Comm *copy)
     if (is_running && given != MPI_COMM_NULL)
         MPI_Comm_test_inter(given, &is_inter);
     if (!is_running || given == MPI_COMM_NULL || is_inter) {
-        transport_seam()->set_message("wf_mpi_open: %s",
-                                      is_running ? "needs an intracommunicator that is not null"
-                                                 : "call it between MPI_Init and MPI_Finalize");
+        transport_api()->set_message("wf_mpi_open: %s",
+                                     is_running ? "needs an intracommunicator that is not null"
+                                                : "call it between MPI_Init and MPI_Finalize");
         return WF_ERROR_ARGUMENT;
     }
     TRY(transport_check(MPI_Comm_dup(given, copy), WF_ERROR_DEVICE));
@@ -106,7 +106,7 @@ static wf_status copy_communicator(MPI_Comm given, MPI_Comm *copy)
 
 wf_context *wf_mpi_open(MPI_Comm communicator, const char *device)
 {
-    const seam *library = transport_seam();
+    const seam *library = transport_api();
     if (!library)
         return NULL;
     MPI_Comm own = MPI_COMM_NULL;

@@ -13,16 +13,16 @@ wf_status transport_check(int code, wf_status status)
     char words[MPI_MAX_ERROR_STRING] = "an unknown MPI error";
     int length;
     MPI_Error_string(code, words, &length);
-    transport_seam()->set_message("%s", words);
+    transport_api()->set_message("%s", words);
     return status;
 }
 
-static int peer_of(const parcel *message)
+static int peer_of(const message_buffer *message)
 {
     return message->rank == NO_RANK ? MPI_PROC_NULL : message->rank;
 }
 
-static wf_status swap(void *state, const parcel *outgoing, parcel *incoming)
+static wf_status sendrecv(void *state, const message_buffer *outgoing, message_buffer *incoming)
 {
     const channel *own = state;
     MPI_Status outcome;
@@ -52,14 +52,14 @@ wf_status transport_attach(wf_context **context, MPI_Comm communicator)
 {
     channel *own = malloc(sizeof *own);
     if (!own) {
-        transport_seam()->set_message("out of host memory");
+        transport_api()->set_message("out of host memory");
         return WF_ERROR_MEMORY;
     }
     own->communicator = communicator;
-    transport link = {.state = own, .swap = swap, .close = close_channel};
+    transport link = {.state = own, .sendrecv = sendrecv, .close = close_channel};
     MPI_Comm_rank(communicator, &link.rank);
     MPI_Comm_size(communicator, &link.count);
-    const wf_status status = transport_seam()->open(*context, &link, context);
+    const wf_status status = transport_api()->open(*context, &link, context);
     if (status != WF_OK)
         free(own);
     return status;

@@ -7,9 +7,9 @@
 #include <weft/mpi.h>
 
 /* NULL if libweft is from another release, and then no context has ranks. */
-static inline const seam *transport_seam(void)
+static inline const seam *transport_api(void)
 {
-    return wf_private_seam(SEAM_VERSION);
+    return wf_private_seam(PRIVATE_API_VERSION);
 }
 
 /* WF_OK for MPI_SUCCESS. Otherwise gives `status`, and MPI's own words as the message. */

@@ -10,15 +10,15 @@
 
 /* One partial result, and where it lies in the message. */
 typedef struct partial {
-    const schedule *plan;
-    int32_t stage, cursor;
-    window *source;
+    const rank_plan *plan;
+    int32_t superstep, cursor;
+    region *source;
     size_t offset, extreme_offset, end;
 } partial;
 
-static partial before_first(const schedule *plan, int32_t stage)
+static partial before_first(const rank_plan *plan, int32_t superstep)
 {
-    return (partial){.plan = plan, .stage = stage, .end = sizeof(uint64_t)};
+    return (partial){.plan = plan, .superstep = superstep, .end = sizeof(uint64_t)};
 }
 
 static size_t whole_words(size_t bytes)
@@ -29,16 +29,16 @@ static size_t whole_words(size_t bytes)
 /* 0 for all but argmin and argmax. */
 static size_t extreme_bytes(const node *array)
 {
-    return reduction_finds_position(share_combiner(array))
+    return reduction_finds_position(layout_combiner(array))
                ? (size_t)array->size * wf_dtype_size(array->operands[0]->dtype)
                : 0;
 }
 
 static bool advance(partial *at)
 {
-    while (at->cursor < at->plan->windows.count) {
-        at->source = &at->plan->windows.items[at->cursor++];
-        if (at->source->stage != at->stage || !at->source->combines)
+    while (at->cursor < at->plan->regions.count) {
+        at->source = &at->plan->regions.items[at->cursor++];
+        if (at->source->superstep != at->superstep || !at->source->combines)
             continue;
         at->offset = at->end;
         at->extreme_offset = at->offset + whole_words(node_bytes(at->source->array));
@@ -49,13 +49,13 @@ static bool advance(partial *at)
 }
 
 /* The message's length, or 0 if there is none, and a digest of what it holds. */
-static size_t measure(const schedule *plan, int32_t stage, uint64_t *subject)
+static size_t measure(const rank_plan *plan, int32_t superstep, uint64_t *subject)
 {
     size_t bytes = 0;
     *subject = 0;
-    for (partial each = before_first(plan, stage); advance(&each); bytes = each.end) {
+    for (partial each = before_first(plan, superstep); advance(&each); bytes = each.end) {
         const node *array = each.source->array;
-        const int64_t facts[] = {(int64_t)*subject, share_combiner(array), array->dtype,
+        const int64_t facts[] = {(int64_t)*subject, layout_combiner(array), array->dtype,
                                  array->size, array->layout->work.extent};
         *subject = hash_bytes(facts, sizeof facts);
     }
@@ -64,7 +64,7 @@ static size_t measure(const schedule *plan, int32_t stage, uint64_t *subject)
 
 static void combine_values(const node *array, void *lower, const void *higher)
 {
-    const operation which = share_combiner(array);
+    const operation which = layout_combiner(array);
     const wf_dtype dtype = array->dtype;
     if (which == OP_ADD && dtype == WF_F32) {
         for (int64_t at = 0; at < array->size; at++)
@@ -93,7 +93,7 @@ static bool beats(operation which, wf_dtype dtype, scalar value, scalar other)
 static void combine_positions(const partial *each, char *lower, const char *higher)
 {
     const node *array = each->source->array;
-    const operation which = share_combiner(array);
+    const operation which = layout_combiner(array);
     const wf_dtype dtype = array->operands[0]->dtype;
     for (int64_t at = 0; at < array->size; at++) {
         const scalar best = scalar_load(dtype, lower + each->extreme_offset, at);
@@ -132,51 +132,51 @@ static wf_status read_partials(partial each, char *message)
     return WF_OK;
 }
 
-static void replace(window *source, wf_array total)
+static void replace(region *source, wf_array total)
 {
     wf_release(source->local);
     wf_release(source->extreme);
     source->local = total;
 }
 
-wf_status collective_run(schedule *plan, int32_t stage)
+wf_status collective_run(rank_plan *plan, int32_t superstep)
 {
     uint64_t subject;
-    const size_t bytes = measure(plan, stage, &subject);
+    const size_t bytes = measure(plan, superstep, &subject);
     if (bytes == 0)
         return WF_OK;
-    const partial start = before_first(plan, stage);
+    const partial start = before_first(plan, superstep);
     uint64_t *blocks = calloc(2, bytes);
-    combination job = {.bytes = bytes, .combine = combine, .user = &start};
+    allreduce job = {.bytes = bytes, .combine = combine, .user = &start};
     if (blocks) {
         blocks[0] = subject;
         job.own = blocks;
         job.spare = (char *)blocks + bytes;
     }
-    ranks_defer(plan->team, blocks ? read_partials(start, job.own) : error_out_of_memory());
-    const wf_status status = ranks_combine(plan->team, &job);
+    communicator_defer(plan->ranks, blocks ? read_partials(start, job.own) : error_out_of_memory());
+    const wf_status status = communicator_allreduce(plan->ranks, &job);
     for (partial each = start; status == WF_OK && advance(&each);) {
         const node *array = each.source->array;
-        replace(each.source, wf_from_host(plan->team->local, array->dtype, node_shape(array),
+        replace(each.source, wf_from_host(plan->ranks->local, array->dtype, node_shape(array),
                                           (char *)job.own + each.offset));
     }
     free(blocks);
     return status;
 }
 
-void collective_explain(schedule *plan, int32_t stage, const char *prefix, text *out)
+void collective_explain(rank_plan *plan, int32_t superstep, const char *prefix, text *out)
 {
     uint64_t subject;
-    const size_t bytes = measure(plan, stage, &subject);
+    const size_t bytes = measure(plan, superstep, &subject);
     if (bytes == 0)
         return;
     text_print(out, "%scollective: combine %zu bytes from each rank, and agree on errors\n", prefix,
                bytes);
-    for (partial each = before_first(plan, stage); advance(&each);) {
+    for (partial each = before_first(plan, superstep); advance(&each);) {
         const node *array = each.source->array;
-        text_print(out, "%s  %s: %s %s\n", prefix, reduction_name(share_combiner(array)),
+        text_print(out, "%s  %s: %s %s\n", prefix, reduction_name(layout_combiner(array)),
                    wf_dtype_name(array->dtype), SHAPE_TEXT(array->rank, array->extents));
-        replace(each.source, local_placeholder(plan->team, array->dtype, node_shape(array)));
+        replace(each.source, local_placeholder(plan->ranks, array->dtype, node_shape(array)));
     }
     text_append(out, "\n");
 }

@@ -42,10 +42,10 @@ int64_t division_start(const division *of, int rank)
                       of->extent);
 }
 
-span division_rows(const division *of, int rank)
+row_range division_rows(const division *of, int rank)
 {
     const int64_t first = division_start(of, rank), count = division_start(of, rank + 1) - first;
-    return (span){first, count};
+    return (row_range){first, count};
 }
 
 int64_t division_most_rows(const division *of)
@@ -58,7 +58,7 @@ int64_t division_most_rows(const division *of)
     return most;
 }
 
-int division_take(const division *of, span *rest, span *taken)
+int division_take(const division *of, row_range *rest, row_range *taken)
 {
     const int64_t first = rest->first % of->extent;
     int owner = 0;
@@ -66,14 +66,14 @@ int division_take(const division *of, span *rest, span *taken)
         const int middle = owner + (end - owner) / 2;
         *(division_start(of, middle) <= first ? &owner : &end) = middle;
     }
-    *taken = (span){first, rows_clamp(division_start(of, owner + 1) - first, rest->count)};
-    *rest = (span){first + taken->count, rest->count - taken->count};
+    *taken = (row_range){first, rows_clamp(division_start(of, owner + 1) - first, rest->count)};
+    *rest = (row_range){first + taken->count, rest->count - taken->count};
     return owner;
 }
 
-bool division_holds(const division *of, int rank, span rows)
+bool division_holds(const division *of, int rank, row_range rows)
 {
-    const span own = division_rows(of, rank);
+    const row_range own = division_rows(of, rank);
     return rows.count == 0 || own.count == of->extent ||
            (rows.first >= own.first && rows.first + rows.count <= own.first + own.count);
 }

@@ -7,9 +7,9 @@
 #include <stdatomic.h>
 
 /* Rows that follow each other. Past the last row of an array they go on from its first. */
-typedef struct span {
+typedef struct row_range {
     int64_t first, count;
-} span;
+} row_range;
 
 typedef struct partition {
     atomic_int references;
@@ -46,14 +46,14 @@ static inline int64_t division_origin_extent(const division *of)
 
 /* `rank` may be one past the last. */
 int64_t division_start(const division *of, int rank);
-span division_rows(const division *of, int rank);
+row_range division_rows(const division *of, int rank);
 int64_t division_most_rows(const division *of);
 
 /* Takes from the front of `rest` all that one rank holds, and gives that rank. */
-int division_take(const division *of, span *rest, span *taken);
+int division_take(const division *of, row_range *rest, row_range *taken);
 
 /* Whether the rank holds all of these rows. */
-bool division_holds(const division *of, int rank, span rows);
+bool division_holds(const division *of, int rank, row_range rows);
 
 static inline int64_t rows_clamp(int64_t row, int64_t highest)
 {

@@ -2,27 +2,27 @@
  * redistribution is refused here, as it is built, and so alike on every rank.
  *
  * An operand that is split along an axis of extent 1 is a single row, which any rank may fetch. */
+#include "src/split/layout.h"
 #include "src/graph/call_node.h"
 #include "src/graph/shape.h"
-#include "src/split/share.h"
 
 #include <stdlib.h>
 
 /* A shift by this many rows counts as a halo, however small the array. */
 enum { HALO_ROWS = 16 };
 
-wf_status share_attach(node *fresh, division work)
+wf_status layout_attach(node *fresh, division work)
 {
     fresh->layout = malloc(sizeof *fresh->layout);
     if (!fresh->layout) {
         division_release(&work);
         return error_out_of_memory();
     }
-    *fresh->layout = (share){.work = work};
+    *fresh->layout = (layout){.work = work};
     return WF_OK;
 }
 
-void share_free(share *ended)
+void layout_free(layout *ended)
 {
     division_release(&ended->work);
     free(ended);
@@ -61,7 +61,7 @@ static wf_status divide_rows(const division *source, int64_t offset, int64_t ste
 static wf_status divide_view(const node *view, division *work)
 {
     const node *source = view->operands[0];
-    const division *rows = share_division(source);
+    const division *rows = layout_division(source);
     const view_axis rule = need_rule(view);
     if (rule.axis < 0)
         return WF_OK;
@@ -91,7 +91,7 @@ static int find_reshaped_axis(const node *reshape, const division *rows)
 static wf_status divide_reshape(const node *reshape, division *work)
 {
     const node *source = reshape->operands[0];
-    const division *rows = share_division(source);
+    const division *rows = layout_division(source);
     const int axis = find_reshaped_axis(reshape, rows), count = rows->origin->ranks;
     if (axis == NO_AXIS)
         return rows->extent == 1
@@ -116,7 +116,7 @@ static wf_status divide_reshape(const node *reshape, division *work)
 static wf_status divide_update(const node *update, division *work)
 {
     const node *base = update->operands[0], *values = update->operands[1];
-    const division *rows = share_division(base), *given = share_division(values);
+    const division *rows = layout_division(base), *given = layout_division(values);
     if (given && given->extent == 1)
         given = NULL;
     int axis = rows ? rows->axis : NO_AXIS;
@@ -165,7 +165,7 @@ static wf_status divide_loops(const node *array, division *work)
     int chosen = NO_AXIS;
     for (int which = 0; which < NODE_MAX_OPERANDS && array->operands[which]; which++) {
         const node *source = array->operands[which];
-        const division *rows = share_division(source);
+        const division *rows = layout_division(source);
         const int loop = rows ? find_loop(array, which, rows->axis) : NO_AXIS;
         if (!rows || (rows->extent == 1 && (leader || loop == NO_AXIS)))
             continue;
@@ -191,43 +191,43 @@ static bool combines(const node *array, int loop)
 {
     const int64_t *attributes = node_attributes(array);
     return array->kind == NODE_REDUCE    ? attributes[loop] > 1
-           : array->kind == NODE_SCATTER ? loop == attributes[0] && !share_scatters_locally(array)
+           : array->kind == NODE_SCATTER ? loop == attributes[0] && !layout_scatters_locally(array)
                                          : loop == array->rank;
 }
 
-wf_status share_admit(node *fresh)
+wf_status layout_admit(node *fresh)
 {
     division work = {0};
     if (fresh->kind == NODE_UPDATE)
         TRY(divide_update(fresh, &work));
-    else if (share_scatters_locally(fresh))
-        work = division_copy(share_division(fresh->operands[0]));
+    else if (layout_scatters_locally(fresh))
+        work = division_copy(layout_division(fresh->operands[0]));
     else if (!node_kind_is_view(fresh->kind))
         TRY(divide_loops(fresh, &work));
-    else if (share_division(fresh->operands[0]))
+    else if (layout_division(fresh->operands[0]))
         TRY((fresh->kind == NODE_VIEW ? divide_view : divide_reshape)(fresh, &work));
     const bool is_partial = work.origin && combines(fresh, work.axis);
-    TRY(share_attach(fresh, work));
+    TRY(layout_attach(fresh, work));
     fresh->layout->combines = is_partial;
     return WF_OK;
 }
 
-wf_status share_check_axis(const char *caller, const node *array, int axis)
+wf_status layout_check_axis(const char *caller, const node *array, int axis)
 {
-    const division *rows = share_division(array);
+    const division *rows = layout_division(array);
     return rows && (axis == HOOKS_ANY_AXIS || axis == rows->axis)
                ? refuse(caller, array, "running along the split axis")
                : WF_OK;
 }
 
 /* One piece may be long. The others must be no more than its halo. */
-wf_status share_check_join(const char *caller, size_t count, const operand *pieces, int axis,
-                           int64_t extent)
+wf_status layout_check_join(const char *caller, size_t count, const operand *pieces, int axis,
+                            int64_t extent)
 {
     const node *longest = NULL;
     int64_t total = 0;
     for (size_t at = 0; at < count; at++) {
-        const division *rows = share_division(pieces[at].array);
+        const division *rows = layout_division(pieces[at].array);
         if (!rows || rows->axis != axis)
             continue;
         total += rows->extent;
@@ -239,9 +239,9 @@ wf_status share_check_join(const char *caller, size_t count, const operand *piec
                : WF_OK;
 }
 
-wf_status share_check_read(const char *caller, const node *array)
+wf_status layout_check_read(const char *caller, const node *array)
 {
-    if (!share_division(array))
+    if (!layout_division(array))
         return WF_OK;
     return error_set(WF_ERROR_SPLIT,
                      "%s: a %s array of shape %s is split between the ranks; call wf_mpi_gather "

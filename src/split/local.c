@@ -13,7 +13,7 @@
 /* A local node in the making, which starts as a copy of the global one. */
 typedef struct copy {
     const node *array;
-    span rows;
+    row_range rows;
     operation operation;
     wf_dtype dtype;
     wf_shape shape;
@@ -23,7 +23,7 @@ typedef struct copy {
     size_t operand_count;
 } copy;
 
-wf_array local_slice(wf_array array, int axis, span rows)
+wf_array local_slice(wf_array array, int axis, row_range rows)
 {
     view made;
     const wf_status status = view_begin("split", array, &made);
@@ -35,20 +35,20 @@ wf_array local_slice(wf_array array, int axis, span rows)
     return view_finish(&made, status);
 }
 
-wf_array local_placeholder(const ranks *team, wf_dtype dtype, wf_shape shape)
+wf_array local_placeholder(const communicator *ranks, wf_dtype dtype, wf_shape shape)
 {
     const node_fields fields = {.kind = NODE_BUFFER,
                                 .dtype = dtype,
                                 .rank = (int)shape.rank,
                                 .extents = shape.extents,
-                                .data = team->empty};
-    return scope_create_node(team->local, &fields);
+                                .data = ranks->empty};
+    return scope_create_node(ranks->local, &fields);
 }
 
 wf_shape local_shape(const node *array, int64_t count)
 {
     wf_shape shape = node_shape(array);
-    if (share_division(array))
+    if (layout_division(array))
         shape.extents[array->layout->work.axis] = count;
     return shape;
 }
@@ -118,8 +118,8 @@ static wf_array finish_reshape(copy *made)
     const need given = made->needs[0];
     const int64_t own_size = need_row_size(made->array, made->array->layout->work.axis);
     const int64_t source_size = need_row_size(source, given.axis);
-    const span wanted = {made->rows.first * own_size - given.rows.first * source_size,
-                         made->rows.count * own_size};
+    const row_range wanted = {made->rows.first * own_size - given.rows.first * source_size,
+                              made->rows.count * own_size};
     if (wanted.count != given.rows.count * source_size)
         made->operands[0] = local_slice(
             wf_reshape(made->operands[0], WF_SHAPE(-1, given.rows.count * source_size)), 1, wanted);
@@ -129,7 +129,7 @@ static wf_array finish_reshape(copy *made)
 static wf_array finish_update(copy *made)
 {
     const int axis = made->array->layout->work.axis;
-    const span written = made->needs[1].rows;
+    const row_range written = made->needs[1].rows;
     view_axis rule = view_axis_at(made->attributes, axis);
     rule.offset += (rule.axis < 0 ? 0 : rule.step * written.first) - made->rows.first;
     if (rule.axis < 0 ? rule.offset < 0 || rule.offset >= made->rows.count : written.count == 0)
@@ -171,11 +171,11 @@ static wf_array finish_partial(copy *made, int rank)
 }
 
 /* A split operand comes in the rows that are needed. Any other comes whole. */
-static void take_operands(const schedule *plan, const window *wanted, copy *made)
+static void take_operands(const rank_plan *plan, const region *wanted, copy *made)
 {
     for (size_t which = 0; which < made->operand_count; which++) {
-        const window *beneath = &plan->windows.items[wanted->operands[which]];
-        const division *source = share_division(beneath->array);
+        const region *beneath = &plan->regions.items[wanted->operands[which]];
+        const division *source = layout_division(beneath->array);
         made->operands[which] = beneath->local;
         if (made->rows.count == 0)
             continue;
@@ -185,10 +185,10 @@ static void take_operands(const schedule *plan, const window *wanted, copy *made
     }
 }
 
-wf_array local_compute(const schedule *plan, const window *wanted, bool extreme)
+wf_array local_compute(const rank_plan *plan, const region *wanted, bool extreme)
 {
     const node *array = wanted->array;
-    const span rows = schedule_rows(plan, wanted);
+    const row_range rows = rank_plan_rows(plan, wanted);
     copy made = {.array = array,
                  .rows = rows,
                  .operation = (operation)array->operation,
@@ -203,15 +203,15 @@ wf_array local_compute(const schedule *plan, const window *wanted, bool extreme)
     }
     take_operands(plan, wanted, &made);
     if (array->layout->combines)
-        return finish_partial(&made, plan->team->link.rank);
+        return finish_partial(&made, plan->ranks->link.rank);
     if (rows.count == 0)
         return filled(&made, (scalar){0});
-    if (array->kind == NODE_VIEW && share_division(array->operands[0]))
+    if (array->kind == NODE_VIEW && layout_division(array->operands[0]))
         return finish_view(&made);
-    if (array->kind == NODE_RESHAPE && share_division(array) && !array->layout->is_placed)
+    if (array->kind == NODE_RESHAPE && layout_division(array) && !array->layout->is_placed)
         return finish_reshape(&made);
-    if (share_scatters_locally(array))
+    if (layout_scatters_locally(array))
         return finish_scatter(&made);
-    return array->kind == NODE_UPDATE && share_division(array) ? finish_update(&made)
-                                                               : finish(&made);
+    return array->kind == NODE_UPDATE && layout_division(array) ? finish_update(&made)
+                                                                : finish(&made);
 }

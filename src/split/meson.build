@@ -1,7 +1,9 @@
 library_sources += files(
   'collective.c',
+  'communicator.c',
   'context.c',
   'division.c',
+  'evaluate.c',
   'halo.c',
   'layout.c',
   'local.c',
@@ -9,7 +11,5 @@ library_sources += files(
   'part.c',
   'private_api.c',
   'proxy.c',
-  'ranks.c',
-  'schedule.c',
-  'stages.c',
+  'rank_plan.c',
 )

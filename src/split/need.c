@@ -1,6 +1,6 @@
 /* From some rows of a node to the rows of its operands that they are made of. */
 #include "src/graph/call_node.h"
-#include "src/split/share.h"
+#include "src/split/layout.h"
 
 static int64_t loop_extent(const node *array, int loop)
 {
@@ -44,33 +44,33 @@ static bool is_rotation(const node *view)
            (rule.offset == 0 || rule.mode == VIEW_WRAP);
 }
 
-static span viewed_rows(const node *view, span rows)
+static row_range viewed_rows(const node *view, row_range rows)
 {
     const view_axis rule = need_rule(view);
-    if (!share_division(view))
-        return (span){rule.offset, 1};
+    if (!layout_division(view))
+        return (row_range){rule.offset, 1};
     const int64_t extent = view->operands[0]->layout->work.extent;
     const int64_t first = rule.offset + rule.step * rows.first;
     const int64_t last = first + rule.step * (rows.count - 1);
     if (rule.mode == VIEW_WRAP || is_rotation(view))
-        return (span){first % extent, last - first + 1};
+        return (row_range){first % extent, last - first + 1};
     if (view->role == ROLE_GUARDED && (last < 0 || first >= extent))
-        return (span){0, 0};
+        return (row_range){0, 0};
     const int64_t lowest = rows_clamp(first, extent - 1);
-    return (span){lowest, rows_clamp(last, extent - 1) - lowest + 1};
+    return (row_range){lowest, rows_clamp(last, extent - 1) - lowest + 1};
 }
 
-static span reshaped_rows(const node *reshape, span rows)
+static row_range reshaped_rows(const node *reshape, row_range rows)
 {
     const node *source = reshape->operands[0];
     const int64_t own_size = need_row_size(reshape, reshape->layout->work.axis);
     const int64_t source_size = need_row_size(source, source->layout->work.axis);
     const int64_t first = rows.first * own_size / source_size;
-    return (span){first, ((rows.first + rows.count) * own_size - 1) / source_size + 1 - first};
+    return (row_range){first, ((rows.first + rows.count) * own_size - 1) / source_size + 1 - first};
 }
 
 /* The values that land in these rows. */
-static need written_rows(const node *update, span rows)
+static need written_rows(const node *update, row_range rows)
 {
     const view_axis rule = view_axis_at(node_attributes(update), update->layout->work.axis);
     if (rule.axis < 0)
@@ -81,10 +81,10 @@ static need written_rows(const node *update, span rows)
     return (need){(int)rule.axis, {first, end - first}};
 }
 
-need need_find(const node *array, int which, span rows)
+need need_find(const node *array, int which, row_range rows)
 {
-    const share *own = array->layout;
-    const division *source = share_division(array->operands[which]);
+    const layout *own = array->layout;
+    const division *source = layout_division(array->operands[which]);
     if (array->kind == NODE_VIEW && source)
         return (need){source->axis, viewed_rows(array, rows)};
     if (!own->work.origin)
@@ -93,7 +93,7 @@ need need_find(const node *array, int which, span rows)
         return (need){source->axis, reshaped_rows(array, rows)};
     if (array->kind == NODE_UPDATE)
         return which == 0 ? (need){own->work.axis, rows} : written_rows(array, rows);
-    if (share_scatters_locally(array))
+    if (layout_scatters_locally(array))
         return which == 0 ? (need){own->work.axis, rows} : (need){.axis = NO_AXIS};
     return (need){need_axis(array, which, own->work.axis), rows};
 }

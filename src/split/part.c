@@ -8,8 +8,8 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/split/evaluate.h"
+#include "src/split/layout.h"
 #include "src/split/proxy.h"
-#include "src/split/share.h"
 #include "support/hash.h"
 
 #include <stdio.h>
@@ -23,7 +23,7 @@ static wf_status create_divided(wf_context *context, const node_fields *fields, 
     node *fresh = NULL;
     wf_status status = node_create_bare(context, fields, &fresh);
     if (status == WF_OK)
-        status = share_attach(fresh, work);
+        status = layout_attach(fresh, work);
     else
         division_release(&work);
     if (status == WF_OK)
@@ -41,7 +41,7 @@ static wf_status create_stored(wf_context *context, wf_dtype dtype, const wf_sha
                                 .dtype = dtype,
                                 .rank = (int)shape->rank,
                                 .extents = shape->extents,
-                                .data = proxy_create(ranks_of(context), local)};
+                                .data = proxy_create(communicator_of(context), local)};
     const wf_status status = create_divided(context, &fields, work, created);
     buffer_release(fields.data);
     wf_release(local);
@@ -50,7 +50,7 @@ static wf_status create_stored(wf_context *context, wf_dtype dtype, const wf_sha
 
 wf_status part_admit_data(node *fresh)
 {
-    TRY(share_attach(fresh, (division){0}));
+    TRY(layout_attach(fresh, (division){0}));
     const node_fields same = {.kind = NODE_BUFFER,
                               .dtype = fresh->dtype,
                               .rank = fresh->rank,
@@ -58,7 +58,7 @@ wf_status part_admit_data(node *fresh)
                               .data = fresh->data};
     const wf_array local = scope_create_node(fresh->context->local, &same);
     buffer_release(fresh->data);
-    fresh->data = proxy_create(ranks_of(fresh->context), local);
+    fresh->data = proxy_create(communicator_of(fresh->context), local);
     wf_release(local);
     return WF_OK;
 }
@@ -72,7 +72,7 @@ wf_status part_create_failed(wf_context *context, wf_status status, wf_dtype dty
 static wf_status acquire(const char *caller, wf_array array, node **acquired)
 {
     TRY(operand_node(caller, array, acquired));
-    const wf_status status = ranks_check(caller, (*acquired)->context);
+    const wf_status status = communicator_check(caller, (*acquired)->context);
     if (status != WF_OK)
         node_release(*acquired);
     return status;
@@ -80,7 +80,7 @@ static wf_status acquire(const char *caller, wf_array array, node **acquired)
 
 static bool is_placed_as(const node *array, const division *wanted)
 {
-    const division *rows = share_division(array);
+    const division *rows = layout_division(array);
     if (!rows || !wanted->origin)
         return !rows && !wanted->origin;
     for (int rank = 0; rank < rows->origin->ranks; rank++)
@@ -110,7 +110,7 @@ static wf_status place(node *source, division work, node **placed)
 
 static wf_status check_first_axis(const char *caller, const node *array)
 {
-    const division *rows = share_division(array);
+    const division *rows = layout_division(array);
     if (!rows || rows->axis == 0)
         return WF_OK;
     return error_set(WF_ERROR_SPLIT,
@@ -126,8 +126,8 @@ static wf_status split_evenly(node *source, node **placed)
         return error_set(WF_ERROR_SHAPE, "wf_mpi_split: the array has no axes");
     TRY(check_first_axis("wf_mpi_split", source));
     if (source->size > 0)
-        TRY(division_create_even(ranks_of(source->context)->link.count, 0, source->extents[0],
-                                 &work));
+        TRY(division_create_even(communicator_of(source->context)->link.count, 0,
+                                 source->extents[0], &work));
     return place(source, work, placed);
 }
 
@@ -160,8 +160,8 @@ wf_array part_gather(wf_array array)
 
 wf_status part_split_like(node *array, const node *model, node **placed)
 {
-    const division *rows = share_division(model);
-    if (rows && !share_division(array))
+    const division *rows = layout_division(model);
+    if (rows && !layout_division(array))
         return place(array, division_copy(rows), placed);
     *placed = node_retain(array);
     return WF_OK;
@@ -172,14 +172,14 @@ bool part_is_split(wf_array array)
     node *source;
     if (operand_node("wf_mpi_is_split", array, &source) != WF_OK)
         return false;
-    const bool is_split = source->layout && share_division(source) != NULL;
+    const bool is_split = source->layout && layout_division(source) != NULL;
     node_release(source);
     return is_split;
 }
 
 typedef struct filling {
     npy_row_filler *fill;
-    span rows;
+    row_range rows;
     void *user;
 } filling;
 
@@ -192,7 +192,7 @@ static wf_status fill_rows(void *destination, size_t bytes, void *user)
 wf_array part_from_filler(wf_context *context, wf_dtype dtype, wf_shape shape, int axis,
                           npy_row_filler *fill, void *user)
 {
-    const transport *link = &ranks_of(context)->link;
+    const transport *link = &communicator_of(context)->link;
     division work;
     node *made = NULL;
     wf_status status = division_create_even(link->count, axis, shape.extents[axis], &work);
@@ -213,25 +213,26 @@ static void add_counts(void *lower, const void *higher, const void *count)
 }
 
 /* One collective tells every rank the rows of each, and whether the other extents agree. */
-static wf_status collect_division(ranks *team, wf_dtype dtype, wf_shape shape, division *work)
+static wf_status collect_division(communicator *ranks, wf_dtype dtype, wf_shape shape,
+                                  division *work)
 {
-    const int count = team->link.count;
+    const int count = ranks->link.count;
     const size_t words = (size_t)count + 1;
     int64_t *blocks = calloc(2 * words, sizeof *blocks);
     char claim[HOOKS_CLAIM_BYTES] = "";
-    combination job = {
+    allreduce job = {
         .bytes = words * sizeof *blocks, .combine = add_counts, .user = &count, .claim = claim};
-    ranks_defer(team, blocks ? division_create(count, 0, 0, work) : error_out_of_memory());
+    communicator_defer(ranks, blocks ? division_create(count, 0, 0, work) : error_out_of_memory());
     if (blocks && shape.rank > 0 && shape.rank <= WF_MAX_RANK) {
         snprintf(claim, sizeof claim, "gives wf_mpi_from_local %s %s", wf_dtype_name(dtype),
                  SHAPE_TEXT(shape.rank, shape.extents));
-        blocks[1 + team->link.rank] = shape.extents[0];
+        blocks[1 + ranks->link.rank] = shape.extents[0];
         shape.extents[0] = dtype;
         blocks[0] = (int64_t)hash_bytes(shape.extents, (size_t)shape.rank * sizeof(int64_t));
         job.own = blocks;
         job.spare = blocks + words;
     }
-    wf_status status = ranks_combine(team, &job);
+    wf_status status = communicator_allreduce(ranks, &job);
     for (int rank = 1; status == WF_OK && work->origin && job.own && rank <= count; rank++) {
         work->origin->starts[rank] = work->extent += ((const int64_t *)job.own)[rank];
         if (work->extent > SHAPE_MAX_ELEMENTS)
@@ -244,18 +245,18 @@ static wf_status collect_division(ranks *team, wf_dtype dtype, wf_shape shape, d
 
 wf_array part_from_local(wf_context *context, wf_dtype dtype, wf_shape shape, const void *data)
 {
-    wf_status status = ranks_check("wf_mpi_from_local", context);
+    wf_status status = communicator_check("wf_mpi_from_local", context);
     if (status != WF_OK)
         return array_error(status);
     const wf_array local =
         shape.rank == 0
             ? array_error(error_set(WF_ERROR_SHAPE, "wf_mpi_from_local: the shape has no axes"))
             : wf_from_host(context->local, dtype, shape, data);
-    ranks_defer(ranks_of(context), wf_check(local));
+    communicator_defer(communicator_of(context), wf_check(local));
 
     division work = {0};
     int64_t size = 0;
-    status = collect_division(ranks_of(context), dtype, shape, &work);
+    status = collect_division(communicator_of(context), dtype, shape, &work);
     shape.extents[0] = work.extent;
     if (status == WF_OK)
         status = shape_size(shape.rank, shape.extents, &size);
@@ -269,21 +270,21 @@ wf_array part_from_local(wf_context *context, wf_dtype dtype, wf_shape shape, co
     return scope_adopt_node(status, made);
 }
 
-static wf_status find_rows(const char *caller, const node *array, span *rows)
+static wf_status find_rows(const char *caller, const node *array, row_range *rows)
 {
     if (array->rank == 0)
         return error_set(WF_ERROR_SHAPE, "%s: the array has no axes", caller);
     TRY(check_first_axis(caller, array));
-    *rows = share_division(array)
-                ? division_rows(share_division(array), ranks_of(array->context)->link.rank)
-                : (span){0, array->extents[0]};
+    *rows = layout_division(array)
+                ? division_rows(layout_division(array), communicator_of(array->context)->link.rank)
+                : (row_range){0, array->extents[0]};
     return WF_OK;
 }
 
 wf_status part_find_rows(const char *caller, wf_array array, int64_t *first, int64_t *count)
 {
     node *source;
-    span rows = {0, 0};
+    row_range rows = {0, 0};
     TRY(acquire(caller, array, &source));
     const wf_status status = find_rows(caller, source, &rows);
     node_release(source);
@@ -305,12 +306,12 @@ wf_status part_secure(node *array)
 static wf_status show_rows(node *array, wf_status (*visit)(const local_rows *, void *), void *user)
 {
     TRY(part_secure(array));
-    const division *rows = share_division(array);
+    const division *rows = layout_division(array);
     buffer *data = node_data(array);
     local_rows own = {data->memory, data->bytes, 0};
     if (rows)
         own.bytes_before = node_bytes(array) / (size_t)rows->extent *
-                           (size_t)division_start(rows, ranks_of(array->context)->link.rank);
+                           (size_t)division_start(rows, communicator_of(array->context)->link.rank);
     void *staging = NULL;
     wf_status status = WF_OK;
     if (!device_shares_host_memory(data->owner)) {
@@ -333,15 +334,16 @@ wf_status part_visit_rows(const char *caller, wf_array array,
     if (status == WF_OK)
         status = split_evaluate(1, &root);
     if (status == WF_OK)
-        status = ranks_agree(ranks_of(root.array->context), show_rows(root.array, visit, user),
-                             node_bytes(root.array), NULL);
+        status =
+            communicator_agree(communicator_of(root.array->context),
+                               show_rows(root.array, visit, user), node_bytes(root.array), NULL);
     node_release(root.array);
     return status;
 }
 
 static wf_status copy_out(const local_rows *rows, void *user)
 {
-    const parcel *destination = user;
+    const message_buffer *destination = user;
     if (destination->length != rows->bytes)
         return error_set(WF_ERROR_ARGUMENT,
                          "wf_mpi_read_local: this rank's rows take %zu bytes, not %zu", rows->bytes,
@@ -357,7 +359,7 @@ static wf_status copy_out(const local_rows *rows, void *user)
 wf_status part_read_rows(wf_array array, void *destination, size_t bytes)
 {
     TRY(part_visit_rows("wf_mpi_read_local", array, copy_out,
-                        &(parcel){NO_RANK, destination, bytes}));
+                        &(message_buffer){NO_RANK, destination, bytes}));
     loans_overwritten(wf_context_of(array), destination, bytes);
     return WF_OK;
 }

@@ -1,21 +1,21 @@
 #include "src/split/private_api.h"
 
 #include "src/graph/array.h"
+#include "src/split/communicator.h"
 #include "src/split/context.h"
 #include "src/split/part.h"
-#include "src/split/ranks.h"
 
 static wf_status transport_of(const char *caller, wf_context *context, const transport **link)
 {
-    TRY(ranks_check(caller, context));
-    *link = &ranks_of(context)->link;
+    TRY(communicator_check(caller, context));
+    *link = &communicator_of(context)->link;
     return WF_OK;
 }
 
 static wf_status agree(wf_context *context, wf_status status)
 {
-    TRY(ranks_check("wf_mpi_agree", context));
-    return ranks_agree(ranks_of(context), status, 0, NULL);
+    TRY(communicator_check("wf_mpi_agree", context));
+    return communicator_agree(communicator_of(context), status, 0, NULL);
 }
 
 static wf_array load_npy(wf_context *context, const char *path, wf_status opened,
@@ -43,7 +43,7 @@ const seam *wf_private_seam(int version)
                                .set_message = error_format,
                                .array_error = array_error,
                                .context_failed = context_failed};
-    if (version == SEAM_VERSION)
+    if (version == PRIVATE_API_VERSION)
         return &table;
     error_format("libweft-mpi is not from the same release as this libweft, %s",
                  wf_version_string());

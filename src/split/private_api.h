@@ -10,8 +10,9 @@
 #include <weft/device.h>
 
 /* Raise the last term with any change to what this file declares or includes. */
-enum { SEAM_VERSION = WF_VERSION * 100 + 2 };
+enum { PRIVATE_API_VERSION = WF_VERSION * 100 + 2 };
 
+/* The names of the struct and of the function below are in the record of the ABI. */
 typedef struct seam {
     /* A distributed context over a new, ordinary one. On success it owns that and the transport. */
     wf_status (*open)(wf_context *local, const transport *link, wf_context **opened);
@@ -42,7 +43,8 @@ typedef struct seam {
     wf_context *(*context_failed)(wf_status status);
 } seam;
 
-/* NULL, with the reason in wf_last_error, unless `version` is this library's SEAM_VERSION. */
+/* NULL, with the reason in wf_last_error, unless `version` is this library's PRIVATE_API_VERSION.
+ */
 WF_API const seam *wf_private_seam(int version);
 
 #endif

@@ -18,20 +18,20 @@ static void free_contents(void *held)
     free(held);
 }
 
-buffer *proxy_create(ranks *team, wf_array local)
+buffer *proxy_create(communicator *ranks, wf_array local)
 {
     contents *held = calloc(1, sizeof *held);
     buffer *proxy = NULL;
     if (!held ||
-        buffer_borrow(team->local->device, held, 0, free_contents, held, &proxy) != WF_OK) {
+        buffer_borrow(ranks->local->device, held, 0, free_contents, held, &proxy) != WF_OK) {
         free(held);
-        ranks_defer(team, error_out_of_memory());
-        return buffer_retain(team->empty);
+        communicator_defer(ranks, error_out_of_memory());
+        return buffer_retain(ranks->empty);
     }
     const wf_status status = operand_node("split", local, &held->local);
     if (status != WF_OK)
         held->failure = array_error(status);
-    ranks_defer(team, status);
+    communicator_defer(ranks, status);
     return proxy;
 }
 

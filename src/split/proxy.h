@@ -3,11 +3,11 @@
 #ifndef WEFT_SRC_SPLIT_PROXY_H
 #define WEFT_SRC_SPLIT_PROXY_H
 
-#include "src/split/ranks.h"
+#include "src/split/communicator.h"
 
 /* For a local array, which may be lazy or an error. It cannot fail, since every rank must go on
  * alike: a failure is kept in the proxy, and deferred. */
-buffer *proxy_create(ranks *team, wf_array local);
+buffer *proxy_create(communicator *ranks, wf_array local);
 
 /* NULL if the proxy holds a failure. */
 node *proxy_node(const buffer *proxy);

@@ -51,7 +51,7 @@ mpi_suites = {
 foreach name, runs : mpi_suites
   program = executable(
     'test_' + name,
-    ['test_' + name + '.c', 'team.c', toy_call],
+    ['test_' + name + '.c', 'world.c', toy_call],
     objects: libweft_mpi.extract_all_objects(recursive: false),
     dependencies: [harness, mpi],
   )

@@ -1,5 +1,5 @@
 /* Split arrays give what one process does, at the promised cost. */
-#include "tests/mpi/team.h"
+#include "tests/mpi/world.h"
 #include "tests/support/toy_call.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static const char hillshade[] =
 
 static wf_array noise(wf_dtype dtype, wf_shape shape, uint64_t stream)
 {
-    const wf_array made = wf_random_uniform(team_alone, dtype, shape, 5, stream);
+    const wf_array made = wf_random_uniform(single_context, dtype, shape, 5, stream);
     assert_ok(WF_EVAL(made));
     return made;
 }
@@ -34,7 +34,7 @@ static void check_formula(const char *formula, wf_array x, wf_array w, bool stay
     const wf_scope scope = wf_scope_begin();
     const wf_array expected = apply(formula, x, w);
     for (dealing how = DEAL_EVENLY; how <= DEAL_UNEVENLY; how++) {
-        const wf_array result = apply(formula, team_deal(x, how), team_deal(w, DEAL_TO_ALL));
+        const wf_array result = apply(formula, world_deal(x, how), world_deal(w, DEAL_TO_ALL));
         assert_ok(wf_check(result));
         if (wf_mpi_is_split(result) != stays_split)
             fail_msg("%s is %s", formula, stays_split ? "replicated" : "split");
@@ -49,10 +49,10 @@ typedef struct traffic {
 
 static traffic traffic_since(traffic start)
 {
-    return (traffic){wf_count(team_context, WF_COUNT_MESSAGES) - start.messages,
-                     wf_count(team_context, WF_COUNT_BYTES_SENT) - start.bytes,
-                     wf_count(team_context, WF_COUNT_COLLECTIVES) - start.collectives,
-                     wf_count(team_context, WF_COUNT_LAUNCHES) - start.launches};
+    return (traffic){wf_count(world_context, WF_COUNT_MESSAGES) - start.messages,
+                     wf_count(world_context, WF_COUNT_BYTES_SENT) - start.bytes,
+                     wf_count(world_context, WF_COUNT_COLLECTIVES) - start.collectives,
+                     wf_count(world_context, WF_COUNT_LAUNCHES) - start.launches};
 }
 
 static traffic cost_of(wf_array array)
@@ -85,13 +85,14 @@ static void stencils_are_the_same_bits(void **state)
 static void a_hillshade_is_the_same_bits_in_one_kernel(void **state)
 {
     (void)state;
-    const wf_array terrain = WF_EXPR_IN(team_alone, "y = arange(67)[:, None]; x = arange(45)\n"
-                                                    "astype(600 + 300 * sin(x / 5) * cos(y / 7) + "
-                                                    "(x * y) % 23, int16)");
+    const wf_array terrain =
+        WF_EXPR_IN(single_context, "y = arange(67)[:, None]; x = arange(45)\n"
+                                   "astype(600 + 300 * sin(x / 5) * cos(y / 7) + "
+                                   "(x * y) % 23, int16)");
     assert_ok(WF_EVAL(terrain));
     check_formula(hillshade, terrain, terrain, true, 0);
-    const traffic cost = cost_of(apply(hillshade, team_deal(terrain, DEAL_EVENLY), wf_int(0)));
-    const int neighbours = (team_rank > 0) + (team_rank < team_count - 1);
+    const traffic cost = cost_of(apply(hillshade, world_deal(terrain, DEAL_EVENLY), wf_int(0)));
+    const int neighbours = (world_rank > 0) + (world_rank < world_count - 1);
     assert_int_equal(cost.launches, kernels_with_halos(neighbours));
     assert_int_equal(cost.bytes, neighbours * 45 * sizeof(int16_t));
 }
@@ -108,9 +109,9 @@ static void reductions_agree_to_rounding(void **state)
 static void extremes_keep_nan_and_the_first_of_ties(void **state)
 {
     (void)state;
-    const wf_array x =
-        ARRAY(team_alone, WF_F32, WF_SHAPE(5, 4), /**/ 3, 1, INFINITY, 2, /**/ 1, 7, INFINITY, 0,
-              /**/ 3, NAN, INFINITY, 9, /**/ 1, 0, INFINITY, 9, /**/ 2, NAN, INFINITY, 0);
+    const wf_array x = ARRAY(
+        single_context, WF_F32, WF_SHAPE(5, 4), /**/ 3, 1, INFINITY, 2, /**/ 1, 7, INFINITY, 0,
+        /**/ 3, NAN, INFINITY, 9, /**/ 1, 0, INFINITY, 9, /**/ 2, NAN, INFINITY, 0);
     check_formula("stack([min(x, axis=0), max(x, axis=0)])", x, x, false, 0);
     check_formula("stack([argmin(x, axis=0), argmax(x, axis=0)])", x, x, false, 0);
     check_formula("argmax(x[:, ::3].T == 1) + 100 * argmin(x[:, ::3].T != 9)", x, x, false, 0);
@@ -123,11 +124,11 @@ static void indexing_meets_replicated_arrays(void **state)
     const wf_array w = noise(WF_F32, WF_SHAPE(6, 2), 1);
     check_formula("take(w, x, axis=0)", x, w, true, 0);
     check_formula("bincount(x)", x, w, false, 0);
-    const wf_array split = team_deal(x, DEAL_UNEVENLY), table = team_deal(w, DEAL_TO_ALL);
+    const wf_array split = world_deal(x, DEAL_UNEVENLY), table = world_deal(w, DEAL_TO_ALL);
     assert_same(wf_scatter(table, split, WF_EXPR("split[:, None] / 8", split), 0, WF_SCATTER_ADD),
                 wf_scatter(w, x, WF_EXPR("x[:, None] / 8", x), 0, WF_SCATTER_ADD), 8);
     const wf_array row = WF_SLICE(w, WF_RANGE(0, 1)), index = wf_mul(split, wf_int(0));
-    assert_same(wf_scatter(team_deal(row, DEAL_UNEVENLY), index, wf_real(0.5), 0, WF_SCATTER_MAX),
+    assert_same(wf_scatter(world_deal(row, DEAL_UNEVENLY), index, wf_real(0.5), 0, WF_SCATTER_MAX),
                 wf_maximum(row, wf_real(0.5)), 0);
 }
 
@@ -151,7 +152,7 @@ static void a_call_is_divided_as_its_descriptor_says(void **state)
     wf_array expected[2], results[2];
     assert_ok(call_apply(&toy_call, options, &whole, expected));
     for (dealing how = DEAL_EVENLY; how <= DEAL_UNEVENLY; how++) {
-        const wf_array rows = team_deal(whole, how);
+        const wf_array rows = world_deal(whole, how);
         assert_ok(call_apply(&toy_call, options, &rows, results));
         const traffic start = traffic_since((traffic){0});
         assert_ok(wf_eval(2, results));
@@ -188,7 +189,7 @@ static void a_periodic_gradient_sends_only_its_halo(void **state)
     enum { ROWS = 1200, ROW_BYTES = 3 * sizeof(double) };
     const char *formula =
         "v = variable(x); grad(sum(pad(v, ((2, 1), (1, 1)), mode='wrap') ** 3), v)";
-    const wf_array whole = noise(WF_F64, WF_SHAPE(ROWS, 3), 0), x = team_deal(whole, DEAL_EVENLY);
+    const wf_array whole = noise(WF_F64, WF_SHAPE(ROWS, 3), 0), x = world_deal(whole, DEAL_EVENLY);
     const traffic cost = cost_of(apply(formula, x, x));
     assert_in_range(cost.bytes, 0, 8 * ROW_BYTES);
     assert_int_equal(cost.collectives, 0);
@@ -207,7 +208,7 @@ static void updates_by_replicated_indices_stay_on_their_ranks(void **state)
         "v = variable(x); y = v; y[0] = 0; grad(sum(y), v)",
         "v = variable(x); grad(sum(v[:, [1, 2]]), v)"};
     const wf_array whole = noise(WF_F32, WF_SHAPE(ROWS, 4), 0);
-    const wf_array x = wf_mpi_split(wf_ones(team_context, WF_F32, wf_shape_of(whole)));
+    const wf_array x = wf_mpi_split(wf_ones(world_context, WF_F32, wf_shape_of(whole)));
     assert_ok(WF_EVAL(x));
     for (size_t at = 0; at < COUNT_OF(formulas); at++) {
         const wf_scope scope = wf_scope_begin();
@@ -216,8 +217,8 @@ static void updates_by_replicated_indices_stay_on_their_ranks(void **state)
         assert_ok(wf_scope_end(scope));
     }
     /* The operand, the result, and which index names each element last. */
-    const int64_t own_bytes = (int64_t)ROWS / team_count * ROW_BYTES;
-    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), own_bytes, 3 * own_bytes + 256);
+    const int64_t own_bytes = (int64_t)ROWS / world_count * ROW_BYTES;
+    assert_in_range(wf_count(world_context, WF_COUNT_PEAK_BYTES), own_bytes, 3 * own_bytes + 256);
     for (size_t at = 0; at < COUNT_OF(formulas); at++)
         check_formula(formulas[at], whole, whole, true, 0);
 }
@@ -226,15 +227,15 @@ static void generators_do_not_depend_on_the_ranks(void **state)
 {
     (void)state;
     const wf_shape shape = WF_SHAPE(1001, 3);
-    const wf_array drawn = wf_mpi_split(wf_random_normal(team_context, WF_F32, shape, 9, 2));
+    const wf_array drawn = wf_mpi_split(wf_random_normal(world_context, WF_F32, shape, 9, 2));
     assert_int_equal(cost_of(drawn).messages, 0);
-    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), 1, (1001 / team_count + 1) * 12);
-    assert_same(wf_mpi_gather(drawn), wf_random_normal(team_alone, WF_F32, shape, 9, 2), 0);
+    assert_in_range(wf_count(world_context, WF_COUNT_PEAK_BYTES), 1, (1001 / world_count + 1) * 12);
+    assert_same(wf_mpi_gather(drawn), wf_random_normal(single_context, WF_F32, shape, 9, 2), 0);
 
     int64_t first, count, own[10];
-    const wf_array counted = wf_mpi_split(WF_EXPR_IN(team_context, "arange(10)"));
+    const wf_array counted = wf_mpi_split(WF_EXPR_IN(world_context, "arange(10)"));
     assert_ok(wf_mpi_local_rows(counted, &first, &count));
-    assert_int_equal(count, 10 / team_count + (team_rank < 10 % team_count));
+    assert_int_equal(count, 10 / world_count + (world_rank < 10 % world_count));
     assert_ok(wf_mpi_read_local(counted, own, (size_t)count * sizeof *own));
     for (int64_t at = 0; at < count; at++)
         assert_int_equal(own[at], first + at);
@@ -243,8 +244,8 @@ static void generators_do_not_depend_on_the_ranks(void **state)
 static void element_wise_work_is_one_kernel_and_no_message(void **state)
 {
     (void)state;
-    const wf_array x = team_deal(noise(WF_F32, WF_SHAPE(11, 9), 0), DEAL_EVENLY);
-    const wf_array w = team_deal(noise(WF_F32, WF_SHAPE(9), 1), DEAL_TO_ALL);
+    const wf_array x = world_deal(noise(WF_F32, WF_SHAPE(11, 9), 0), DEAL_EVENLY);
+    const wf_array w = world_deal(noise(WF_F32, WF_SHAPE(9), 1), DEAL_TO_ALL);
     const traffic cost = cost_of(apply("exp(x) * w + sqrt(x)", x, w));
     assert_int_equal(cost.launches, 1);
     assert_int_equal(cost.messages + cost.collectives, 0);
@@ -254,7 +255,7 @@ static void a_step_of_sibling_reductions_has_one_collective(void **state)
 {
     (void)state;
     const wf_array whole = wf_round(wf_mul(noise(WF_F32, WF_SHAPE(64), 0), wf_int(999)));
-    const wf_array x = team_deal(whole, DEAL_EVENLY);
+    const wf_array x = world_deal(whole, DEAL_EVENLY);
     const char *formula = "sum(x) + max(x) + argmin(x)";
     const wf_array total = apply(formula, x, x);
     assert_contains(WF_INSPECT(WF_AS_PLAN, total), "collective: combine 40 bytes");
@@ -276,14 +277,14 @@ static void a_step_sends_only_its_halo(void **state)
     for (int64_t rows = 48; rows <= 4800; rows *= 100) {
         for (int64_t width = 1; width <= 3; width += 2) {
             const wf_array whole = noise(WF_F32, WF_SHAPE(rows, COLUMNS), 0);
-            const wf_array next = diffuse(team_deal(whole, DEAL_EVENLY), width);
-            if (team_count > 1)
+            const wf_array next = diffuse(world_deal(whole, DEAL_EVENLY), width);
+            if (world_count > 1)
                 assert_contains(WF_INSPECT(WF_AS_PLAN, next), "message: send");
             const traffic cost = cost_of(next);
-            assert_int_equal(cost.bytes, team_count > 1 ? 2 * width * ROW_BYTES : 0);
-            assert_int_equal(cost.messages, team_count > 2 ? 2 : team_count - 1);
+            assert_int_equal(cost.bytes, world_count > 1 ? 2 * width * ROW_BYTES : 0);
+            assert_int_equal(cost.messages, world_count > 2 ? 2 : world_count - 1);
             assert_int_equal(cost.collectives, 0);
-            assert_int_equal(cost.launches, kernels_with_halos(team_count > 1 ? 2 : 0));
+            assert_int_equal(cost.launches, kernels_with_halos(world_count > 1 ? 2 : 0));
             assert_same(wf_mpi_gather(next), diffuse(whole, width), 0);
         }
     }
@@ -295,12 +296,12 @@ static void rows_pass_through_the_host(void **state)
     (void)state;
     int32_t own[4];
     for (int at = 0; at < 4; at++)
-        own[at] = 4 * team_rank + at;
-    const int count = 4 * team_count;
-    const wf_array x = wf_mpi_from_local(team_context, WF_I32, WF_SHAPE(4), own);
+        own[at] = 4 * world_rank + at;
+    const int count = 4 * world_count;
+    const wf_array x = wf_mpi_from_local(world_context, WF_I32, WF_SHAPE(4), own);
     assert_ok(wf_mpi_read_local(WF_EXPR("roll(x, 1) + 100 * max(x)", x), own, sizeof own));
     for (int at = 0; at < 4; at++)
-        assert_int_equal(own[at], (4 * team_rank + at + count - 1) % count + 100 * (count - 1));
+        assert_int_equal(own[at], (4 * world_rank + at + count - 1) % count + 100 * (count - 1));
 }
 
 static void memory_falls_with_the_ranks(void **state)
@@ -308,7 +309,7 @@ static void memory_falls_with_the_ranks(void **state)
     (void)state;
     enum { ROWS = 1200, COLUMNS = 100, ROW_BYTES = COLUMNS * sizeof(float) };
     wf_array u =
-        wf_mpi_split(wf_random_uniform(team_context, WF_F32, WF_SHAPE(ROWS, COLUMNS), 1, 0));
+        wf_mpi_split(wf_random_uniform(world_context, WF_F32, WF_SHAPE(ROWS, COLUMNS), 1, 0));
     for (int step = 0; step < 6; step++) {
         const wf_scope scope = wf_scope_begin();
         wf_assign(&u, step == 0  ? u
@@ -316,8 +317,8 @@ static void memory_falls_with_the_ranks(void **state)
                                  : WF_EXPR("u[1:-1] = (u[:-2] + u[2:]) / 2; u", u));
         assert_ok(wf_scope_end(scope));
     }
-    const int64_t own_bytes = (int64_t)ROWS / team_count * ROW_BYTES;
-    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), own_bytes,
+    const int64_t own_bytes = (int64_t)ROWS / world_count * ROW_BYTES;
+    assert_in_range(wf_count(world_context, WF_COUNT_PEAK_BYTES), own_bytes,
                     2 * own_bytes + 4 * ROW_BYTES);
     assert_ok(wf_release(u));
 }
@@ -334,7 +335,7 @@ static void a_long_lazy_loop_is_cut_alike_and_does_not_drift(void **state)
     }
     int64_t count;
     assert_ok(wf_mpi_local_rows(x, NULL, &count));
-    assert_in_range(count, 40 / team_count, 40 / team_count + 1);
+    assert_in_range(count, 40 / world_count, 40 / world_count + 1);
     assert_same(wf_mpi_gather(x), whole, 0);
     wf_close(interpreted);
 }
@@ -345,7 +346,7 @@ static void a_long_graph_stores_nothing_in_arrays_that_are_still_named(void **st
     (void)state;
     enum { ELEMENTS = 120000, STEPS = 600 };
     const wf_array start = noise(WF_F32, WF_SHAPE(ELEMENTS), 0);
-    wf_array u = wf_mpi_split(wf_random_uniform(team_context, WF_F32, WF_SHAPE(ELEMENTS), 5, 0));
+    wf_array u = wf_mpi_split(wf_random_uniform(world_context, WF_F32, WF_SHAPE(ELEMENTS), 5, 0));
     wf_array whole = start, halfway[2] = {u, whole};
     for (int step = 0; step < STEPS; step++) {
         u = WF_EXPR("(roll(u, 1) + roll(u, -1)) / 2", u);
@@ -354,8 +355,8 @@ static void a_long_graph_stores_nothing_in_arrays_that_are_still_named(void **st
             memcpy(halfway, (const wf_array[]){u, whole}, sizeof halfway);
     }
     assert_ok(WF_EVAL(u));
-    const int64_t own_bytes = (int64_t)sizeof(float) * ELEMENTS / team_count;
-    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), own_bytes, 5 * own_bytes);
+    const int64_t own_bytes = (int64_t)sizeof(float) * ELEMENTS / world_count;
+    assert_in_range(wf_count(world_context, WF_COUNT_PEAK_BYTES), own_bytes, 5 * own_bytes);
     assert_same(wf_mpi_gather(u), whole, 0);
     assert_same(wf_mpi_gather(halfway[0]), halfway[1], 0);
 }
@@ -365,13 +366,13 @@ static void a_long_graph_gathers_an_array_once(void **state)
     (void)state;
     enum { ELEMENTS = 1200 };
     const wf_array whole = WF_EXPR("int64(9 * $1)", noise(WF_F32, WF_SHAPE(ELEMENTS), 0));
-    const wf_array gathered = wf_mpi_gather(team_deal(whole, DEAL_EVENLY));
+    const wf_array gathered = wf_mpi_gather(world_deal(whole, DEAL_EVENLY));
     wf_array total = gathered, expected = whole;
     for (int step = 0; step < 500; step++) {
         total = WF_EXPR("total * 3 % 101 + gathered", total, gathered);
         expected = WF_EXPR("expected * 3 % 101 + whole", expected, whole);
     }
-    assert_int_equal(cost_of(total).messages, team_count - 1);
+    assert_int_equal(cost_of(total).messages, world_count - 1);
     assert_same(total, expected, 0);
 }
 
@@ -380,16 +381,16 @@ static void pending_data_is_reclaimed_on_every_rank(void **state)
     (void)state;
     enum { ELEMENTS = 1 << 20, ROUNDS = 100 };
     float *zeros = calloc(ELEMENTS, sizeof *zeros);
-    wf_array total = wf_hold(wf_mpi_from_local(team_context, WF_F32, WF_SHAPE(ELEMENTS), zeros));
+    wf_array total = wf_hold(wf_mpi_from_local(world_context, WF_F32, WF_SHAPE(ELEMENTS), zeros));
     for (int round = 0; round < ROUNDS; round++) {
         const wf_scope scope = wf_scope_begin();
         const wf_array earlier = total;
         total = wf_hold(
-            wf_add(total, wf_mpi_from_local(team_context, WF_F32, WF_SHAPE(ELEMENTS), zeros)));
+            wf_add(total, wf_mpi_from_local(world_context, WF_F32, WF_SHAPE(ELEMENTS), zeros)));
         wf_release(earlier);
         assert_ok(wf_scope_end(scope));
     }
-    assert_in_range(wf_count(team_context, WF_COUNT_PEAK_BYTES), 1,
+    assert_in_range(wf_count(world_context, WF_COUNT_PEAK_BYTES), 1,
                     ROUNDS / 2 * sizeof *zeros * ELEMENTS);
     assert_ok(wf_release(total));
     free(zeros);
@@ -400,36 +401,36 @@ static void a_long_message_goes_in_parts(void **state)
     (void)state;
     const char *formula = "arange(5000003, dtype=int32)";
     const wf_array whole =
-        wf_mpi_gather(wf_mpi_split(wf_expr(team_context, formula, 0, NULL, NULL)));
+        wf_mpi_gather(wf_mpi_split(wf_expr(world_context, formula, 0, NULL, NULL)));
     assert_values(
-        wf_all(wf_equal(whole, wf_expr(team_context, formula, 0, NULL, NULL)), WF_ALL_AXES, false),
+        wf_all(wf_equal(whole, wf_expr(world_context, formula, 0, NULL, NULL)), WF_ALL_AXES, false),
         WF_BOOL, WF_SHAPE(), 1);
-    if (team_count > 1)
-        assert_true(wf_count(team_context, WF_COUNT_BYTES_SENT) > 4 << 20);
+    if (world_count > 1)
+        assert_true(wf_count(world_context, WF_COUNT_BYTES_SENT) > 4 << 20);
 }
 
 static void files_round_trip_without_a_whole_copy(void **state)
 {
     (void)state;
     const wf_array whole = noise(WF_F64, WF_SHAPE(203, 7), 0);
-    const char *path = team_path("split.npy");
+    const char *path = world_path("split.npy");
     for (dealing how = DEAL_EVENLY; how <= DEAL_TO_ALL; how++) {
-        assert_ok(wf_mpi_save_npy(team_deal(wf_add(whole, wf_int(how)), how), path));
-        assert_same(wf_load_npy(team_alone, path), wf_add(whole, wf_int(how)), 0);
+        assert_ok(wf_mpi_save_npy(world_deal(wf_add(whole, wf_int(how)), how), path));
+        assert_same(wf_load_npy(single_context, path), wf_add(whole, wf_int(how)), 0);
     }
     wf_context *fresh = wf_mpi_open(MPI_COMM_WORLD, harness_device());
     const wf_array loaded = wf_mpi_load_npy(fresh, path);
     assert_ok(wf_mpi_save_npy(loaded, path));
-    assert_in_range(wf_count(fresh, WF_COUNT_PEAK_BYTES), 1, (203 / team_count + 1) * 7 * 8);
-    assert_same(wf_mpi_gather(loaded), wf_load_npy(team_alone, path), 0);
+    assert_in_range(wf_count(fresh, WF_COUNT_PEAK_BYTES), 1, (203 / world_count + 1) * 7 * 8);
+    assert_same(wf_mpi_gather(loaded), wf_load_npy(single_context, path), 0);
     wf_close(fresh);
 
     static const char *const fixtures[] = {"data/npy/fortran.npy", "data/npy/big_endian_f8.npy",
                                            "data/npy/empty.npy", "data/npy/rank_0.npy"};
     for (size_t at = 0; at < COUNT_OF(fixtures); at++) {
-        const wf_array expected = wf_load_npy(team_alone, fixtures[at]);
-        assert_ok(wf_mpi_save_npy(wf_mpi_load_npy(team_context, fixtures[at]), path));
-        assert_same(wf_load_npy(team_alone, path), expected, 0);
+        const wf_array expected = wf_load_npy(single_context, fixtures[at]);
+        assert_ok(wf_mpi_save_npy(wf_mpi_load_npy(world_context, fixtures[at]), path));
+        assert_same(wf_load_npy(single_context, path), expected, 0);
     }
 }
 
@@ -439,54 +440,54 @@ static void a_file_may_have_a_long_path(void **state)
     enum { PART = 250 };
     char folder[PART + 1] = "", name[3 * PART];
     memset(folder, 'd', PART);
-    if (team_rank == 0)
+    if (world_rank == 0)
         assert_int_equal(mkdir(harness_scratch_path(folder), S_IRWXU), 0);
     snprintf(name, sizeof name, "%s/%s.npy", folder, folder);
     const wf_array whole = noise(WF_F32, WF_SHAPE(9, 2), 0);
-    assert_ok(wf_mpi_save_npy(team_deal(whole, DEAL_EVENLY), team_path(name)));
-    assert_same(wf_mpi_gather(wf_mpi_load_npy(team_context, team_path(name))), whole, 0);
+    assert_ok(wf_mpi_save_npy(world_deal(whole, DEAL_EVENLY), world_path(name)));
+    assert_same(wf_mpi_gather(wf_mpi_load_npy(world_context, world_path(name))), whole, 0);
 }
 
 static void a_path_may_hold_any_character(void **state)
 {
     (void)state;
     static const char *const names[] = {"run-12:30/a.npy", "ufs:a.npy", "100%s %n,;'\"\\*\n.npy"};
-    if (team_rank == 0)
+    if (world_rank == 0)
         assert_int_equal(mkdir(harness_scratch_path("run-12:30"), S_IRWXU), 0);
     const wf_array whole = noise(WF_F32, WF_SHAPE(9, 2), 0);
     for (size_t at = 0; at < COUNT_OF(names); at++) {
-        const char *path = team_path(names[at]);
-        assert_ok(wf_mpi_save_npy(team_deal(whole, DEAL_EVENLY), path));
-        assert_same(wf_mpi_gather(wf_mpi_load_npy(team_context, path)), whole, 0);
+        const char *path = world_path(names[at]);
+        assert_ok(wf_mpi_save_npy(world_deal(whole, DEAL_EVENLY), path));
+        assert_same(wf_mpi_gather(wf_mpi_load_npy(world_context, path)), whole, 0);
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEAM_TEST(stencils_are_the_same_bits),
-        TEAM_TEST(a_hillshade_is_the_same_bits_in_one_kernel),
-        TEAM_TEST(reductions_agree_to_rounding),
-        TEAM_TEST(extremes_keep_nan_and_the_first_of_ties),
-        TEAM_TEST(indexing_meets_replicated_arrays),
-        TEAM_TEST(products_split_rows_and_contract_over_them),
-        TEAM_TEST(a_call_is_divided_as_its_descriptor_says),
-        TEAM_TEST(gradients_are_divided_as_their_variables_are),
-        TEAM_TEST(a_periodic_gradient_sends_only_its_halo),
-        TEAM_TEST(updates_by_replicated_indices_stay_on_their_ranks),
-        TEAM_TEST(generators_do_not_depend_on_the_ranks),
-        TEAM_TEST(element_wise_work_is_one_kernel_and_no_message),
-        TEAM_TEST(a_step_of_sibling_reductions_has_one_collective),
-        TEAM_TEST(a_step_sends_only_its_halo),
-        TEAM_TEST(rows_pass_through_the_host),
-        TEAM_TEST(memory_falls_with_the_ranks),
-        TEAM_TEST(a_long_lazy_loop_is_cut_alike_and_does_not_drift),
-        TEAM_TEST(a_long_graph_stores_nothing_in_arrays_that_are_still_named),
-        TEAM_TEST(a_long_graph_gathers_an_array_once),
-        TEAM_TEST(pending_data_is_reclaimed_on_every_rank),
-        TEAM_TEST(a_long_message_goes_in_parts),
-        TEAM_TEST(files_round_trip_without_a_whole_copy),
-        TEAM_TEST(a_file_may_have_a_long_path),
-        TEAM_TEST(a_path_may_hold_any_character)};
-    return RUN_TEAM_SUITE(tests);
+        WORLD_TEST(stencils_are_the_same_bits),
+        WORLD_TEST(a_hillshade_is_the_same_bits_in_one_kernel),
+        WORLD_TEST(reductions_agree_to_rounding),
+        WORLD_TEST(extremes_keep_nan_and_the_first_of_ties),
+        WORLD_TEST(indexing_meets_replicated_arrays),
+        WORLD_TEST(products_split_rows_and_contract_over_them),
+        WORLD_TEST(a_call_is_divided_as_its_descriptor_says),
+        WORLD_TEST(gradients_are_divided_as_their_variables_are),
+        WORLD_TEST(a_periodic_gradient_sends_only_its_halo),
+        WORLD_TEST(updates_by_replicated_indices_stay_on_their_ranks),
+        WORLD_TEST(generators_do_not_depend_on_the_ranks),
+        WORLD_TEST(element_wise_work_is_one_kernel_and_no_message),
+        WORLD_TEST(a_step_of_sibling_reductions_has_one_collective),
+        WORLD_TEST(a_step_sends_only_its_halo),
+        WORLD_TEST(rows_pass_through_the_host),
+        WORLD_TEST(memory_falls_with_the_ranks),
+        WORLD_TEST(a_long_lazy_loop_is_cut_alike_and_does_not_drift),
+        WORLD_TEST(a_long_graph_stores_nothing_in_arrays_that_are_still_named),
+        WORLD_TEST(a_long_graph_gathers_an_array_once),
+        WORLD_TEST(pending_data_is_reclaimed_on_every_rank),
+        WORLD_TEST(a_long_message_goes_in_parts),
+        WORLD_TEST(files_round_trip_without_a_whole_copy),
+        WORLD_TEST(a_file_may_have_a_long_path),
+        WORLD_TEST(a_path_may_hold_any_character)};
+    return RUN_WORLD_SUITE(tests);
 }

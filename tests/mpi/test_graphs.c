@@ -1,6 +1,6 @@
 /* Seeded random graphs, rich in what moves rows, give the same integers split as on one process.
  * WEFT_TEST_SEEDS multiplies their number, and WEFT_TEST_FIRST_SEED moves on to others. */
-#include "tests/mpi/team.h"
+#include "tests/mpi/world.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -73,12 +73,12 @@ static pair make_source(wf_shape shape)
 {
     const uint64_t stream = (uint64_t)below(1000);
     const wf_array low = wf_int(-50), high = wf_int(50);
-    const wf_array alone = wf_random_integers(team_alone, WF_I64, shape, low, high, 1, stream);
+    const wf_array alone = wf_random_integers(single_context, WF_I64, shape, low, high, 1, stream);
     const int64_t choice = below(8);
     if (choice > 0)
-        return (pair){alone, team_deal(alone, choice == 1 ? DEAL_TO_ALL : (dealing)(choice % 2))};
-    return (pair){
-        alone, wf_mpi_split(wf_random_integers(team_context, WF_I64, shape, low, high, 1, stream))};
+        return (pair){alone, world_deal(alone, choice == 1 ? DEAL_TO_ALL : (dealing)(choice % 2))};
+    return (pair){alone, wf_mpi_split(wf_random_integers(world_context, WF_I64, shape, low, high, 1,
+                                                         stream))};
 }
 
 static pair find_partner(const pair *values, int count, wf_array x)
@@ -152,8 +152,8 @@ static void check_graph(uint64_t seed)
 static void random_graphs_agree(void **state)
 {
     (void)state;
-    wf_close(team_alone);
-    team_alone = wf_open("interp");
+    wf_close(single_context);
+    single_context = wf_open("interp");
     const uint64_t count =
         (harness_device_is("interp") ? 200 : 10) * harness_setting("WEFT_TEST_SEEDS", 1);
     for (uint64_t seed = 0; seed < count; seed++)
@@ -168,8 +168,8 @@ static void long_graphs_agree(void **state)
     static const char *const bodies[] = {"x = x // 3 + roll(x, 1, axis=0); y += x",
                                          "x[1:-1] = x[2:] - y[:-2]; y = y * 3 + sum(x) % 7",
                                          "y -= 3 * x; x += y // 7 + arange(2)"};
-    wf_close(team_alone);
-    team_alone = wf_open("interp");
+    wf_close(single_context);
+    single_context = wf_open("interp");
     for (size_t body = 0; body < COUNT_OF(bodies); body++) {
         char formula[100 * 60] = "";
         for (int step = 0; step < 100; step++)
@@ -178,9 +178,9 @@ static void long_graphs_agree(void **state)
         const pair x = make_source(WF_SHAPE(50, 2)), y = make_source(WF_SHAPE(50, 2));
         static const char *const names[] = {"x", "y"};
         const wf_array shared = wf_expr(NULL, formula, 2, names, (wf_array[]){x.shared, y.shared});
-        const int64_t launches = wf_count(team_context, WF_COUNT_LAUNCHES);
+        const int64_t launches = wf_count(world_context, WF_COUNT_LAUNCHES);
         assert_contains(WF_INSPECT(WF_AS_PLAN, shared), "kernel 1:");
-        assert_int_equal(wf_count(team_context, WF_COUNT_LAUNCHES), launches);
+        assert_int_equal(wf_count(world_context, WF_COUNT_LAUNCHES), launches);
         assert_same(wf_mpi_gather(shared),
                     wf_expr(NULL, formula, 2, names, (wf_array[]){x.alone, y.alone}), 0);
     }
@@ -188,7 +188,7 @@ static void long_graphs_agree(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEAM_TEST(random_graphs_agree),
-                                       TEAM_TEST(long_graphs_agree)};
-    return RUN_TEAM_SUITE(tests);
+    const struct CMUnitTest tests[] = {WORLD_TEST(random_graphs_agree),
+                                       WORLD_TEST(long_graphs_agree)};
+    return RUN_WORLD_SUITE(tests);
 }

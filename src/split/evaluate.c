@@ -1,4 +1,4 @@
-/* Running a schedule, or showing it.
+/* Running a rank's plan, or showing it.
  *
  * A global node takes its local one before the kernels run, and lets go of its operands. So an
  * update can be made in place, and the global graph changes alike on a rank whose kernels fail. */
@@ -19,7 +19,7 @@
 
 #include <weft/weft.h>
 
-/* Work this deep is stored if a later stage needs it too. Less is done again. */
+/* Work this deep is stored if a later superstep needs it too. Less is done again. */
 enum { DEPTH_WORTH_STORING = 8 };
 
 /* Each failed step that piles up makes a new kernel to compile. */
@@ -28,12 +28,12 @@ enum { MOST_FAILED_DEPTH = 8 };
 typedef struct evaluation {
     trace *global; /* one segment */
     bool is_long;  /* there may be others */
-    schedule plan;
+    rank_plan plan;
     text *shown; /* NULL to run */
     wf_format format;
 } evaluation;
 
-static void hint_at_later_use(const window *built)
+static void hint_at_later_use(const region *built)
 {
     node *local;
     if (!size_is_storable(built->array->size, built->array->footprint) ||
@@ -44,17 +44,17 @@ static void hint_at_later_use(const window *built)
     node_release(local);
 }
 
-static wf_array compute(const schedule *plan, const window *wanted, bool extreme)
+static wf_array compute(const rank_plan *plan, const region *wanted, bool extreme)
 {
     const wf_scope scope = wf_scope_begin();
     return wf_scope_return(scope, local_compute(plan, wanted, extreme));
 }
 
-static void build(const halos *arrived, window *wanted)
+static void build(const halos *arrived, region *wanted)
 {
-    if (wanted->source == WINDOW_STORED)
+    if (wanted->source == REGION_STORED)
         return;
-    if (wanted->source != WINDOW_COMPUTED) {
+    if (wanted->source != REGION_COMPUTED) {
         const wf_scope scope = wf_scope_begin();
         wanted->local = wf_scope_return(scope, halos_assemble(arrived, wanted));
         return;
@@ -62,19 +62,19 @@ static void build(const halos *arrived, window *wanted)
     wanted->local = compute(arrived->plan, wanted, false);
     if (wanted->combines && reduction_finds_position((operation)wanted->array->operation))
         wanted->extreme = compute(arrived->plan, wanted, true);
-    if (!wanted->is_stored && wanted->needed > wanted->stage)
+    if (!wanted->is_stored && wanted->needed > wanted->superstep)
         hint_at_later_use(wanted);
 }
 
 /* A local node is lazy if its kernels have failed. Once several have piled up, they get one more
  * try, and then what is built on them is an error. */
-static wf_array take_stored(const evaluation *job, const window *wanted)
+static wf_array take_stored(const evaluation *job, const region *wanted)
 {
     const node *array = wanted->array;
     const buffer *proxy = job->global->items.items[wanted->position].data;
     if (!proxy) /* an earlier segment's result, in a plan that is only shown */
-        return local_placeholder(job->plan.team, array->dtype,
-                                 local_shape(array, schedule_rows(&job->plan, wanted).count));
+        return local_placeholder(job->plan.ranks, array->dtype,
+                                 local_shape(array, rank_plan_rows(&job->plan, wanted).count));
     const node *local = proxy_node(proxy);
     const bool is_overdue = local && !job->shown && atomic_load(&local->depth) > MOST_FAILED_DEPTH;
     const wf_array stored = proxy_array(proxy);
@@ -85,40 +85,40 @@ static wf_array take_stored(const evaluation *job, const window *wanted)
 /* In a long graph, a node that the caller can still reach stays lazy unless it is asked for or
  * kept, as it would in one process. Otherwise a loop whose temporaries are all still in scope would
  * keep an array for every halo exchange. */
-static bool is_committed(const evaluation *job, const window *stored)
+static bool is_committed(const evaluation *job, const region *stored)
 {
     const uint16_t flags = trace_record(job->global, (size_t)stored->position, NULL).flags;
     return !job->is_long || stored->array->layout->is_placed || !(flags & RECORD_EXTERNAL) ||
            (flags & (RECORD_ROOT | RECORD_KEPT));
 }
 
-static void commit(evaluation *job, const window *stored)
+static void commit(evaluation *job, const region *stored)
 {
     if (!is_committed(job, stored)) {
-        ranks_defer(job->plan.team, wf_check(stored->local));
+        communicator_defer(job->plan.ranks, wf_check(stored->local));
         return;
     }
-    job->global->items.items[stored->position].data = proxy_create(job->plan.team, stored->local);
+    job->global->items.items[stored->position].data = proxy_create(job->plan.ranks, stored->local);
     trace_commit(job->global, (size_t)stored->position);
 }
 
 /* Gives the number of roots, which have handles of their own. */
-static size_t build_stage(evaluation *job, int32_t stage)
+static size_t build_superstep(evaluation *job, int32_t superstep)
 {
-    schedule *plan = &job->plan;
-    window *windows = plan->windows.items;
-    for (window *each = windows; each < windows + plan->windows.count; each++)
-        if (each->stage == stage && each->source == WINDOW_STORED)
+    rank_plan *plan = &job->plan;
+    region *regions = plan->regions.items;
+    for (region *each = regions; each < regions + plan->regions.count; each++)
+        if (each->superstep == superstep && each->source == REGION_STORED)
             each->local = take_stored(job, each);
-    halos arrived = halos_find(plan, stage);
+    halos arrived = halos_find(plan, superstep);
     if (job->shown)
         halos_explain(&arrived, inspect_line_prefix(job->format), job->shown);
     else
         halos_exchange(&arrived);
     size_t count = 0;
     for (int32_t at = 0; at < plan->order.count; at++) {
-        window *each = &windows[plan->order.items[at]];
-        if (each->stage != stage)
+        region *each = &regions[plan->order.items[at]];
+        if (each->superstep != superstep)
             continue;
         build(&arrived, each);
         if (each->is_stored && tag_kind_of(each->local) == TAG_HANDLE)
@@ -130,77 +130,79 @@ static size_t build_stage(evaluation *job, int32_t stage)
     return count;
 }
 
-/* Commits the stage's split and replicated results, or else its totals, and lets go of what no
- * later stage needs. */
-static void settle(evaluation *job, int32_t stage, bool totals)
+/* Commits the superstep's split and replicated results, or else its totals, and lets go of what no
+ * later superstep needs. */
+static void settle(evaluation *job, int32_t superstep, bool totals)
 {
-    const schedule *plan = &job->plan;
+    const rank_plan *plan = &job->plan;
     for (int32_t at = 0; at < plan->order.count; at++) {
-        window *each = &plan->windows.items[plan->order.items[at]];
-        if ((each->stage != stage && each->needed != stage) || each->combines != totals)
+        region *each = &plan->regions.items[plan->order.items[at]];
+        if ((each->superstep != superstep && each->needed != superstep) || each->combines != totals)
             continue;
-        if (each->stage == stage && each->is_stored && !job->shown)
+        if (each->superstep == superstep && each->is_stored && !job->shown)
             commit(job, each);
-        if (each->needed == stage)
+        if (each->needed == superstep)
             wf_release(each->local);
     }
 }
 
 /* An item that something else refers to stays, since a later segment may need its data. */
-static void retire_items(evaluation *job, int32_t stage)
+static void retire_items(evaluation *job, int32_t superstep)
 {
-    const schedule *plan = &job->plan;
-    for (int32_t at = 0; at < plan->windows.count; at++) {
-        const window *each = &plan->windows.items[at];
-        if (plan->item_needed[each->position] + each->combines == stage &&
+    const rank_plan *plan = &job->plan;
+    for (int32_t at = 0; at < plan->regions.count; at++) {
+        const region *each = &plan->regions.items[at];
+        if (plan->item_needed[each->position] + each->combines == superstep &&
             !(trace_record(job->global, (size_t)each->position, NULL).flags & RECORD_EXTERNAL))
             trace_retire(job->global, (size_t)each->position);
     }
 }
 
-static wf_status show_kernels(evaluation *job, int32_t stage, size_t count)
+static wf_status show_kernels(evaluation *job, int32_t superstep, size_t count)
 {
-    const schedule *plan = &job->plan;
+    const rank_plan *plan = &job->plan;
     wf_status status = WF_OK;
     if (count > 0)
         text_print(job->shown, "%s\n", wf_inspect(job->format, count, plan->roots, &status));
-    for (int32_t at = 0; at < plan->windows.count; at++) {
-        window *each = &plan->windows.items[at];
-        if (each->stage == stage && each->is_stored && each->needed > stage && !each->combines)
+    for (int32_t at = 0; at < plan->regions.count; at++) {
+        region *each = &plan->regions.items[at];
+        if (each->superstep == superstep && each->is_stored && each->needed > superstep &&
+            !each->combines)
             each->local =
-                local_placeholder(plan->team, each->array->dtype, wf_shape_of(each->local));
+                local_placeholder(plan->ranks, each->array->dtype, wf_shape_of(each->local));
     }
     return status;
 }
 
-static wf_status run_stage(evaluation *job, int32_t stage)
+static wf_status run_superstep(evaluation *job, int32_t superstep)
 {
-    schedule *plan = &job->plan;
-    const size_t count = build_stage(job, stage);
-    settle(job, stage, false);
-    retire_items(job, stage);
+    rank_plan *plan = &job->plan;
+    const size_t count = build_superstep(job, superstep);
+    settle(job, superstep, false);
+    retire_items(job, superstep);
     if (job->shown) {
-        TRY(show_kernels(job, stage, count));
-        collective_explain(plan, stage, inspect_line_prefix(job->format), job->shown);
+        TRY(show_kernels(job, superstep, count));
+        collective_explain(plan, superstep, inspect_line_prefix(job->format), job->shown);
     } else {
-        ranks_defer(plan->team, wf_eval(count, plan->roots));
-        TRY(collective_run(plan, stage));
+        communicator_defer(plan->ranks, wf_eval(count, plan->roots));
+        TRY(collective_run(plan, superstep));
     }
     for (size_t at = 0; at < count; at++)
         wf_release(plan->roots[at]);
-    settle(job, stage, true);
+    settle(job, superstep, true);
     return WF_OK;
 }
 
-static wf_status run_stages(arena *scratch, void *state)
+static wf_status run_supersteps(arena *scratch, void *state)
 {
     evaluation *job = state;
-    schedule_create(scratch, job->global, &job->plan);
+    rank_plan_create(scratch, job->global, &job->plan);
     const wf_scope scope = wf_scope_begin();
     growth_pauses++;
     wf_status status = WF_OK;
-    for (int32_t stage = 0; status == WF_OK && stage < job->plan.stage_count; stage++)
-        status = run_stage(job, stage);
+    for (int32_t superstep = 0; status == WF_OK && superstep < job->plan.superstep_count;
+         superstep++)
+        status = run_superstep(job, superstep);
     wf_scope_end(scope);
     growth_pauses--;
     return status;
@@ -209,7 +211,7 @@ static wf_status run_stages(arena *scratch, void *state)
 static wf_status run_segment(trace *segment, void *job)
 {
     ((evaluation *)job)->global = segment;
-    return arena_run(run_stages, job);
+    return arena_run(run_supersteps, job);
 }
 
 static wf_status run_or_show(evaluation *job, size_t count, const trace_root *roots)
@@ -235,7 +237,7 @@ wf_status split_evaluate(size_t count, const trace_root *roots)
 
 wf_status split_inspect(wf_format format, size_t count, const trace_root *roots, text *out)
 {
-    const transport *link = &ranks_of(roots[0].array->context)->link;
+    const transport *link = &communicator_of(roots[0].array->context)->link;
     evaluation job = {.shown = out, .format = format};
     text_print(out, "%sRank %d of %d\n\n", inspect_line_prefix(format), link->rank, link->count);
     return run_or_show(&job, count, roots);
@@ -244,16 +246,16 @@ wf_status split_inspect(wf_format format, size_t count, const trace_root *roots,
 wf_status split_evaluate_to_read(const char *caller, wf_status status, size_t count,
                                  const trace_root *roots)
 {
-    ranks *team = ranks_of(roots[0].array->context);
+    communicator *ranks = communicator_of(roots[0].array->context);
     uint64_t subject = 0;
     for (size_t at = 0; at < count; at++) {
-        TRY(share_check_read(caller, roots[at].array));
+        TRY(layout_check_read(caller, roots[at].array));
         const uint64_t facts[] = {subject, node_bytes(roots[at].array)};
         subject = hash_bytes(facts, sizeof facts);
     }
-    ranks_defer(team, status);
+    communicator_defer(ranks, status);
     TRY(split_evaluate(count, roots));
     for (size_t at = 0; at < count; at++)
-        ranks_defer(team, part_secure(roots[at].array));
-    return ranks_agree(team, WF_OK, subject, NULL);
+        communicator_defer(ranks, part_secure(roots[at].array));
+    return communicator_agree(ranks, WF_OK, subject, NULL);
 }

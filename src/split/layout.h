@@ -1,6 +1,6 @@
 /* How a global node is divided, and what each rank's rows of it need of its operands. */
-#ifndef WEFT_SRC_SPLIT_SHARE_H
-#define WEFT_SRC_SPLIT_SHARE_H
+#ifndef WEFT_SRC_SPLIT_LAYOUT_H
+#define WEFT_SRC_SPLIT_LAYOUT_H
 
 #include "src/graph/hooks.h"
 #include "src/graph/shape.h"
@@ -13,40 +13,40 @@ typedef struct layout {
     division work;
     bool combines;  /* each rank has a partial result, and a collective replicates the total */
     bool is_placed; /* made by wf_mpi_split or wf_mpi_gather */
-} share;
+} layout;
 
 /* layout.c */
 
-/* Gives the node a share, which takes over `work`. */
-wf_status share_attach(node *fresh, division work);
+/* Gives the node a layout, which takes over `work`. */
+wf_status layout_attach(node *fresh, division work);
 
 /* Hooks. The first is for a node that is no buffer. */
-wf_status share_admit(node *fresh);
-void share_free(share *ended);
-wf_status share_check_axis(const char *caller, const node *array, int axis);
-wf_status share_check_join(const char *caller, size_t count, const operand *pieces, int axis,
-                           int64_t extent);
-wf_status share_check_read(const char *caller, const node *array);
+wf_status layout_admit(node *fresh);
+void layout_free(layout *ended);
+wf_status layout_check_axis(const char *caller, const node *array, int axis);
+wf_status layout_check_join(const char *caller, size_t count, const operand *pieces, int axis,
+                            int64_t extent);
+wf_status layout_check_read(const char *caller, const node *array);
 
 /* NULL for a replicated node. */
-static inline const division *share_division(const node *array)
+static inline const division *layout_division(const node *array)
 {
-    const share *own = array->layout;
+    const layout *own = array->layout;
     return own->work.origin && !own->combines ? &own->work : NULL;
 }
 
 /* Whether every rank has all of a scatter's indices, and applies those that name its own rows. */
-static inline bool share_scatters_locally(const node *array)
+static inline bool layout_scatters_locally(const node *array)
 {
     if (array->kind != NODE_SCATTER)
         return false;
-    const division *rows = share_division(array->operands[0]);
-    return rows && rows->axis == node_attributes(array)[0] && !share_division(array->operands[1]) &&
-           !share_division(array->operands[2]);
+    const division *rows = layout_division(array->operands[0]);
+    return rows && rows->axis == node_attributes(array)[0] &&
+           !layout_division(array->operands[1]) && !layout_division(array->operands[2]);
 }
 
 /* How the ranks' partial results are combined, for a node that has them. */
-static inline operation share_combiner(const node *array)
+static inline operation layout_combiner(const node *array)
 {
     return array->kind == NODE_CALL ? OP_ADD : (operation)array->operation;
 }
@@ -61,11 +61,11 @@ int need_axis(const node *array, int which, int loop);
 /* Rows along one axis of an operand, or with NO_AXIS all of it. */
 typedef struct need {
     int axis;
-    span rows;
+    row_range rows;
 } need;
 
 /* `rows`, which are not empty, are of the node's work. A replicated node ignores them. */
-need need_find(const node *array, int which, span rows);
+need need_find(const node *array, int which, row_range rows);
 
 /* Whether `rows` may run past the node's last. */
 bool need_can_wrap(const node *array);

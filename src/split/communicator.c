@@ -1,4 +1,4 @@
-#include "src/split/ranks.h"
+#include "src/split/communicator.h"
 
 #include "src/graph/array.h"
 #include "src/graph/tag.h"
@@ -8,33 +8,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-wf_status ranks_create(wf_context *local, const transport *link, ranks **created)
+wf_status communicator_create(wf_context *local, const transport *link, communicator **created)
 {
-    ranks *team = calloc(1, sizeof *team);
-    void *drain = malloc(PARCEL_MOST_BYTES);
-    const wf_status status = team && drain
-                                 ? buffer_borrow(local->device, NULL, 0, NULL, NULL, &team->empty)
+    communicator *ranks = calloc(1, sizeof *ranks);
+    void *drain = malloc(MESSAGE_MOST_BYTES);
+    const wf_status status = ranks && drain
+                                 ? buffer_borrow(local->device, NULL, 0, NULL, NULL, &ranks->empty)
                                  : error_out_of_memory();
     if (status != WF_OK) {
-        free(team);
+        free(ranks);
         free(drain);
         return status;
     }
-    team->link = *link;
-    team->local = local;
-    team->drain = drain;
-    *created = team;
+    ranks->link = *link;
+    ranks->local = local;
+    ranks->drain = drain;
+    *created = ranks;
     return WF_OK;
 }
 
-void ranks_free(ranks *team)
+void communicator_free(communicator *ranks)
 {
-    buffer_release(team->empty);
-    free(team->drain);
-    free(team);
+    buffer_release(ranks->empty);
+    free(ranks->drain);
+    free(ranks);
 }
 
-wf_status ranks_check(const char *caller, const wf_context *context)
+wf_status communicator_check(const char *caller, const wf_context *context)
 {
     TRY(context_check(context));
     return context->hooks
@@ -42,62 +42,63 @@ wf_status ranks_check(const char *caller, const wf_context *context)
                : error_set(WF_ERROR_ARGUMENT, "%s: needs a context from wf_mpi_open", caller);
 }
 
-static bool has_failed(const ranks *team)
+static bool has_failed(const communicator *ranks)
 {
-    return tag_kind_of(team->deferred) == TAG_ERROR;
+    return tag_kind_of(ranks->deferred) == TAG_ERROR;
 }
 
-void ranks_defer(ranks *team, wf_status status)
+void communicator_defer(communicator *ranks, wf_status status)
 {
-    if (status != WF_OK && !has_failed(team))
-        team->deferred = array_error(status);
+    if (status != WF_OK && !has_failed(ranks))
+        ranks->deferred = array_error(status);
 }
 
-static parcel portion_of(const parcel *whole, size_t done)
+static message_buffer portion_of(const message_buffer *whole, size_t done)
 {
     if (done >= whole->length)
-        return (parcel){.rank = NO_RANK};
+        return (message_buffer){.rank = NO_RANK};
     const size_t left = whole->length - done;
-    return (parcel){whole->rank, whole->bytes ? (char *)whole->bytes + done : NULL,
-                    left < PARCEL_MOST_BYTES ? left : PARCEL_MOST_BYTES};
+    return (message_buffer){whole->rank, whole->bytes ? (char *)whole->bytes + done : NULL,
+                            left < MESSAGE_MOST_BYTES ? left : MESSAGE_MOST_BYTES};
 }
 
-bool ranks_swap(ranks *team, parcel outgoing, parcel incoming)
+bool communicator_sendrecv(communicator *ranks, message_buffer outgoing, message_buffer incoming)
 {
     bool complete = incoming.bytes || incoming.length == 0;
     for (size_t done = 0; done < outgoing.length || done < incoming.length;
-         done += PARCEL_MOST_BYTES) {
-        parcel sent = portion_of(&outgoing, done), received = portion_of(&incoming, done);
+         done += MESSAGE_MOST_BYTES) {
+        message_buffer sent = portion_of(&outgoing, done), received = portion_of(&incoming, done);
         const size_t expected = received.length;
         if (!sent.bytes)
             sent.length = 0;
         if (!received.bytes)
-            received.bytes = team->drain;
-        const wf_status status = team->link.swap(team->link.state, &sent, &received);
-        ranks_defer(team, status);
+            received.bytes = ranks->drain;
+        const wf_status status = ranks->link.sendrecv(ranks->link.state, &sent, &received);
+        communicator_defer(ranks, status);
         complete &= status == WF_OK && received.length == expected;
-        team->messages += sent.rank != NO_RANK;
-        team->bytes_sent += (int64_t)sent.length;
+        ranks->messages += sent.rank != NO_RANK;
+        ranks->bytes_sent += (int64_t)sent.length;
     }
     return complete;
 }
 
 typedef struct butterfly {
-    ranks *team;
-    combination *job;
+    communicator *ranks;
+    allreduce *job;
     bool sound; /* no failure has been heard of */
 } butterfly;
 
 /* Sends this rank's part to `to`, and takes that of `from` into the spare block. */
-static void trade(butterfly *state, int to, int from)
+static void send_and_receive(butterfly *state, int to, int from)
 {
-    const combination *job = state->job;
-    const parcel outgoing = {to, state->sound ? job->own : NULL, to == NO_RANK ? 0 : job->bytes};
-    const parcel incoming = {from, job->spare, from == NO_RANK ? 0 : job->bytes};
-    state->sound &= ranks_swap(state->team, outgoing, incoming);
+    const allreduce *job = state->job;
+    const message_buffer outgoing = {to, state->sound ? job->own : NULL,
+                                     to == NO_RANK ? 0 : job->bytes};
+    const message_buffer incoming = {from, job->spare, from == NO_RANK ? 0 : job->bytes};
+    state->sound &= communicator_sendrecv(state->ranks, outgoing, incoming);
 }
 
-static void take_spare(combination *job)
+static void take_spare(allreduce *job)
 {
     void *own = job->own;
     job->own = job->spare;
@@ -106,9 +107,9 @@ static void take_spare(combination *job)
 
 static void merge(butterfly *state, int partner)
 {
-    combination *job = state->job;
+    allreduce *job = state->job;
     state->sound = state->sound && memcmp(job->own, job->spare, sizeof(uint64_t)) == 0;
-    if (partner < state->team->link.rank)
+    if (partner < state->ranks->link.rank)
         take_spare(job);
     if (state->sound && job->combine)
         job->combine(job->own, job->spare, job->user);
@@ -116,32 +117,32 @@ static void merge(butterfly *state, int partner)
 
 /* Recursive doubling. The ranks past a power of two first pair off, so that every step joins
  * neighbouring runs of ranks, and both sides of it do the same arithmetic. */
-static bool combine_everywhere(ranks *team, combination *job, bool sound)
+static bool combine_everywhere(communicator *ranks, allreduce *job, bool sound)
 {
-    butterfly state = {team, job, sound && job->own && job->spare};
-    const int rank = team->link.rank;
-    const int places = 1 << (31 - __builtin_clz((unsigned)team->link.count));
-    const int pairs = team->link.count - places;
+    butterfly state = {ranks, job, sound && job->own && job->spare};
+    const int rank = ranks->link.rank;
+    const int places = 1 << (31 - __builtin_clz((unsigned)ranks->link.count));
+    const int pairs = ranks->link.count - places;
     const bool is_paired = rank < 2 * pairs;
-    team->collectives++;
+    ranks->collectives++;
     if (is_paired && rank % 2 == 0) {
-        trade(&state, rank + 1, NO_RANK);
-        trade(&state, NO_RANK, rank + 1);
+        send_and_receive(&state, rank + 1, NO_RANK);
+        send_and_receive(&state, NO_RANK, rank + 1);
         take_spare(job);
         return state.sound;
     }
     if (is_paired) {
-        trade(&state, NO_RANK, rank - 1);
+        send_and_receive(&state, NO_RANK, rank - 1);
         merge(&state, rank - 1);
     }
     const int place = is_paired ? rank / 2 : rank - pairs;
     for (int bit = 1; bit < places; bit *= 2) {
         const int other = place ^ bit, partner = other < pairs ? 2 * other + 1 : other + pairs;
-        trade(&state, partner, partner);
+        send_and_receive(&state, partner, partner);
         merge(&state, partner);
     }
     if (is_paired)
-        trade(&state, rank - 1, NO_RANK);
+        send_and_receive(&state, rank - 1, NO_RANK);
     return state.sound;
 }
 
@@ -198,52 +199,53 @@ static wf_status report_mismatch(const verdict *found)
                      other->claim[0] ? other->claim : "makes another call");
 }
 
-static wf_status agree_on_cause(ranks *team, uint64_t subject, const char *claim)
+static wf_status agree_on_cause(communicator *ranks, uint64_t subject, const char *claim)
 {
-    verdict own = {.first = {subject, team->link.rank, ""}, .rank = team->link.rank}, spare = {0};
+    verdict own = {.first = {subject, ranks->link.rank, ""}, .rank = ranks->link.rank}, spare = {0};
     snprintf(own.first.claim, sizeof own.first.claim, "%s", claim ? claim : "");
     own.dissenter = own.first;
-    if (has_failed(team)) {
-        own.status = (int32_t)failure_report(team->deferred);
+    if (has_failed(ranks)) {
+        own.status = (int32_t)failure_report(ranks->deferred);
         snprintf(own.message, sizeof own.message, "%s", wf_last_error());
     }
-    combination job = {.own = &own, .spare = &spare, .bytes = sizeof own, .combine = keep_cause};
-    const bool heard = combine_everywhere(team, &job, true);
+    allreduce job = {.own = &own, .spare = &spare, .bytes = sizeof own, .combine = keep_cause};
+    const bool heard = combine_everywhere(ranks, &job, true);
     const verdict *found = job.own;
-    team->deferred = (wf_array){0};
+    ranks->deferred = (wf_array){0};
     if (!heard || found->status == WF_OK)
         return report_mismatch(heard ? found : NULL);
     const wf_status status = (wf_status)found->status;
-    if (status == WF_ERROR_SPLIT && tag_kind_of(team->cause) == TAG_ERROR) {
-        (void)failure_report(team->cause);
+    if (status == WF_ERROR_SPLIT && tag_kind_of(ranks->cause) == TAG_ERROR) {
+        (void)failure_report(ranks->cause);
         return error_set(status, "rank %d: %s; earlier, %s", found->rank, found->message,
                          wf_last_error());
     }
     error_format("rank %d: %s", found->rank, found->message);
     if (status != WF_ERROR_SPLIT)
-        team->cause = array_error(status);
+        ranks->cause = array_error(status);
     return status;
 }
 
-wf_status ranks_combine(ranks *team, combination *job)
+wf_status communicator_allreduce(communicator *ranks, allreduce *job)
 {
     const uint64_t subject = job->own ? *(const uint64_t *)job->own : 0;
-    return combine_everywhere(team, job, !has_failed(team))
+    return combine_everywhere(ranks, job, !has_failed(ranks))
                ? WF_OK
-               : agree_on_cause(team, subject, job->claim);
+               : agree_on_cause(ranks, subject, job->claim);
 }
 
-wf_status ranks_agree(ranks *team, wf_status status, uint64_t subject, const char *claim)
+wf_status communicator_agree(communicator *ranks, wf_status status, uint64_t subject,
+                             const char *claim)
 {
     uint64_t spare = 0;
-    combination job = {.own = &subject, .spare = &spare, .bytes = sizeof spare, .claim = claim};
-    ranks_defer(team, status);
-    return ranks_combine(team, &job);
+    allreduce job = {.own = &subject, .spare = &spare, .bytes = sizeof spare, .claim = claim};
+    communicator_defer(ranks, status);
+    return communicator_allreduce(ranks, &job);
 }
 
-bool ranks_all(ranks *team, bool holds)
+bool communicator_all(communicator *ranks, bool holds)
 {
     uint64_t own = 0, spare = 0;
-    combination job = {.own = &own, .spare = &spare, .bytes = sizeof own};
-    return combine_everywhere(team, &job, holds);
+    allreduce job = {.own = &own, .spare = &spare, .bytes = sizeof own};
+    return combine_everywhere(ranks, &job, holds);
 }
