@@ -131,10 +131,3 @@ wf_status promote_for_operation(const wf_context *context, operation which, cons
         *working = WF_F32;
     return WF_OK;
 }
-
-wf_status dtype_check(const char *caller, wf_dtype dtype)
-{
-    if (!dtype_is_valid(dtype))
-        return error_set(WF_ERROR_TYPE, "%s: %d is not an element type", caller, (int)dtype);
-    return WF_OK;
-}

@@ -17,6 +17,4 @@ wf_status promote_for_operation(const wf_context *context, operation which, cons
 /* The type of a sum or product of elements of `dtype`. */
 wf_dtype promote_for_total(wf_dtype dtype);
 
-wf_status dtype_check(const char *caller, wf_dtype dtype);
-
 #endif

@@ -1,5 +1,7 @@
 #include "src/graph/shape.h"
 
+#include "codegen/dtype.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,6 +36,13 @@ shape_text shape_format(int rank, const int64_t *extents)
                                    "%s%" PRId64, axis > 0 ? ", " : "", extents[axis]);
     snprintf(out.characters + length, sizeof out.characters - length, rank == 1 ? ",)" : ")");
     return out;
+}
+
+wf_status dtype_check(const char *caller, wf_dtype dtype)
+{
+    if (!dtype_is_valid(dtype))
+        return error_set(WF_ERROR_TYPE, "%s: %d is not an element type", caller, (int)dtype);
+    return WF_OK;
 }
 
 wf_status rank_check(int64_t rank)

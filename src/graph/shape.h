@@ -1,4 +1,4 @@
-/* Checking, combining and wording shapes and axes. */
+/* Checking, combining and wording types, shapes and axes. */
 #ifndef WEFT_SRC_GRAPH_SHAPE_H
 #define WEFT_SRC_GRAPH_SHAPE_H
 
@@ -16,6 +16,7 @@ typedef struct shape_text {
 #define SHAPE_TEXT(rank, extents) (shape_format((int)(rank), extents).characters)
 shape_text shape_format(int rank, const int64_t *extents);
 
+wf_status dtype_check(const char *caller, wf_dtype dtype);
 wf_status rank_check(int64_t rank);
 
 /* Checks the rank and the extents, and gives their product. */

@@ -5,7 +5,6 @@
 #include "src/graph/growth.h"
 #include "src/graph/hooks.h"
 #include "src/graph/loan.h"
-#include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 

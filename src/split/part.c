@@ -4,7 +4,6 @@
 #include "src/graph/growth.h"
 #include "src/graph/loan.h"
 #include "src/graph/operand.h"
-#include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/split/evaluate.h"
