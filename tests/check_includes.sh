@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 git grep --untracked -E '^#include "[^"]*/' -- '*.c' '*.h' '*.def' ':!tests' ':!benchmarks' |
     awk -F '[:"]' '
     BEGIN {
-        count = split("support codegen jit src/graph src/interp|src/plan src/runtime " \
+        count = split("support codegen jit src/graph src/interp|src/plan src/runtime src/ops " \
                       "src/formula|src/gradient src/device|src/io src/split mpi", layers, " ")
     }
     function home(path) {

@@ -1,6 +1,6 @@
 /* A library call is its descriptor and nothing else: support/toy_call.c is linked in from outside,
  * and every stage handles it. Elements are small whole numbers, so every result is exact. */
-#include "src/graph/matmul_call.h"
+#include "src/ops/matmul_call.h"
 #include "tests/support/harness.h"
 #include "tests/support/toy_call.h"
 

@@ -1,7 +1,7 @@
 /* Large matrix products, and when their library is loaded. The oracle has the small ones.
  * CLBlast's kernels take a minute to compile, so it takes part only with WEFT_TEST_EXHAUSTIVE. */
 #include "src/graph/context.h"
-#include "src/graph/matmul_call.h"
+#include "src/ops/matmul_call.h"
 #include "tests/device/child.h"
 
 #include <fenv.h>

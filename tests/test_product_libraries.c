@@ -2,7 +2,7 @@
  * numbers, so sums are exact in any order, and Freivalds' check compares them exactly. */
 #include "jit/opencl/platform.h"
 #include "src/graph/context.h"
-#include "src/graph/matmul_call.h"
+#include "src/ops/matmul_call.h"
 #include "tests/device/child.h"
 
 #include <inttypes.h>

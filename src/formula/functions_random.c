@@ -2,9 +2,9 @@
  */
 #include "src/formula/call.h"
 #include "src/graph/array.h"
-#include "src/graph/create.h"
-#include "src/graph/random.h"
 #include "src/graph/shape.h"
+#include "src/ops/create.h"
+#include "src/ops/random.h"
 
 #include <weft/weft.h>
 

@@ -2,9 +2,9 @@
  * nodes. This builds the nodes alone. It gives up at the first difficulty, and leaves the error's
  * wording to the machine. */
 #include "src/formula/program.h"
-#include "src/graph/elementwise.h"
 #include "src/graph/growth.h"
 #include "src/graph/scope.h"
+#include "src/ops/elementwise.h"
 
 #include <weft/lifetime.h>
 

@@ -5,7 +5,7 @@
 #ifndef WEFT_SRC_GRADIENT_RULE_H
 #define WEFT_SRC_GRADIENT_RULE_H
 
-#include "src/graph/composite.h"
+#include "src/ops/composite.h"
 
 typedef struct pullback {
     const node *array; /* for its fields that never change; its operands may be gone */

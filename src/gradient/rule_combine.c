@@ -1,7 +1,7 @@
 /* The derivatives of what brings many elements together: reductions and scatters, and
  * of the gather that a scatter undoes. */
 #include "src/gradient/rule.h"
-#include "src/graph/indexing.h"
+#include "src/ops/indexing.h"
 
 #include <weft/weft.h>
 

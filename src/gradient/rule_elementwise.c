@@ -10,7 +10,7 @@
 #include "src/gradient/rule.h"
 #include "src/gradient/special.h"
 #include "src/graph/array.h"
-#include "src/graph/elementwise.h"
+#include "src/ops/elementwise.h"
 
 #include <float.h>
 #include <weft/weft.h>

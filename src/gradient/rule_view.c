@@ -2,11 +2,11 @@
  * sums, which fuse. Only one that ties its axes together needs a scatter. */
 #include "src/gradient/rule.h"
 #include "src/graph/array.h"
-#include "src/graph/create.h"
-#include "src/graph/indexing.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
-#include "src/graph/view.h"
+#include "src/ops/create.h"
+#include "src/ops/indexing.h"
+#include "src/ops/view.h"
 
 #include <weft/weft.h>
 

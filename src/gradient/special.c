@@ -1,7 +1,7 @@
 #include "src/gradient/special.h"
 
 #include "src/graph/array.h"
-#include "src/graph/composite.h"
+#include "src/ops/composite.h"
 
 #include <weft/weft.h>
 

@@ -28,7 +28,7 @@ typedef enum node_role {
     ROLE_ORDINARY,
     ROLE_VARIABLE,
     ROLE_CONSTANT,
-    ROLE_COMPOSITE_ARGUMENT, /* see composite.h */
+    ROLE_COMPOSITE_ARGUMENT, /* see src/ops/composite.h */
     ROLE_COMPOSITE_RESULT,
     ROLE_GUARDED /* a view whose clamped elements are never selected */
 } node_role;

@@ -2,10 +2,10 @@
 
 #include "src/graph/array.h"
 #include "src/graph/call_node.h"
-#include "src/graph/indexing.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
-#include "src/graph/view.h"
+#include "src/ops/indexing.h"
+#include "src/ops/view.h"
 
 #include <string.h>
 #include <weft/weft.h>

@@ -1,10 +1,10 @@
 /* Arrays that are a rule, and so take no memory until they must. */
-#include "src/graph/create.h"
+#include "src/ops/create.h"
 
 #include "src/graph/array.h"
-#include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/promote.h"
 #include "support/float_mode.h"
 
 #include <inttypes.h>

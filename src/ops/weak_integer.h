@@ -1,7 +1,7 @@
 /* Arithmetic on weak integers, which do not wrap. A result within 64 bits is exact, one beyond
  * them is held as a float64, and one that would need the digits lost by that is an error. */
-#ifndef WEFT_SRC_GRAPH_WEAK_INTEGER_H
-#define WEFT_SRC_GRAPH_WEAK_INTEGER_H
+#ifndef WEFT_SRC_OPS_WEAK_INTEGER_H
+#define WEFT_SRC_OPS_WEAK_INTEGER_H
 
 #include "src/graph/operand.h"
 

@@ -1,4 +1,4 @@
-#include "src/graph/promote.h"
+#include "src/ops/promote.h"
 
 typedef enum category { CATEGORY_BOOL, CATEGORY_INTEGER, CATEGORY_FLOAT } category;
 

@@ -1,11 +1,11 @@
 /* Building element-wise nodes. Every operand reaches its node already in the working type. */
-#include "src/graph/elementwise.h"
+#include "src/ops/elementwise.h"
 
 #include "src/graph/array.h"
-#include "src/graph/fold.h"
-#include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/fold.h"
+#include "src/ops/promote.h"
 
 #include <weft/weft.h>
 

@@ -1,12 +1,12 @@
 /* Scans, composed of reductions so that they fuse and have gradients. A short axis is a masked
  * reduction; a long one is cut into windows, whose totals are scanned in turn. */
 #include "src/graph/array.h"
-#include "src/graph/composite.h"
-#include "src/graph/create.h"
 #include "src/graph/hooks.h"
 #include "src/graph/operand.h"
-#include "src/graph/promote.h"
 #include "src/graph/shape.h"
+#include "src/ops/composite.h"
+#include "src/ops/create.h"
+#include "src/ops/promote.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>

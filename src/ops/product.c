@@ -1,9 +1,9 @@
 /* Building products: a multiplication and a sum, or a call where a library is faster. */
 #include "src/graph/array.h"
-#include "src/graph/matmul_call.h"
-#include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/matmul_call.h"
+#include "src/ops/promote.h"
 
 #include <weft/weft.h>
 

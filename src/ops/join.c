@@ -1,11 +1,11 @@
 /* Padding and joining. Each piece is a view stretched over the whole result by clamping, so that
  * every load stays in bounds, and a comparison of positions chooses between the pieces. */
 #include "src/graph/array.h"
-#include "src/graph/create.h"
 #include "src/graph/hooks.h"
-#include "src/graph/promote.h"
 #include "src/graph/shape.h"
-#include "src/graph/view.h"
+#include "src/ops/create.h"
+#include "src/ops/promote.h"
+#include "src/ops/view.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

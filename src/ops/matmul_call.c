@@ -1,4 +1,4 @@
-#include "src/graph/matmul_call.h"
+#include "src/ops/matmul_call.h"
 
 #include "codegen/scalar.h"
 #include "src/graph/shape.h"

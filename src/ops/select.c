@@ -1,9 +1,9 @@
 /* Operations that read a count from the device before they can give their result a shape. */
 #include "src/graph/array.h"
-#include "src/graph/create.h"
 #include "src/graph/hooks.h"
-#include "src/graph/promote.h"
 #include "src/graph/shape.h"
+#include "src/ops/create.h"
+#include "src/ops/promote.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>

@@ -1,6 +1,6 @@
 /* Building view nodes. */
-#ifndef WEFT_SRC_GRAPH_VIEW_H
-#define WEFT_SRC_GRAPH_VIEW_H
+#ifndef WEFT_SRC_OPS_VIEW_H
+#define WEFT_SRC_OPS_VIEW_H
 
 #include "src/graph/node.h"
 

@@ -1,8 +1,8 @@
 /* A function of one array that is composed of other operations, but has a gradient rule of its own
  * because the chain rule through its parts would overflow or cancel. Its argument and its result
  * are each marked by a node that changes no value. The marks are temporaries. */
-#ifndef WEFT_SRC_GRAPH_COMPOSITE_H
-#define WEFT_SRC_GRAPH_COMPOSITE_H
+#ifndef WEFT_SRC_OPS_COMPOSITE_H
+#define WEFT_SRC_OPS_COMPOSITE_H
 
 #include "src/graph/node.h"
 

@@ -1,4 +1,4 @@
-#include "src/graph/weak_integer.h"
+#include "src/ops/weak_integer.h"
 
 #include "src/graph/array.h"
 

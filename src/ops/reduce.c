@@ -1,10 +1,10 @@
 /* Building reductions. A NODE_REDUCE never has a 16-bit float, and argmin and argmax never bool. */
 #include "src/graph/array.h"
-#include "src/graph/composite.h"
-#include "src/graph/create.h"
-#include "src/graph/promote.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/composite.h"
+#include "src/ops/create.h"
+#include "src/ops/promote.h"
 
 #include <weft/weft.h>
 

@@ -1,5 +1,5 @@
-#ifndef WEFT_SRC_GRAPH_FOLD_H
-#define WEFT_SRC_GRAPH_FOLD_H
+#ifndef WEFT_SRC_OPS_FOLD_H
+#define WEFT_SRC_OPS_FOLD_H
 
 #include "src/graph/operand.h"
 

@@ -1,5 +1,5 @@
-#ifndef WEFT_SRC_GRAPH_CREATE_H
-#define WEFT_SRC_GRAPH_CREATE_H
+#ifndef WEFT_SRC_OPS_CREATE_H
+#define WEFT_SRC_OPS_CREATE_H
 
 #include <weft/types.h>
 

@@ -1,6 +1,6 @@
 /* Element-wise operations by their number. */
-#ifndef WEFT_SRC_GRAPH_ELEMENTWISE_H
-#define WEFT_SRC_GRAPH_ELEMENTWISE_H
+#ifndef WEFT_SRC_OPS_ELEMENTWISE_H
+#define WEFT_SRC_OPS_ELEMENTWISE_H
 
 #include "src/graph/operand.h"
 

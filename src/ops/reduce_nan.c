@@ -1,7 +1,7 @@
 /* Reductions that skip NaN: each puts a harmless value in its place. */
 #include "codegen/dtype.h"
 #include "src/graph/array.h"
-#include "src/graph/composite.h"
+#include "src/ops/composite.h"
 
 #include <math.h>
 #include <weft/weft.h>

@@ -1,5 +1,5 @@
 /* The views of one array. */
-#include "src/graph/view.h"
+#include "src/ops/view.h"
 
 #include "src/graph/array.h"
 #include "src/graph/operand.h"

@@ -1,7 +1,7 @@
 /* Shifting and scaling standard draws. The parameters are numbers, or arrays that broadcast to the
  * draws' shape, and the result has the draws' type. Temporaries belong to the caller's scope. */
-#ifndef WEFT_SRC_GRAPH_RANDOM_H
-#define WEFT_SRC_GRAPH_RANDOM_H
+#ifndef WEFT_SRC_OPS_RANDOM_H
+#define WEFT_SRC_OPS_RANDOM_H
 
 #include <weft/types.h>
 

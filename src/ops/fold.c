@@ -1,8 +1,8 @@
-#include "src/graph/fold.h"
+#include "src/ops/fold.h"
 
 #include "src/graph/array.h"
-#include "src/graph/promote.h"
-#include "src/graph/weak_integer.h"
+#include "src/ops/promote.h"
+#include "src/ops/weak_integer.h"
 #include "support/float_mode.h"
 
 /* The type for the bits of weak integers. One that does not fit it is then an error. */

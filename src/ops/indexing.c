@@ -1,12 +1,12 @@
 /* Indexing by arrays. The index that reaches a NODE_GATHER or NODE_SCATTER is always in range. */
-#include "src/graph/indexing.h"
+#include "src/ops/indexing.h"
 
 #include "src/graph/array.h"
-#include "src/graph/create.h"
 #include "src/graph/hooks.h"
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/create.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>

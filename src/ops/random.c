@@ -1,10 +1,10 @@
 /* Distributions, from one block of Philox for each element. */
-#include "src/graph/random.h"
+#include "src/ops/random.h"
 
 #include "src/graph/array.h"
-#include "src/graph/create.h"
 #include "src/graph/operand.h"
 #include "src/graph/shape.h"
+#include "src/ops/create.h"
 
 #include <math.h>
 #include <weft/weft.h>

@@ -1,7 +1,7 @@
 /* NumPy's basic indexing. */
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
-#include "src/graph/view.h"
+#include "src/ops/view.h"
 
 #include <inttypes.h>
 #include <weft/indexing.h>

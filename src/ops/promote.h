@@ -1,6 +1,6 @@
 /* NumPy 2's rules for the type of a result. */
-#ifndef WEFT_SRC_GRAPH_PROMOTE_H
-#define WEFT_SRC_GRAPH_PROMOTE_H
+#ifndef WEFT_SRC_OPS_PROMOTE_H
+#define WEFT_SRC_OPS_PROMOTE_H
 
 #include "src/graph/operand.h"
 

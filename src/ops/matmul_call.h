@@ -1,6 +1,6 @@
 /* Large matrix products, by the device's vendor library. */
-#ifndef WEFT_SRC_GRAPH_MATMUL_CALL_H
-#define WEFT_SRC_GRAPH_MATMUL_CALL_H
+#ifndef WEFT_SRC_OPS_MATMUL_CALL_H
+#define WEFT_SRC_OPS_MATMUL_CALL_H
 
 #include "jit/gemm.h"
 #include "src/graph/call.h"

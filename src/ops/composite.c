@@ -1,4 +1,4 @@
-#include "src/graph/composite.h"
+#include "src/ops/composite.h"
 
 #include "src/graph/array.h"
 #include "src/graph/operand.h"

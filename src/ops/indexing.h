@@ -1,6 +1,6 @@
 /* What gradients and split arrays need of scatters. */
-#ifndef WEFT_SRC_GRAPH_INDEXING_H
-#define WEFT_SRC_GRAPH_INDEXING_H
+#ifndef WEFT_SRC_OPS_INDEXING_H
+#define WEFT_SRC_OPS_INDEXING_H
 
 #include "codegen/operation.h"
 
