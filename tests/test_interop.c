@@ -1,3 +1,4 @@
+#include "codegen/dtype.h"
 #include "src/device/dlpack_abi.h"
 #include "src/graph/context.h"
 #include "tests/support/harness.h"
@@ -155,7 +156,7 @@ static void a_context_on_the_callers_queue_writes_the_callers_memory(void **stat
 
 static void a_dlpack_round_trip_shares_memory_in_every_type(void **state)
 {
-    for (wf_dtype dtype = WF_BOOL; dtype <= WF_F64; dtype++) {
+    for (wf_dtype dtype = 0; dtype_is_valid(dtype); dtype++) {
         const wf_array array = ARRAY(*state, dtype, WF_SHAPE(2, 2), 1, 0, 0, 1);
         const int64_t allocations = wf_count(*state, WF_COUNT_ALLOCATIONS);
         struct DLManagedTensorVersioned *versioned = NULL;

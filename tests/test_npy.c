@@ -1,4 +1,5 @@
 /* The files in data/npy come from NumPy, through oracle/write_fixtures.py. */
+#include "codegen/dtype.h"
 #include "tests/support/harness.h"
 
 #include <errno.h>
@@ -48,7 +49,7 @@ static wf_array load_with_header(wf_context *context, const char *dictionary)
 
 static void loads_every_type(void **state)
 {
-    for (wf_dtype dtype = WF_BOOL; dtype <= WF_F64; dtype++)
+    for (wf_dtype dtype = 0; dtype_is_valid(dtype); dtype++)
         assert_grid(wf_load_npy(*state, fixture(wf_dtype_name(dtype))), dtype);
 }
 
@@ -83,7 +84,7 @@ static void assert_saved_as_numpy_does(wf_context *context, const char *name)
 
 static void saves_the_same_bytes_as_numpy(void **state)
 {
-    for (wf_dtype dtype = WF_BOOL; dtype <= WF_F64; dtype++)
+    for (wf_dtype dtype = 0; dtype_is_valid(dtype); dtype++)
         assert_saved_as_numpy_does(*state, wf_dtype_name(dtype));
     assert_saved_as_numpy_does(*state, "rank_0");
     assert_saved_as_numpy_does(*state, "rank_1");

@@ -1,5 +1,6 @@
 /* Holds each device to NumPy's answers in data/oracle.txt; oracle/write_cases.py gives the format.
  * A compile for a GPU is slow, so those take a sample unless WEFT_TEST_EXHAUSTIVE is set. */
+#include "codegen/dtype.h"
 #include "tests/support/harness.h"
 
 #include <stdio.h>
@@ -45,7 +46,7 @@ static void parse_array(char *at, written_array *parsed)
     for (parsed->count = 0; *at == ' '; parsed->count++) {
         assert_true(parsed->count < MOST_VALUES);
         parsed->values[parsed->count] =
-            parsed->dtype >= WF_F16 ? strtod(at, &at) : strtold(at, &at);
+            dtype_is_float(parsed->dtype) ? strtod(at, &at) : strtold(at, &at);
     }
 }
 
@@ -105,7 +106,8 @@ static bool agrees(const oracle_case *checked)
     if (shape.rank != expected.shape.rank ||
         memcmp(shape.extents, expected.shape.extents, (size_t)shape.rank * sizeof(int64_t)) != 0)
         return MISMATCH(checked, "the shape, of rank %d, is wrong", (int)shape.rank);
-    const bool uses_device_library = is_gpu() && ulps > 0 && expected.dtype >= WF_F32 &&
+    const bool uses_device_library = is_gpu() && ulps > 0 && dtype_is_float(expected.dtype) &&
+                                     !dtype_is_half(expected.dtype) &&
                                      strncmp(checked->line, "reduction", NAME_BYTES) != 0;
     return values_agree(checked, &expected, uses_device_library ? DEVICE_LIBRARY_ULPS : ulps,
                         *rest == 'z');

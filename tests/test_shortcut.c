@@ -1,13 +1,13 @@
 /* Element-wise formulas skip the handles, and must still build what the public functions do. */
-#include "src/formula/program.h"
+#include "src/formula/bytecode.h"
 #include "tests/support/harness.h"
 
 #include <stdio.h>
 
 static bool has_shortcut(const char *formula)
 {
-    program *compiled = NULL;
-    assert_ok(program_compile(span_of(formula), &compiled));
+    bytecode *compiled = NULL;
+    assert_ok(bytecode_compile(span_of(formula), &compiled));
     const bool suits = shortcut_suits(compiled);
     cache_item_release(&compiled->cached);
     return suits;

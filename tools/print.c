@@ -22,7 +22,7 @@ typedef struct printer {
 
 static bool is_float(wf_dtype dtype)
 {
-    return dtype >= WF_F16 && dtype <= WF_F64;
+    return dtype == WF_F16 || dtype == WF_BF16 || dtype == WF_F32 || dtype == WF_F64;
 }
 
 static double from_half(uint16_t bits)

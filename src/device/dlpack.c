@@ -1,3 +1,4 @@
+#include "codegen/dtype.h"
 #include "src/device/dlpack_abi.h"
 #include "src/device/share.h"
 #include "src/graph/array.h"
@@ -17,7 +18,7 @@ static const uint8_t type_codes[] = {
 
 static wf_status read_type(const dlpack_tensor *tensor, lent_memory *lent)
 {
-    for (wf_dtype dtype = WF_BOOL; dtype <= WF_F64; dtype++) {
+    for (wf_dtype dtype = 0; dtype_is_valid(dtype); dtype++) {
         if (tensor->type_lanes == 1 && tensor->type_code == type_codes[dtype] &&
             tensor->type_bits == 8 * wf_dtype_size(dtype)) {
             lent->dtype = dtype;

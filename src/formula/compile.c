@@ -1,9 +1,9 @@
-/* Parses a formula, and packs its program into one block for the cache. */
+/* Parses a formula, and packs its bytecode into one block for the cache. */
 #include "src/formula/parser.h"
 
 #include <stdlib.h>
 
-static void destroy_program(cache_item *item)
+static void destroy_bytecode(cache_item *item)
 {
     free((void *)item->key);
     free(item);
@@ -19,16 +19,17 @@ static const void *append(char **end, const void *items, int32_t count, size_t s
 }
 
 typedef struct compilation {
-    span formula; /* a copy, which the program will own */
-    program *compiled;
+    span formula; /* a copy, which the bytecode will own */
+    bytecode *compiled;
 } compilation;
 
-static wf_status pack_program(const parser *state, compilation *job)
+static wf_status pack_bytecode(const parser *state, compilation *job)
 {
-    const size_t bytes = sizeof(program) + (size_t)state->instructions.count * sizeof(instruction) +
+    const size_t bytes = sizeof(bytecode) +
+                         (size_t)state->instructions.count * sizeof(instruction) +
                          (size_t)state->constants.count * sizeof(value) +
                          (size_t)state->inputs.count * sizeof(input);
-    program *packed = malloc(bytes);
+    bytecode *packed = malloc(bytes);
     if (!packed)
         return error_out_of_memory();
     char *end = (char *)(packed + 1);
@@ -41,7 +42,7 @@ static wf_status pack_program(const parser *state, compilation *job)
     packed->constants = append(&end, state->constants.items, state->constants.count, sizeof(value));
     packed->inputs = append(&end, state->inputs.items, state->inputs.count, sizeof(input));
     cache_item_init(&packed->cached, job->formula.start, job->formula.length,
-                    bytes + job->formula.length, destroy_program);
+                    bytes + job->formula.length, destroy_bytecode);
     job->compiled = packed;
     return WF_OK;
 }
@@ -58,10 +59,10 @@ static wf_status compile_in_arena(arena *scratch, void *user)
         state.source += strlen(byte_order_mark);
     TRY(token_split(scratch, state.source, &state.next));
     TRY(parse_formula(&state));
-    return pack_program(&state, job);
+    return pack_bytecode(&state, job);
 }
 
-wf_status program_compile(span formula, program **compiled)
+wf_status bytecode_compile(span formula, bytecode **compiled)
 {
     char *copy = strndup(formula.start, formula.length);
     if (!copy)

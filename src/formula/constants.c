@@ -1,5 +1,6 @@
 #include "src/formula/constants.h"
 
+#include "codegen/dtype.h"
 #include "src/graph/array.h"
 
 #include <math.h>
@@ -42,9 +43,9 @@ value constant_find(span name, bool qualified)
     if (span_among(name, "True|False"))
         return value_of(array_literal(wf_bool(span_is(name, "True"))));
     if (span_among(name, "None|newaxis"))
-        return (value){.kind = VALUE_NONE};
+        return (value){.kind = FORMULA_NONE};
     const wf_dtype dtype = find_dtype(name);
-    return (value){.kind = dtype == WF_NO_DTYPE ? VALUE_ABSENT : VALUE_DTYPE, .dtype = dtype};
+    return (value){.kind = dtype == WF_NO_DTYPE ? FORMULA_ABSENT : FORMULA_DTYPE, .dtype = dtype};
 }
 
 void constant_offer_names(suggestion *search)
@@ -52,6 +53,6 @@ void constant_offer_names(suggestion *search)
     suggestion_offer_each(search, "True|False|None|newaxis");
     for (size_t at = 0; at < sizeof reals / sizeof *reals; at++)
         suggestion_offer_each(search, reals[at].names);
-    for (int dtype = WF_BOOL; dtype <= WF_F64; dtype++)
+    for (int dtype = 0; dtype_is_valid(dtype); dtype++)
         suggestion_offer_each(search, wf_dtype_name((wf_dtype)dtype));
 }

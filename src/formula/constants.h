@@ -5,7 +5,7 @@
 #include "src/formula/diagnostic.h"
 #include "src/formula/value.h"
 
-/* VALUE_ABSENT if there is none. `qualified` says that the name followed "np.". */
+/* FORMULA_ABSENT if there is none. `qualified` says that the name followed "np.". */
 value constant_find(span name, bool qualified);
 void constant_offer_names(suggestion *search);
 

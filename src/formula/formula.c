@@ -1,5 +1,5 @@
 /* The public functions, and the cache of parsed formulas. */
-#include "src/formula/program.h"
+#include "src/formula/bytecode.h"
 #include "src/graph/array.h"
 #include "support/thread.h"
 
@@ -10,30 +10,30 @@
 enum { SHARDS = 16, SHARD_BYTES = 2 << 20 };
 
 static struct {
-    _Alignas(CACHE_LINE_BYTES) cache programs;
+    _Alignas(CACHE_LINE_BYTES) cache compiled_formulas;
 } shards[SHARDS];
 
-static void lock_programs(void)
+static void lock_cache(void)
 {
     for (int at = 0; at < SHARDS; at++)
-        pthread_mutex_lock(&shards[at].programs.lock);
+        pthread_mutex_lock(&shards[at].compiled_formulas.lock);
 }
 
-static void unlock_programs(void)
+static void unlock_cache(void)
 {
     for (int at = 0; at < SHARDS; at++)
-        pthread_mutex_unlock(&shards[at].programs.lock);
+        pthread_mutex_unlock(&shards[at].compiled_formulas.lock);
 }
 
 static void prepare_shards(void)
 {
     for (int at = 0; at < SHARDS; at++)
-        cache_init(&shards[at].programs, SHARD_BYTES);
+        cache_init(&shards[at].compiled_formulas, SHARD_BYTES);
     /* A child must not inherit a lock from a thread that it does not have. */
-    pthread_atfork(lock_programs, unlock_programs, unlock_programs);
+    pthread_atfork(lock_cache, unlock_cache, unlock_cache);
 }
 
-static wf_status find_program(const char *formula, program **found)
+static wf_status find_bytecode(const char *formula, bytecode **found)
 {
     static pthread_once_t prepared = PTHREAD_ONCE_INIT;
     if (!formula)
@@ -43,12 +43,12 @@ static wf_status find_program(const char *formula, program **found)
         return error_set(WF_ERROR_LIMIT, "the formula is longer than %d bytes",
                          WF_MAX_FORMULA_BYTES);
     pthread_once(&prepared, prepare_shards);
-    cache *programs = &shards[thread_number() % SHARDS].programs;
-    *found = (program *)cache_find(programs, source.start, source.length);
+    cache *compiled_formulas = &shards[thread_number() % SHARDS].compiled_formulas;
+    *found = (bytecode *)cache_find(compiled_formulas, source.start, source.length);
     if (!*found) {
-        TRY(program_compile(source, found));
+        TRY(bytecode_compile(source, found));
         (*found)->has_shortcut = shortcut_suits(*found);
-        cache_insert(programs, &(*found)->cached);
+        cache_insert(compiled_formulas, &(*found)->cached);
     }
     return WF_OK;
 }
@@ -73,7 +73,7 @@ static wf_status fail_all(wf_array *results, size_t count, wf_array failure)
     return wf_check(failure);
 }
 
-static wf_status run_in_scope(const program *compiled, const bindings *bound, wf_array *results,
+static wf_status run_in_scope(const bytecode *compiled, const bindings *bound, wf_array *results,
                               size_t count)
 {
     if (count != (size_t)compiled->result_count) {
@@ -85,7 +85,7 @@ static wf_status run_in_scope(const program *compiled, const bindings *bound, wf
     if (compiled->has_shortcut && shortcut_run(compiled, bound, results))
         return WF_OK;
     const wf_scope scope = wf_scope_begin();
-    if (!program_run(compiled, bound, results)) {
+    if (!bytecode_run(compiled, bound, results)) {
         wf_scope_end(scope);
         return fail_all(results, count, results[0]);
     }
@@ -101,10 +101,10 @@ static wf_status evaluate(const char *formula, const bindings *bound, wf_array *
 {
     if (!results)
         return error_set(WF_ERROR_ARGUMENT, "the place for the formula's results is NULL");
-    program *compiled = NULL;
+    bytecode *compiled = NULL;
     wf_status status = bound->count > 0 && !bound->values
                            ? error_set(WF_ERROR_ARGUMENT, "the formula's values are NULL")
-                           : find_program(formula, &compiled);
+                           : find_bytecode(formula, &compiled);
     if (status != WF_OK)
         return fail_all(results, count, array_error(status));
     status = run_in_scope(compiled, bound, results, count);
@@ -154,8 +154,8 @@ wf_array wf_detail_expr(wf_context *context, const char *spelling, const char *f
 
 int64_t wf_expr_result_count(const char *formula)
 {
-    program *compiled;
-    if (find_program(formula, &compiled) != WF_OK)
+    bytecode *compiled;
+    if (find_bytecode(formula, &compiled) != WF_OK)
         return -1;
     const int64_t count = compiled->result_count;
     cache_item_release(&compiled->cached);

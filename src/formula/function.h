@@ -9,13 +9,13 @@
 
 enum { FUNCTION_MOST_PARAMETERS = 8 };
 
-typedef struct call call;
+typedef struct invocation invocation;
 
 typedef struct function {
     /* In all names, '|' sets off aliases. NULL ends a table. */
     const char *names;
     /* What to run: one of these four. The last three take arrays and nothing else. */
-    value (*handler)(call *);
+    value (*handler)(invocation *);
     wf_array (*unary)(wf_array);
     wf_array (*binary)(wf_array, wf_array);
     wf_array (*ternary)(wf_array, wf_array, wf_array);
@@ -24,7 +24,7 @@ typedef struct function {
     int required, positional;
     bool is_attribute;   /* x.T, with no brackets */
     bool method_gathers; /* x.reshape(2, 3) is x.reshape((2, 3)) */
-    int storage;         /* values that the handler may write to call->storage */
+    int storage;         /* values that the handler may write to invocation->storage */
     bool is_operation;   /* it is a row of the operation table: */
     operation operation;
     /* For handlers that several rows share. */

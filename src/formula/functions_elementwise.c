@@ -1,23 +1,23 @@
 /* The operation table's functions, and the element-wise ones that are built from them. */
-#include "src/formula/call.h"
+#include "src/formula/invocation.h"
 #include "src/graph/array.h"
 
 #include <math.h>
 #include <weft/weft.h>
 
-static value call_clip(call *current)
+static value call_clip(invocation *current)
 {
     const wf_array unbounded = {0, 0};
-    const wf_array x = call_array(current, 0), low = call_array_or(current, 1, unbounded);
-    return value_of(wf_clip(x, low, call_array_or(current, 2, unbounded)));
+    const wf_array x = argument_array(current, 0), low = argument_array_or(current, 1, unbounded);
+    return value_of(wf_clip(x, low, argument_array_or(current, 2, unbounded)));
 }
 
-static wf_array convert(call *current, wf_dtype dtype)
+static wf_array convert(invocation *current, wf_dtype dtype)
 {
     const value *x = &current->arguments[0];
     if (value_is_sequence(x))
-        return value_sequence_to_array(call_context(current), x, dtype);
-    const wf_array array = call_array(current, 0);
+        return value_sequence_to_array(invocation_context(current), x, dtype);
+    const wf_array array = argument_array(current, 0);
     /* As with NumPy's uint8(300), wf_full refuses an integer that wf_astype would wrap. */
     wf_context *context = wf_is_weak(array) ? binding_context(current->bound) : NULL;
     if (context)
@@ -25,27 +25,27 @@ static wf_array convert(call *current, wf_dtype dtype)
     return dtype == WF_NO_DTYPE ? array : wf_astype(array, dtype);
 }
 
-static value call_astype(call *current)
+static value call_astype(invocation *current)
 {
-    return value_of(convert(current, call_dtype(current, 1, WF_NO_DTYPE)));
+    return value_of(convert(current, argument_dtype(current, 1, WF_NO_DTYPE)));
 }
 
-static bool has_weak_argument(const call *current)
+static bool has_weak_argument(const invocation *current)
 {
-    return current->arguments[0].kind == VALUE_ARRAY && wf_is_weak(current->arguments[0].array);
+    return current->arguments[0].kind == FORMULA_ARRAY && wf_is_weak(current->arguments[0].array);
 }
 
 /* Python's int and float keep a number weak, so that int(n / 2) can be an index. */
-static value call_int(call *current)
+static value call_int(invocation *current)
 {
     if (!has_weak_argument(current))
         return value_of(convert(current, WF_I64));
     int64_t integer = 0;
-    call_check(current, wf_read_int(current->arguments[0].array, &integer));
+    invocation_check(current, wf_read_int(current->arguments[0].array, &integer));
     return value_of(wf_int(integer));
 }
 
-static value call_float(call *current)
+static value call_float(invocation *current)
 {
     if (!has_weak_argument(current))
         return value_of(convert(current, WF_F64));

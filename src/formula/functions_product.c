@@ -1,21 +1,21 @@
 /* Products of matrices and vectors. */
-#include "src/formula/call.h"
+#include "src/formula/invocation.h"
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
 #include "support/error.h"
 
 #include <weft/weft.h>
 
-static value call_vecdot(call *current)
+static value call_vecdot(invocation *current)
 {
-    const wf_array x = call_array(current, 0), y = call_array(current, 1);
-    return value_of(wf_vecdot(x, y, call_axis(current, 2, -1)));
+    const wf_array x = argument_array(current, 0), y = argument_array(current, 1);
+    return value_of(wf_vecdot(x, y, argument_axis(current, 2, -1)));
 }
 
-static value call_outer(call *current)
+static value call_outer(invocation *current)
 {
-    const wf_array x = call_subject(current);
-    return value_of(wf_outer(x, call_as_array(current, call_array(current, 1))));
+    const wf_array x = argument_subject(current);
+    return value_of(wf_outer(x, argument_as_array(current, argument_array(current, 1))));
 }
 
 /* Unlike matmul, it pairs every row of `x` with every matrix of `y`. */

@@ -1,6 +1,6 @@
 /* Random arrays, with the names and parameters of NumPy's Generator, and a seed that is required.
  */
-#include "src/formula/call.h"
+#include "src/formula/invocation.h"
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
 #include "src/ops/create.h"
@@ -17,40 +17,41 @@ typedef struct draw {
     uint64_t seed, stream;
 } draw;
 
-static uint64_t read_word(call *current, int parameter)
+static uint64_t read_word(invocation *current, int parameter)
 {
     const value *item = &current->arguments[parameter];
     uint64_t word = 0;
     if (value_is_integer(item))
-        call_check(current, wf_read(wf_astype(item->array, WF_U64), &word, sizeof word));
+        invocation_check(current, wf_read(wf_astype(item->array, WF_U64), &word, sizeof word));
     else
-        word = (uint64_t)call_integer(current, parameter, 0);
+        word = (uint64_t)argument_integer(current, parameter, 0);
     return word;
 }
 
-static draw read_draw(call *current, int size)
+static draw read_draw(invocation *current, int size)
 {
-    draw wanted = {.dtype = call_dtype(current, size + 1, WF_NO_DTYPE)};
+    draw wanted = {.dtype = argument_dtype(current, size + 1, WF_NO_DTYPE)};
     if (value_is_given(&current->arguments[size]))
-        wanted.shape = call_shape(current, size);
+        wanted.shape = argument_shape(current, size);
     if (!value_is_given(&current->arguments[size + 2]))
-        call_fail(current, WF_ERROR_ARGUMENT, "needs a seed, as in seed=1");
+        invocation_fail(current, WF_ERROR_ARGUMENT, "needs a seed, as in seed=1");
     wanted.seed = read_word(current, size + 2);
     wanted.stream = read_word(current, size + 3);
     return wanted;
 }
 
-static wf_array sample(call *current, distribution *from, draw wanted)
+static wf_array sample(invocation *current, distribution *from, draw wanted)
 {
-    return from(call_context(current), wanted.dtype, wanted.shape, wanted.seed, wanted.stream);
+    return from(invocation_context(current), wanted.dtype, wanted.shape, wanted.seed,
+                wanted.stream);
 }
 
-static value call_random(call *current)
+static value call_random(invocation *current)
 {
     return value_of(sample(current, wf_random_uniform, read_draw(current, 0)));
 }
 
-static value call_standard_normal(call *current)
+static value call_standard_normal(invocation *current)
 {
     return value_of(sample(current, wf_random_normal, read_draw(current, 0)));
 }
@@ -79,30 +80,30 @@ static wf_status check_items(pair_check *check, wf_dtype dtype, const value *fir
 
 /* Reads two parameters, which are 0 and 1 if absent, and the rest. With no size, there is one
  * number for each element of the two. `fallback` is the type if none is given. */
-static draw read_pair(call *current, const int places[2], pair_check *check, wf_dtype fallback,
-                      wf_array pair[2])
+static draw read_pair(invocation *current, const int places[2], pair_check *check,
+                      wf_dtype fallback, wf_array pair[2])
 {
     value written[2];
     for (int at = 0; at < 2; at++) {
         const value *given = &current->arguments[places[at]];
-        pair[at] = call_array_or(current, places[at], array_literal(wf_int(at)));
+        pair[at] = argument_array_or(current, places[at], array_literal(wf_int(at)));
         written[at] = value_is_sequence(given) ? *given : value_of(pair[at]);
     }
     draw wanted = read_draw(current, 2);
     if (!value_is_given(&current->arguments[2])) {
         const wf_shape second = wf_shape_of(pair[1]), first = wanted.shape = wf_shape_of(pair[0]);
         if (!shape_broadcast(&wanted.shape, (int)second.rank, second.extents))
-            call_fail(current, WF_ERROR_SHAPE, "parameters of shapes %s and %s do not broadcast",
-                      SHAPE_TEXT(first.rank, first.extents),
-                      SHAPE_TEXT(second.rank, second.extents));
+            invocation_fail(
+                current, WF_ERROR_SHAPE, "parameters of shapes %s and %s do not broadcast",
+                SHAPE_TEXT(first.rank, first.extents), SHAPE_TEXT(second.rank, second.extents));
     }
     for (int at = 0; at < 2; at++)
-        call_check(current, random_check_shape(pair[at], wanted.shape));
-    wf_context *context = call_context(current);
+        invocation_check(current, random_check_shape(pair[at], wanted.shape));
+    wf_context *context = invocation_context(current);
     if (!current->failed)
-        call_check(current, create_settle_dtype("dtype", context, fallback, &wanted.dtype));
+        invocation_check(current, create_settle_dtype("dtype", context, fallback, &wanted.dtype));
     if (!current->failed)
-        call_check(current, check_items(check, wanted.dtype, &written[0], &written[1]));
+        invocation_check(current, check_items(check, wanted.dtype, &written[0], &written[1]));
     return wanted;
 }
 
@@ -117,7 +118,7 @@ static wf_status check_ends(wf_dtype dtype, wf_array low, wf_array high)
     return WF_OK;
 }
 
-static value call_uniform(call *current)
+static value call_uniform(invocation *current)
 {
     wf_array ends[2];
     const draw wanted = read_pair(current, (const int[]){0, 1}, check_ends, WF_F64, ends);
@@ -131,7 +132,7 @@ static wf_status check_scale(wf_dtype dtype, wf_array mean, wf_array scale)
                                              : WF_OK;
 }
 
-static value call_normal(call *current)
+static value call_normal(invocation *current)
 {
     wf_array pair[2];
     const draw wanted = read_pair(current, (const int[]){0, 1}, check_scale, WF_F64, pair);
@@ -139,14 +140,14 @@ static value call_normal(call *current)
 }
 
 /* A lone bound is the high one, and the absent parameter then gives the low one as 0. */
-static value call_integers(call *current)
+static value call_integers(invocation *current)
 {
     const bool has_high = value_is_given(&current->arguments[1]);
     wf_array bounds[2];
     const draw wanted =
         read_pair(current, (const int[]){!has_high, has_high}, random_check_bounds, WF_I64, bounds);
-    return value_of(wf_random_integers(call_context(current), wanted.dtype, wanted.shape, bounds[0],
-                                       bounds[1], wanted.seed, wanted.stream));
+    return value_of(wf_random_integers(invocation_context(current), wanted.dtype, wanted.shape,
+                                       bounds[0], bounds[1], wanted.seed, wanted.stream));
 }
 
 #define DRAW "size|shape", "dtype", "seed", "stream"

@@ -1,6 +1,6 @@
 /* Reductions. Each takes the array and its axes first. What follows NumPy's `out` is keyword-only.
  */
-#include "src/formula/call.h"
+#include "src/formula/invocation.h"
 
 #include <weft/weft.h>
 
@@ -9,59 +9,60 @@ static wf_array convert(wf_array array, wf_dtype dtype)
     return dtype == WF_NO_DTYPE ? array : wf_astype(array, dtype);
 }
 
-static value call_plain(call *current)
+static value call_plain(invocation *current)
 {
-    const wf_array x = call_subject(current);
-    const wf_axes axes = call_axes(current, 1);
-    return value_of(current->callee->reduction(x, axes, call_truth(current, 2, false)));
+    const wf_array x = argument_subject(current);
+    const wf_axes axes = argument_axes(current, 1);
+    return value_of(current->callee->reduction(x, axes, argument_truth(current, 2, false)));
 }
 
 /* Python's max(a, b) is a common slip, and deserves better than a complaint about the axis. */
-static value call_extreme(call *current)
+static value call_extreme(invocation *current)
 {
     const value *axis = &current->arguments[1];
-    if (axis->kind == VALUE_ARRAY &&
-        (!value_is_integer(axis) || wf_is_weak(call_array(current, 0))))
-        call_fail(current, WF_ERROR_TYPE,
-                  "the second argument is an axis of the first; minimum and maximum compare two "
-                  "arrays or numbers");
+    if (axis->kind == FORMULA_ARRAY &&
+        (!value_is_integer(axis) || wf_is_weak(argument_array(current, 0))))
+        invocation_fail(
+            current, WF_ERROR_TYPE,
+            "the second argument is an axis of the first; minimum and maximum compare two "
+            "arrays or numbers");
     return call_plain(current);
 }
 
-static value call_typed(call *current)
+static value call_typed(invocation *current)
 {
-    const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
-    const wf_array x = convert(call_subject(current), dtype);
-    const wf_axes axes = call_axes(current, 1);
+    const wf_dtype dtype = argument_dtype(current, 2, WF_NO_DTYPE);
+    const wf_array x = convert(argument_subject(current), dtype);
+    const wf_axes axes = argument_axes(current, 1);
     return value_of(
-        convert(current->callee->reduction(x, axes, call_truth(current, 3, false)), dtype));
+        convert(current->callee->reduction(x, axes, argument_truth(current, 3, false)), dtype));
 }
 
-static value call_spread(call *current, wf_array (*spread)(wf_array, wf_axes, bool, double))
+static value call_spread(invocation *current, wf_array (*spread)(wf_array, wf_axes, bool, double))
 {
-    const wf_dtype dtype = call_dtype(current, 2, WF_NO_DTYPE);
-    const wf_array x = convert(call_subject(current), dtype);
-    const wf_axes axes = call_axes(current, 1);
-    const bool keepdims = call_truth(current, 3, false);
-    return value_of(convert(spread(x, axes, keepdims, call_real(current, 4, 0)), dtype));
+    const wf_dtype dtype = argument_dtype(current, 2, WF_NO_DTYPE);
+    const wf_array x = convert(argument_subject(current), dtype);
+    const wf_axes axes = argument_axes(current, 1);
+    const bool keepdims = argument_truth(current, 3, false);
+    return value_of(convert(spread(x, axes, keepdims, argument_real(current, 4, 0)), dtype));
 }
 
-static value call_var(call *current)
+static value call_var(invocation *current)
 {
     return call_spread(current, wf_var);
 }
 
-static value call_std(call *current)
+static value call_std(invocation *current)
 {
     return call_spread(current, wf_std);
 }
 
-static value call_nanvar(call *current)
+static value call_nanvar(invocation *current)
 {
     return call_spread(current, wf_nanvar);
 }
 
-static value call_nanstd(call *current)
+static value call_nanstd(invocation *current)
 {
     return call_spread(current, wf_nanstd);
 }

@@ -1,5 +1,5 @@
 /* Functions that rearrange or join arrays. */
-#include "src/formula/call.h"
+#include "src/formula/invocation.h"
 #include "src/graph/array.h"
 
 #include <stdlib.h>
@@ -7,53 +7,53 @@
 
 enum { FEW_ARRAYS = 16 };
 
-static value with_shape(call *current, wf_array (*view)(wf_array, wf_shape))
+static value with_shape(invocation *current, wf_array (*view)(wf_array, wf_shape))
 {
-    const wf_array x = call_subject(current);
-    return value_of(view(x, call_shape(current, 1)));
+    const wf_array x = argument_subject(current);
+    return value_of(view(x, argument_shape(current, 1)));
 }
 
-static value with_axes(call *current, wf_array (*view)(wf_array, wf_axes))
+static value with_axes(invocation *current, wf_array (*view)(wf_array, wf_axes))
 {
-    const wf_array x = call_subject(current);
-    return value_of(view(x, call_axes(current, 1)));
+    const wf_array x = argument_subject(current);
+    return value_of(view(x, argument_axes(current, 1)));
 }
 
-static value call_reshape(call *current)
+static value call_reshape(invocation *current)
 {
     return with_shape(current, wf_reshape);
 }
 
-static value call_broadcast_to(call *current)
+static value call_broadcast_to(invocation *current)
 {
     return with_shape(current, wf_broadcast_to);
 }
 
-static value call_tile(call *current)
+static value call_tile(invocation *current)
 {
     return with_shape(current, wf_tile);
 }
 
-static value call_permute_dims(call *current)
+static value call_permute_dims(invocation *current)
 {
     return with_axes(current, wf_permute_dims);
 }
 
-static value call_squeeze(call *current)
+static value call_squeeze(invocation *current)
 {
     return with_axes(current, wf_squeeze);
 }
 
-static value call_flip(call *current)
+static value call_flip(invocation *current)
 {
     return with_axes(current, wf_flip);
 }
 
-static value call_expand_dims(call *current)
+static value call_expand_dims(invocation *current)
 {
     if (value_is_given(&current->arguments[1]))
         return with_axes(current, wf_expand_dims);
-    return value_of(wf_expand_dims(call_subject(current), WF_AXES(0)));
+    return value_of(wf_expand_dims(argument_subject(current), WF_AXES(0)));
 }
 
 static wf_array flatten(wf_array x)
@@ -61,24 +61,24 @@ static wf_array flatten(wf_array x)
     return wf_check(x) == WF_OK ? wf_reshape(x, WF_SHAPE(wf_size(x))) : x;
 }
 
-static value call_ravel(call *current)
+static value call_ravel(invocation *current)
 {
-    return value_of(flatten(call_subject(current)));
+    return value_of(flatten(argument_subject(current)));
 }
 
-static int position_of_axis(call *current, int64_t axis, int rank)
+static int position_of_axis(invocation *current, int64_t axis, int rank)
 {
     if (axis >= -rank && axis < rank)
         return (int)(axis < 0 ? axis + rank : axis);
-    call_fail(current, WF_ERROR_ARGUMENT, "axis %lld is out of range for rank %d", (long long)axis,
-              rank);
+    invocation_fail(current, WF_ERROR_ARGUMENT, "axis %lld is out of range for rank %d",
+                    (long long)axis, rank);
     return 0;
 }
 
-static value swap_axes(call *current, int64_t first, int64_t second)
+static value swap_axes(invocation *current, int64_t first, int64_t second)
 {
-    const wf_array x = call_subject(current);
-    call_check(current, wf_check(x));
+    const wf_array x = argument_subject(current);
+    invocation_check(current, wf_check(x));
     wf_axes order = {.count = wf_rank(x)};
     for (int axis = 0; axis < order.count; axis++)
         order.axes[axis] = axis;
@@ -89,34 +89,34 @@ static value swap_axes(call *current, int64_t first, int64_t second)
     return value_of(wf_permute_dims(x, order));
 }
 
-static value call_swapaxes(call *current)
+static value call_swapaxes(invocation *current)
 {
-    const int64_t first = call_integer(current, 1, 0);
-    return swap_axes(current, first, call_integer(current, 2, 0));
+    const int64_t first = argument_integer(current, 1, 0);
+    return swap_axes(current, first, argument_integer(current, 2, 0));
 }
 
-static value call_matrix_transpose(call *current)
+static value call_matrix_transpose(invocation *current)
 {
-    const int rank = wf_rank(call_subject(current));
+    const int rank = wf_rank(argument_subject(current));
     if (rank == 0 || rank == 1)
-        call_fail(current, WF_ERROR_ARGUMENT, "needs at least 2 axes, not %d", rank);
+        invocation_fail(current, WF_ERROR_ARGUMENT, "needs at least 2 axes, not %d", rank);
     return swap_axes(current, -2, -1);
 }
 
-static value call_moveaxis(call *current)
+static value call_moveaxis(invocation *current)
 {
-    const wf_array x = call_subject(current);
-    call_check(current, wf_check(x));
-    const wf_axes sources = call_axes(current, 1), destinations = call_axes(current, 2);
+    const wf_array x = argument_subject(current);
+    invocation_check(current, wf_check(x));
+    const wf_axes sources = argument_axes(current, 1), destinations = argument_axes(current, 2);
     if (sources.count != destinations.count)
-        call_fail(current, WF_ERROR_ARGUMENT, "source and destination differ in length");
+        invocation_fail(current, WF_ERROR_ARGUMENT, "source and destination differ in length");
     wf_axes order = {.count = wf_rank(x)};
     bool moved[WF_MAX_RANK] = {0}, placed[WF_MAX_RANK] = {0};
     for (int64_t at = 0; at < sources.count; at++) {
         const int from = position_of_axis(current, sources.axes[at], (int)order.count);
         const int to = position_of_axis(current, destinations.axes[at], (int)order.count);
         if (moved[from] || placed[to])
-            call_fail(current, WF_ERROR_ARGUMENT, "an axis is repeated");
+            invocation_fail(current, WF_ERROR_ARGUMENT, "an axis is repeated");
         moved[from] = placed[to] = true;
         order.axes[to] = from;
     }
@@ -132,65 +132,67 @@ static value call_moveaxis(call *current)
 }
 
 /* The shifts and the axes broadcast against each other, and the rolls add up. */
-static value call_roll(call *current)
+static value call_roll(invocation *current)
 {
-    wf_array x = call_subject(current);
-    const wf_shape shifts = call_shape(current, 1);
-    const wf_axes axes = call_axes(current, 2);
+    wf_array x = argument_subject(current);
+    const wf_shape shifts = argument_shape(current, 1);
+    const wf_axes axes = argument_axes(current, 2);
     const bool one_each = shifts.rank == axes.count;
     if (!one_each && shifts.rank != 1 && axes.count != 1 && axes.count != -1)
-        call_fail(current, WF_ERROR_ARGUMENT, "there are %d shifts for %d axes", (int)shifts.rank,
-                  (int)axes.count);
+        invocation_fail(current, WF_ERROR_ARGUMENT, "there are %d shifts for %d axes",
+                        (int)shifts.rank, (int)axes.count);
     for (int64_t at = 0; at < shifts.rank; at++)
         x = wf_roll(x, shifts.extents[at], one_each ? WF_AXES(axes.axes[at]) : axes);
     return value_of(x);
 }
 
-static wf_pad_mode pad_mode(call *current)
+static wf_pad_mode pad_mode(invocation *current)
 {
     static const char *const names[] = {
         [WF_PAD_CONSTANT] = "constant", [WF_PAD_EDGE] = "edge", [WF_PAD_WRAP] = "wrap"};
     const value *mode = &current->arguments[2];
-    for (int at = 0; mode->kind == VALUE_STRING && at <= WF_PAD_WRAP; at++)
+    for (int at = 0; mode->kind == FORMULA_STRING && at <= WF_PAD_WRAP; at++)
         if (span_is(mode->string, names[at]))
             return (wf_pad_mode)at;
-    if (mode->kind != VALUE_ABSENT)
-        call_fail(current, WF_ERROR_ARGUMENT, "mode must be 'constant', 'edge' or 'wrap'");
+    if (mode->kind != FORMULA_ABSENT)
+        invocation_fail(current, WF_ERROR_ARGUMENT, "mode must be 'constant', 'edge' or 'wrap'");
     return WF_PAD_CONSTANT;
 }
 
 /* The widths are n, (before, after), or one of those for each axis. */
-static value call_pad(call *current)
+static value call_pad(invocation *current)
 {
-    const wf_array x = call_subject(current);
+    const wf_array x = argument_subject(current);
     const value *widths = &current->arguments[1];
     const bool per_axis = value_is_sequence(widths) && widths->depth > 1;
     const int32_t count = per_axis ? widths->count : 1;
     /* wf_pad refuses a rank that is too high. */
     wf_shape before = {.rank = count}, after = {.rank = count};
     for (int32_t axis = 0; axis < count && axis < WF_MAX_RANK; axis++) {
-        const wf_shape pair = call_item_shape(current, 1, per_axis ? &widths->items[axis] : widths);
+        const wf_shape pair =
+            argument_item_shape(current, 1, per_axis ? &widths->items[axis] : widths);
         if (pair.rank != 1 && pair.rank != 2)
-            call_fail(current, WF_ERROR_ARGUMENT,
-                      "pad_width must be n, (before, after), or ((before, after), ...) with a pair "
-                      "for each axis");
+            invocation_fail(
+                current, WF_ERROR_ARGUMENT,
+                "pad_width must be n, (before, after), or ((before, after), ...) with a pair "
+                "for each axis");
         before.extents[axis] = pair.extents[0];
         after.extents[axis] = pair.extents[pair.rank == 2];
     }
     const wf_pad_mode mode = pad_mode(current);
-    const wf_array fill = call_array_or(current, 3, array_literal(wf_int(0)));
+    const wf_array fill = argument_array_or(current, 3, array_literal(wf_int(0)));
     return value_of(wf_pad(x, before, after, mode, fill));
 }
 
-static value join(call *current, wf_array (*joiner)(int, size_t, const wf_array *), bool flat)
+static value join(invocation *current, wf_array (*joiner)(int, size_t, const wf_array *), bool flat)
 {
     const value *parts = &current->arguments[0];
     if (!value_is_sequence(parts)) {
-        call_fail(current, WF_ERROR_TYPE,
-                  "the arrays go in one tuple or list, as in ((a, b), axis=0)");
+        invocation_fail(current, WF_ERROR_TYPE,
+                        "the arrays go in one tuple or list, as in ((a, b), axis=0)");
         return *parts;
     }
-    const int axis = call_axis(current, 1, 0);
+    const int axis = argument_axis(current, 1, 0);
     wf_array few[FEW_ARRAYS];
     wf_array *arrays =
         parts->count <= FEW_ARRAYS ? few : malloc((size_t)parts->count * sizeof *arrays);
@@ -198,7 +200,7 @@ static value join(call *current, wf_array (*joiner)(int, size_t, const wf_array 
         return value_of(array_error(error_out_of_memory()));
     for (int32_t at = 0; at < parts->count; at++) {
         const wf_array part =
-            call_as_array(current, call_item_array(current, 0, &parts->items[at]));
+            argument_as_array(current, argument_item_array(current, 0, &parts->items[at]));
         arrays[at] = flat ? flatten(part) : part;
     }
     const wf_array joined = joiner(axis, (size_t)parts->count, arrays);
@@ -207,12 +209,12 @@ static value join(call *current, wf_array (*joiner)(int, size_t, const wf_array 
     return value_of(joined);
 }
 
-static value call_concat(call *current)
+static value call_concat(invocation *current)
 {
-    return join(current, wf_concat, current->arguments[1].kind == VALUE_NONE);
+    return join(current, wf_concat, current->arguments[1].kind == FORMULA_NONE);
 }
 
-static value call_stack(call *current)
+static value call_stack(invocation *current)
 {
     return join(current, wf_stack, false);
 }

@@ -1,8 +1,8 @@
-/* Runs a program by calling the public interface. A run allocates nothing of its own unless its
+/* Runs bytecode by calling the public interface. A run allocates nothing of its own unless its
  * frame is too large for the stack. */
-#include "src/formula/call.h"
+#include "src/formula/bytecode.h"
 #include "src/formula/constants.h"
-#include "src/formula/program.h"
+#include "src/formula/invocation.h"
 #include "src/formula/subscript.h"
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
@@ -14,7 +14,7 @@
 enum { SMALL_FRAME = 256 };
 
 typedef struct machine {
-    const program *compiled;
+    const bytecode *compiled;
     const bindings *bound;
     value *variables;
     value *top;     /* the first free place on the stack */
@@ -66,7 +66,7 @@ static wf_status explain_unbound(const machine *state, span name, int64_t proble
     constant_offer_names(&search);
     error_format("unknown name '%.*s'", SPAN_PRINTED(name));
     suggestion_report(&search);
-    call_mention_unnamed(state->bound);
+    invocation_mention_unnamed(state->bound);
     return WF_ERROR_FORMULA;
 }
 
@@ -84,7 +84,7 @@ static bool bind_input(machine *state, const input *wanted, wf_array *failure)
 {
     const int32_t position = (int32_t)(wanted->name.start - state->compiled->source);
     const int64_t found = binding_find(state->bound, wanted->name);
-    if (found == BINDING_NOT_FOUND && wanted->fallback.kind != VALUE_ABSENT) {
+    if (found == BINDING_NOT_FOUND && wanted->fallback.kind != FORMULA_ABSENT) {
         state->variables[wanted->variable] = wanted->fallback;
         return true;
     }
@@ -112,7 +112,7 @@ static value *store_items(machine *state, const value *items, int32_t count)
 
 static wf_status to_array(const machine *state, const value *item, wf_array *array)
 {
-    if (item->kind == VALUE_ARRAY) {
+    if (item->kind == FORMULA_ARRAY) {
         *array = item->array;
         return WF_OK;
     }
@@ -128,7 +128,7 @@ static wf_status to_array(const machine *state, const value *item, wf_array *arr
 static wf_status push_array(machine *state, wf_array array)
 {
     value *pushed = state->top++;
-    pushed->kind = VALUE_ARRAY;
+    pushed->kind = FORMULA_ARRAY;
     pushed->array = array;
     return value_check_fresh(array);
 }
@@ -149,14 +149,14 @@ static wf_status run_operator(machine *state, const instruction *step)
 {
     state->top -= step->count;
     /* Python would join or repeat tuples, so taking them as arrays would give another answer. */
-    if (state->top[0].kind == VALUE_TUPLE || state->top[step->count - 1].kind == VALUE_TUPLE)
+    if (state->top[0].kind == FORMULA_TUPLE || state->top[step->count - 1].kind == FORMULA_TUPLE)
         return error_set(WF_ERROR_TYPE, "operators do not take tuples; an array is written [1, 2]");
     return apply(state, step->callee, state->top);
 }
 
 static wf_status run_call(machine *state, const instruction *step)
 {
-    call current = {.callee = step->callee, .storage = state->storage, .bound = state->bound};
+    invocation current = {.callee = step->callee, .storage = state->storage, .bound = state->bound};
     state->storage += step->callee->storage;
     state->top -= step->count;
     for (int32_t at = 0; at < step->count; at++)
@@ -164,7 +164,7 @@ static wf_status run_call(machine *state, const instruction *step)
     if (!step->callee->handler)
         return apply(state, step->callee, current.arguments);
     const value result = step->callee->handler(&current);
-    if (current.failed || result.kind == VALUE_ARRAY)
+    if (current.failed || result.kind == FORMULA_ARRAY)
         return push_array(state, current.failed ? current.failure : result.array);
     *state->top++ = result;
     return WF_OK;
@@ -173,7 +173,7 @@ static wf_status run_call(machine *state, const instruction *step)
 static wf_status to_bound(const value *item, int64_t *bound)
 {
     *bound = WF_NONE;
-    if (item->kind == VALUE_NONE)
+    if (item->kind == FORMULA_NONE)
         return WF_OK;
     TRY(value_to_integer(item, span_of("each part of a slice"), bound));
     *bound += *bound == WF_NONE;
@@ -182,10 +182,10 @@ static wf_status to_bound(const value *item, int64_t *bound)
 
 static wf_status to_index(const value *item, wf_index *index)
 {
-    *index = (wf_index){.kind = item->kind == VALUE_NONE ? WF_INDEX_NEW_AXIS : WF_INDEX_ELLIPSIS};
-    if (item->kind == VALUE_NONE || item->kind == VALUE_ELLIPSIS)
+    *index = (wf_index){.kind = item->kind == FORMULA_NONE ? WF_INDEX_NEW_AXIS : WF_INDEX_ELLIPSIS};
+    if (item->kind == FORMULA_NONE || item->kind == FORMULA_ELLIPSIS)
         return WF_OK;
-    if (item->kind != VALUE_SLICE) {
+    if (item->kind != FORMULA_SLICE) {
         index->kind = WF_INDEX_AT;
         return value_to_integer(item, span_of("an index"), &index->start);
     }
@@ -217,7 +217,7 @@ static wf_status index_tuple(machine *state, value tuple, int32_t count, const w
         return error_set(WF_ERROR_TYPE, "a tuple takes one integer, or one slice with no step");
     const int32_t start = clamp_bound(index->start, 0, tuple.count);
     const int32_t stop = clamp_bound(index->stop, tuple.count, tuple.count);
-    TRY(value_sequence(VALUE_TUPLE, tuple.items + start, stop > start ? stop - start : 0,
+    TRY(value_sequence(FORMULA_TUPLE, tuple.items + start, stop > start ? stop - start : 0,
                        state->top));
     state->top++->has_handles = tuple.has_handles;
     return WF_OK;
@@ -226,7 +226,7 @@ static wf_status index_tuple(machine *state, value tuple, int32_t count, const w
 static wf_status to_subscript(const machine *state, const value *items, int32_t count,
                               bool takes_arrays, subscript *chosen)
 {
-    if (count == 1 && items->kind == VALUE_TUPLE) {
+    if (count == 1 && items->kind == FORMULA_TUPLE) {
         count = items->count;
         items = items->items;
     }
@@ -237,8 +237,8 @@ static wf_status to_subscript(const machine *state, const value *items, int32_t 
         const value *item = &items[at];
         wf_array *array = &chosen->arrays[at];
         *array = (wf_array){0, 0};
-        if (!takes_arrays ||
-            !(value_is_sequence(item) || (item->kind == VALUE_ARRAY && !wf_is_weak(item->array)))) {
+        if (!takes_arrays || !(value_is_sequence(item) ||
+                               (item->kind == FORMULA_ARRAY && !wf_is_weak(item->array)))) {
             TRY(to_index(item, &chosen->items[at]));
             continue;
         }
@@ -255,8 +255,8 @@ static wf_status run_index(machine *state, int32_t count)
     state->top -= count + 1;
     const value indexed = *state->top;
     subscript chosen;
-    TRY(to_subscript(state, state->top + 1, count, indexed.kind != VALUE_TUPLE, &chosen));
-    if (indexed.kind == VALUE_TUPLE)
+    TRY(to_subscript(state, state->top + 1, count, indexed.kind != FORMULA_TUPLE, &chosen));
+    if (indexed.kind == FORMULA_TUPLE)
         return index_tuple(state, indexed, chosen.count, chosen.items);
     wf_array array;
     TRY(to_array(state, &indexed, &array));
@@ -266,7 +266,7 @@ static wf_status run_index(machine *state, int32_t count)
 static wf_status run_update(machine *state, int32_t count)
 {
     state->top -= count + 2;
-    if (state->top[1].kind == VALUE_TUPLE)
+    if (state->top[1].kind == FORMULA_TUPLE)
         return error_set(WF_ERROR_TYPE, "a tuple's items cannot be assigned to");
     subscript chosen;
     wf_array array, assigned;
@@ -280,7 +280,7 @@ static wf_status run_update(machine *state, int32_t count)
 static wf_status run_unpack(machine *state, int32_t count)
 {
     const value packed = *--state->top;
-    const bool has_rows = packed.kind == VALUE_ARRAY && wf_rank(packed.array) > 0;
+    const bool has_rows = packed.kind == FORMULA_ARRAY && wf_rank(packed.array) > 0;
     if (!has_rows && !value_is_sequence(&packed))
         return error_set(WF_ERROR_TYPE, "%d names need a tuple, or an array with rows, not %s",
                          count, value_describe(&packed));
@@ -301,7 +301,7 @@ static wf_status run_sequence(machine *state, const instruction *step)
 {
     state->top -= step->count;
     const value *items = store_items(state, state->top, step->count);
-    return value_sequence((value_kind)step->operand, items, step->count, state->top++);
+    return value_sequence((formula_kind)step->operand, items, step->count, state->top++);
 }
 
 static wf_status run_instruction(machine *state, const instruction *step)
@@ -337,7 +337,7 @@ static wf_status run_instruction(machine *state, const instruction *step)
 
 static wf_status to_result(const machine *state, const value *item, wf_array *result)
 {
-    for (int32_t at = 0; item->kind == VALUE_TUPLE && at < item->count; at++)
+    for (int32_t at = 0; item->kind == FORMULA_TUPLE && at < item->count; at++)
         if (!value_is_integer(&item->items[at]))
             return error_set(WF_ERROR_TYPE, "a result cannot be a tuple: list several results "
                                             "in the last statement, with commas");
@@ -411,7 +411,7 @@ static bool run(machine *state, wf_array *results)
     return succeeded;
 }
 
-bool program_run(const program *compiled, const bindings *bound, wf_array *results)
+bool bytecode_run(const bytecode *compiled, const bindings *bound, wf_array *results)
 {
     const size_t size = (size_t)compiled->variable_count + (size_t)compiled->stack_size +
                         (size_t)compiled->storage_size;

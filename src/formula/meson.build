@@ -1,6 +1,5 @@
 library_sources += files(
   'binding.c',
-  'call.c',
   'compile.c',
   'constants.c',
   'diagnostic.c',
@@ -16,6 +15,7 @@ library_sources += files(
   'functions_reduce.c',
   'functions_scan.c',
   'functions_view.c',
+  'invocation.c',
   'machine.c',
   'parse_call.c',
   'parse_expression.c',

@@ -66,7 +66,7 @@ static wf_status parse_gathered(parser *state, const token *opening, argument_li
         TRY(parser_finish_item(state, opening));
     }
     if (count > 1)
-        parser_emit_sequence(state, opening, VALUE_TUPLE, count);
+        parser_emit_sequence(state, opening, FORMULA_TUPLE, count);
     if (count > 0)
         add_argument(arguments, 1);
     return WF_OK;
@@ -95,7 +95,7 @@ static wf_status emit_call(parser *state, const argument_list *arguments)
 static wf_status parse_conversion(parser *state, const token *name)
 {
     const value type = constant_find(name->text, false);
-    if (type.kind != VALUE_DTYPE)
+    if (type.kind != FORMULA_DTYPE)
         return parser_unknown_name(state, name, "function");
     state->next++;
     TRY(parse_expression(state));

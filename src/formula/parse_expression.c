@@ -49,7 +49,7 @@ static wf_status parse_slice_part(parser *state)
     const token *next = state->next;
     if (!token_is_symbol(next, ":") && !token_is_symbol(next, ",") && !token_is_symbol(next, "]"))
         return parse_expression(state);
-    parser_emit_constant(state, next, (value){.kind = VALUE_NONE});
+    parser_emit_constant(state, next, (value){.kind = FORMULA_NONE});
     return WF_OK;
 }
 
@@ -63,8 +63,8 @@ static wf_status parse_index_item(parser *state)
     if (parser_accept(state, ":"))
         TRY(parse_slice_part(state));
     else
-        parser_emit_constant(state, first, (value){.kind = VALUE_NONE});
-    parser_emit_sequence(state, first, VALUE_SLICE, 3);
+        parser_emit_constant(state, first, (value){.kind = FORMULA_NONE});
+    parser_emit_sequence(state, first, FORMULA_SLICE, 3);
     return WF_OK;
 }
 
@@ -100,7 +100,7 @@ static wf_status parse_brackets(parser *state)
         TRY(parser_finish_item(state, opening));
     }
     if (is_list || count != 1 || token_is_symbol(state->next - 2, ","))
-        parser_emit_sequence(state, opening, is_list ? VALUE_LIST : VALUE_TUPLE, count);
+        parser_emit_sequence(state, opening, is_list ? FORMULA_LIST : FORMULA_TUPLE, count);
     return WF_OK;
 }
 
@@ -121,7 +121,7 @@ static wf_status parse_name(parser *state)
         return WF_OK;
     }
     const value constant = constant_find(name->text, true);
-    if (constant.kind == VALUE_ABSENT)
+    if (constant.kind == FORMULA_ABSENT)
         return parser_unknown_name(state, name, "constant");
     parser_emit_constant(state, name, constant);
     return WF_OK;
@@ -138,10 +138,10 @@ static wf_status parse_atom(parser *state)
         parser_emit_constant(state, first, value_of(array_literal(first->number)));
     else if (first->kind == TOKEN_STRING)
         parser_emit_constant(state, first,
-                             (value){.kind = VALUE_STRING,
+                             (value){.kind = FORMULA_STRING,
                                      .string = {first->text.start + 1, first->text.length - 2}});
     else if (token_is_symbol(first, "..."))
-        parser_emit_constant(state, first, (value){.kind = VALUE_ELLIPSIS});
+        parser_emit_constant(state, first, (value){.kind = FORMULA_ELLIPSIS});
     else
         return parser_unexpected(state, "a value");
     state->next++;
@@ -224,7 +224,7 @@ wf_status parse_expressions(parser *state)
         count++;
     } while (parser_accept(state, ",") && !token_ends_statement(state->next));
     if (token_is_symbol(state->next - 1, ",") || count > 1)
-        parser_emit_sequence(state, first, VALUE_TUPLE, count);
+        parser_emit_sequence(state, first, FORMULA_TUPLE, count);
     return WF_OK;
 }
 

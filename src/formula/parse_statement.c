@@ -167,7 +167,7 @@ static void emit_results(parser *state, const name_list *assigned)
         parser_emit_variable(state, assigned->items[at], OPCODE_LOAD);
     const instruction *last = &state->instructions.items[state->instructions.count - 1];
     state->sizes.result_count = state->height;
-    if (last->code == OPCODE_SEQUENCE && last->operand == VALUE_TUPLE && last->count > 0) {
+    if (last->code == OPCODE_SEQUENCE && last->operand == FORMULA_TUPLE && last->count > 0) {
         state->sizes.result_count = last->count;
         state->instructions.count--;
     }

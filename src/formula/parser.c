@@ -100,7 +100,7 @@ void parser_emit_constant(parser *state, const token *where, value constant)
                 1);
 }
 
-void parser_emit_sequence(parser *state, const token *where, value_kind kind, int32_t count)
+void parser_emit_sequence(parser *state, const token *where, formula_kind kind, int32_t count)
 {
     parser_emit(state, where,
                 (instruction){.code = OPCODE_SEQUENCE, .count = count, .operand = kind}, 1 - count);

@@ -3,7 +3,7 @@
 #ifndef WEFT_SRC_FORMULA_PARSER_H
 #define WEFT_SRC_FORMULA_PARSER_H
 
-#include "src/formula/program.h"
+#include "src/formula/bytecode.h"
 #include "src/formula/token.h"
 
 typedef struct variable {
@@ -23,7 +23,7 @@ typedef struct parser {
     variable **variables; /* a hash table */
     size_t bucket_count;
     int32_t height;
-    program sizes;
+    bytecode sizes;
 } parser;
 
 /* Errors that point at a token. */
@@ -47,7 +47,7 @@ wf_status parser_finish_item(parser *state, const token *opening);
 /* `growth` is what the step adds to the height of the stack. */
 void parser_emit(parser *state, const token *where, instruction step, int32_t growth);
 void parser_emit_constant(parser *state, const token *where, value constant);
-void parser_emit_sequence(parser *state, const token *where, value_kind kind, int32_t count);
+void parser_emit_sequence(parser *state, const token *where, formula_kind kind, int32_t count);
 void parser_emit_operator(parser *state, const token *where, const char *name, int32_t count);
 void parser_emit_variable(parser *state, const token *name, opcode code);
 

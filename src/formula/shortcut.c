@@ -1,7 +1,7 @@
 /* The commonest formulas are short and element-wise, and their handles would cost more than their
  * nodes. This builds the nodes alone. It gives up at the first difficulty, and leaves the error's
  * wording to the machine. */
-#include "src/formula/program.h"
+#include "src/formula/bytecode.h"
 #include "src/graph/growth.h"
 #include "src/graph/scope.h"
 #include "src/ops/elementwise.h"
@@ -17,10 +17,10 @@ typedef struct shortcut {
     int owned_count;
 } shortcut;
 
-static bool is_element_wise(const program *compiled, const instruction *step)
+static bool is_element_wise(const bytecode *compiled, const instruction *step)
 {
     if (step->code == OPCODE_CONSTANT)
-        return compiled->constants[step->operand].kind == VALUE_ARRAY;
+        return compiled->constants[step->operand].kind == FORMULA_ARRAY;
     if (step->code != OPCODE_OPERATOR && step->code != OPCODE_CALL)
         return step->code == OPCODE_LOAD || step->code == OPCODE_STORE;
     for (int32_t at = 0; step->code == OPCODE_CALL && at < step->count; at++)
@@ -29,7 +29,7 @@ static bool is_element_wise(const program *compiled, const instruction *step)
     return step->callee->is_operation;
 }
 
-bool shortcut_suits(const program *compiled)
+bool shortcut_suits(const bytecode *compiled)
 {
     bool suits = compiled->instruction_count <= MOST_INSTRUCTIONS;
     for (int32_t at = 0; suits && at < compiled->instruction_count; at++)
@@ -46,7 +46,7 @@ static void own(shortcut *state, const operand *made)
 static bool bind_input(shortcut *state, const input *wanted, const bindings *bound)
 {
     const int64_t found = binding_find(bound, wanted->name);
-    if (found < 0 && (found != BINDING_NOT_FOUND || wanted->fallback.kind != VALUE_ARRAY))
+    if (found < 0 && (found != BINDING_NOT_FOUND || wanted->fallback.kind != FORMULA_ARRAY))
         return false;
     operand *variable = &state->variables[wanted->variable];
     if (operand_acquire("", found < 0 ? wanted->fallback.array : bound->values[found], variable) !=
@@ -58,7 +58,7 @@ static bool bind_input(shortcut *state, const input *wanted, const bindings *bou
     return !variable->array || atomic_load(&variable->array->context->lost_nodes) == 0;
 }
 
-static bool run_instruction(shortcut *state, const program *compiled, const instruction *step)
+static bool run_instruction(shortcut *state, const bytecode *compiled, const instruction *step)
 {
     if (step->code == OPCODE_CONSTANT)
         return operand_acquire("", compiled->constants[step->operand].array, state->top++) == WF_OK;
@@ -95,7 +95,7 @@ static bool give_results(const shortcut *state, wf_array *results)
     return true;
 }
 
-bool shortcut_run(const program *compiled, const bindings *bound, wf_array *results)
+bool shortcut_run(const bytecode *compiled, const bindings *bound, wf_array *results)
 {
     shortcut state;
     state.top = state.stack;

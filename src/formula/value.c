@@ -1,5 +1,6 @@
 #include "src/formula/value.h"
 
+#include "codegen/dtype.h"
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
 
@@ -10,11 +11,11 @@ enum { MOST_WEIGHT = WF_MAX_FORMULA_BYTES, MOST_DEPTH = WF_MAX_RANK + 1 };
 
 static bool has_handles(const value *item)
 {
-    return item->kind == VALUE_ARRAY ? tag_kind_of(item->array) == TAG_HANDLE
-                                     : value_is_sequence(item) && item->has_handles;
+    return item->kind == FORMULA_ARRAY ? tag_kind_of(item->array) == TAG_HANDLE
+                                       : value_is_sequence(item) && item->has_handles;
 }
 
-wf_status value_sequence(value_kind kind, const value *items, int32_t count, value *sequence)
+wf_status value_sequence(formula_kind kind, const value *items, int32_t count, value *sequence)
 {
     int64_t weight = count;
     int32_t depth = 0;
@@ -43,7 +44,7 @@ wf_status value_hold(const value *item, value *held)
     *held = *item;
     if (!has_handles(item))
         return WF_OK;
-    if (item->kind == VALUE_ARRAY)
+    if (item->kind == FORMULA_ARRAY)
         return value_check_fresh(held->array = wf_hold(item->array));
     value *items = calloc((size_t)item->count + 1, sizeof *items);
     held->items = items;
@@ -55,14 +56,14 @@ wf_status value_hold(const value *item, value *held)
 
 void value_release(value *held)
 {
-    if (held->kind == VALUE_ARRAY) {
+    if (held->kind == FORMULA_ARRAY) {
         wf_release(held->array);
     } else if (has_handles(held)) {
         for (int32_t at = 0; at < held->count; at++)
             value_release((value *)&held->items[at]);
         free((void *)held->items);
     }
-    held->kind = VALUE_ABSENT;
+    held->kind = FORMULA_ABSENT;
 }
 
 static const char *describe_array(wf_array array)
@@ -76,16 +77,16 @@ static const char *describe_array(wf_array array)
 const char *value_describe(const value *item)
 {
     static const char *const descriptions[] = {
-        [VALUE_ABSENT] = "nothing", [VALUE_NONE] = "None",       [VALUE_ELLIPSIS] = "'...'",
-        [VALUE_DTYPE] = "a type",   [VALUE_STRING] = "a string", [VALUE_TUPLE] = "a tuple",
-        [VALUE_LIST] = "a list",    [VALUE_SLICE] = "a slice",
+        [FORMULA_ABSENT] = "nothing", [FORMULA_NONE] = "None",       [FORMULA_ELLIPSIS] = "'...'",
+        [FORMULA_DTYPE] = "a type",   [FORMULA_STRING] = "a string", [FORMULA_TUPLE] = "a tuple",
+        [FORMULA_LIST] = "a list",    [FORMULA_SLICE] = "a slice",
     };
-    return item->kind == VALUE_ARRAY ? describe_array(item->array) : descriptions[item->kind];
+    return item->kind == FORMULA_ARRAY ? describe_array(item->array) : descriptions[item->kind];
 }
 
 bool value_is_integer(const value *item)
 {
-    if (item->kind != VALUE_ARRAY || !wf_is_weak(item->array))
+    if (item->kind != FORMULA_ARRAY || !wf_is_weak(item->array))
         return false;
     const wf_dtype dtype = wf_dtype_of(item->array);
     return dtype == WF_I64 || dtype == WF_U64;
@@ -109,7 +110,7 @@ static void count_leaves(const value *item, census *found)
     if (value_is_sequence(item)) {
         for (int32_t at = 0; at < item->count; at++)
             count_leaves(&item->items[at], found);
-    } else if (item->kind != VALUE_ARRAY || !wf_is_weak(item->array)) {
+    } else if (item->kind != FORMULA_ARRAY || !wf_is_weak(item->array)) {
         found->other = true;
     } else {
         const wf_dtype dtype = wf_dtype_of(item->array);
@@ -160,12 +161,8 @@ typedef struct filling {
 
 static bool integer_fits(wf_dtype dtype, int64_t integer)
 {
-    const int bits = 8 * (int)wf_dtype_size(dtype);
-    if (dtype >= WF_U8 && dtype <= WF_U64)
-        return integer >= 0 && (bits == 64 || integer >> bits == 0);
-    if (dtype >= WF_I8 && dtype < WF_I64)
-        return integer >= -(INT64_C(1) << (bits - 1)) && integer < INT64_C(1) << (bits - 1);
-    return true;
+    return !dtype_is_integer(dtype) || (integer < 0 ? integer >= dtype_lowest(dtype)
+                                                    : (uint64_t)integer <= dtype_highest(dtype));
 }
 
 static wf_status write_number(wf_array number, const filling *state)
@@ -222,9 +219,9 @@ static wf_array row_of(wf_context *context, const value *item)
 {
     if (value_is_sequence(item))
         return value_sequence_to_array(context, item, WF_NO_DTYPE);
-    if (item->kind == VALUE_ARRAY && wf_is_weak(item->array))
+    if (item->kind == FORMULA_ARRAY && wf_is_weak(item->array))
         return wf_full(context, WF_NO_DTYPE, WF_SHAPE(), item->array);
-    if (item->kind == VALUE_ARRAY)
+    if (item->kind == FORMULA_ARRAY)
         return item->array;
     return array_error(error_set(WF_ERROR_TYPE, "an array cannot hold %s", value_describe(item)));
 }

@@ -1,5 +1,5 @@
 /* What a piece of a formula stands for. Unless value_hold made it, a value owns nothing:
- * handles belong to the statement's scope, items to the frame, and strings to the program. */
+ * handles belong to the statement's scope, items to the frame, and strings to the bytecode. */
 #ifndef WEFT_SRC_FORMULA_VALUE_H
 #define WEFT_SRC_FORMULA_VALUE_H
 
@@ -7,20 +7,20 @@
 #include "src/graph/tag.h"
 #include "support/error.h"
 
-typedef enum value_kind {
-    VALUE_ABSENT, /* an argument that was left out */
-    VALUE_ARRAY,  /* numbers too, as weak scalars */
-    VALUE_NONE,
-    VALUE_ELLIPSIS,
-    VALUE_DTYPE,
-    VALUE_STRING,
-    VALUE_TUPLE,
-    VALUE_LIST,
-    VALUE_SLICE /* its items are the start, the stop and the step */
-} value_kind;
+typedef enum formula_kind {
+    FORMULA_ABSENT, /* an argument that was left out */
+    FORMULA_ARRAY,  /* numbers too, as weak scalars */
+    FORMULA_NONE,
+    FORMULA_ELLIPSIS,
+    FORMULA_DTYPE,
+    FORMULA_STRING,
+    FORMULA_TUPLE,
+    FORMULA_LIST,
+    FORMULA_SLICE /* its items are the start, the stop and the step */
+} formula_kind;
 
 typedef struct value {
-    value_kind kind;
+    formula_kind kind;
     int32_t count; /* of items */
     union {
         wf_array array;
@@ -38,7 +38,7 @@ typedef struct value {
 
 static inline value value_of(wf_array array)
 {
-    return (value){.kind = VALUE_ARRAY, .array = array};
+    return (value){.kind = FORMULA_ARRAY, .array = array};
 }
 
 /* wf_check for a handle that was just made, and so needs no look-up. */
@@ -49,16 +49,16 @@ static inline wf_status value_check_fresh(wf_array array)
 
 static inline bool value_is_sequence(const value *item)
 {
-    return item->kind == VALUE_TUPLE || item->kind == VALUE_LIST;
+    return item->kind == FORMULA_TUPLE || item->kind == FORMULA_LIST;
 }
 
 static inline bool value_is_given(const value *item)
 {
-    return item->kind != VALUE_ABSENT && item->kind != VALUE_NONE;
+    return item->kind != FORMULA_ABSENT && item->kind != FORMULA_NONE;
 }
 
 /* A tuple, list or slice of items that outlive it. */
-wf_status value_sequence(value_kind kind, const value *items, int32_t count, value *sequence);
+wf_status value_sequence(formula_kind kind, const value *items, int32_t count, value *sequence);
 
 /* A copy with handles of its own, which value_release ends. Release it even if this fails. */
 wf_status value_hold(const value *item, value *held);

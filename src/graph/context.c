@@ -95,11 +95,14 @@ wf_status wf_set(wf_context *context, wf_option option, int64_t value)
         [WF_OPT_FUSION] = {"WF_OPT_FUSION", "0 or 1", 0, 1},
         [WF_OPT_FAST_MATH] = {"WF_OPT_FAST_MATH", "0 or 1", 0, 1},
         [WF_OPT_MEMORY_LIMIT] = {"WF_OPT_MEMORY_LIMIT", "0 or more", 0, INT64_MAX},
-        [WF_OPT_DEFAULT_FLOAT] = {"WF_OPT_DEFAULT_FLOAT", "WF_F32 or WF_F64", WF_F32, WF_F64},
+        [WF_OPT_DEFAULT_FLOAT] = {"WF_OPT_DEFAULT_FLOAT", "WF_F32 or WF_F64", 0, 0},
         [WF_OPT_PROFILE] = {"WF_OPT_PROFILE", "0 or 1", 0, 1},
     };
     TRY(check_option(context, option));
-    if (value < rules[option].low || value > rules[option].high)
+    const bool is_allowed = option == WF_OPT_DEFAULT_FLOAT
+                                ? value == WF_F32 || value == WF_F64
+                                : value >= rules[option].low && value <= rules[option].high;
+    if (!is_allowed)
         return error_set(WF_ERROR_ARGUMENT, "%s takes %s, not %" PRId64, rules[option].name,
                          rules[option].range, value);
     atomic_store(&context->local->options[option], value);

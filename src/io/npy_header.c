@@ -1,5 +1,7 @@
 #include "src/io/npy_header.h"
 
+#include "codegen/dtype.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,7 +74,7 @@ static wf_status parse_descr(const char **at, npy_header *header)
     char descr[LONGEST_STRING + 1] = {0};
     TRY(parse_string(at, descr));
     const char *code = descr + (descr[0] && strchr("<>|=", descr[0]));
-    for (int dtype = WF_BOOL; dtype <= WF_F64; dtype++) {
+    for (int dtype = 0; dtype_is_valid(dtype); dtype++) {
         if (strcmp(code, type_codes[dtype]) == 0) {
             header->dtype = (wf_dtype)dtype;
             header->swapped = (descr[0] == '<' || descr[0] == '>') && descr[0] != host_order;

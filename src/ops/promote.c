@@ -19,20 +19,20 @@ static wf_dtype float_for(wf_dtype dtype)
 
 static wf_dtype promote_pair(wf_dtype first, wf_dtype second)
 {
-    const wf_dtype low = first < second ? first : second, high = first < second ? second : first;
-    if (low == high || low <= WF_BOOL)
-        return high;
-    if (dtype_is_float(high)) {
-        if (dtype_bytes(low) == 1)
-            return high;
-        const wf_dtype needed = dtype_is_half(low) ? WF_F32 : float_for(low);
-        return needed > high ? needed : high;
+    if (first == second || second == WF_BOOL)
+        return first;
+    if (first == WF_BOOL)
+        return second;
+    const wf_dtype wider = dtype_bytes(first) > dtype_bytes(second) ? first : second;
+    if (dtype_is_float(first) || dtype_is_float(second)) {
+        if (dtype_bytes(first) == 1 || dtype_bytes(second) == 1)
+            return wider;
+        return float_for(first) == WF_F64 || float_for(second) == WF_F64 ? WF_F64 : WF_F32;
     }
-    if (dtype_is_signed(low) == dtype_is_signed(high))
-        return high;
-    if (dtype_bytes(low) > dtype_bytes(high))
-        return low;
-    return high == WF_U64 ? WF_F64 : dtype_signed_of(2 * dtype_bytes(high));
+    if (dtype_is_signed(first) == dtype_is_signed(second) ||
+        (dtype_is_signed(wider) && dtype_bytes(first) != dtype_bytes(second)))
+        return wider;
+    return dtype_bytes(wider) == 8 ? WF_F64 : dtype_signed_of(2 * dtype_bytes(wider));
 }
 
 wf_dtype promote_default_float(const wf_context *context)

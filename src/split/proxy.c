@@ -7,23 +7,23 @@
 #include <stdlib.h>
 
 /* What a proxy's `memory` points to. A proxy with no memory stands for a lack of host memory. */
-typedef struct contents {
+typedef struct local_part {
     node *local;
     wf_array failure;
-} contents;
+} local_part;
 
-static void free_contents(void *held)
+static void free_local_part(void *held)
 {
-    node_release(((contents *)held)->local);
+    node_release(((local_part *)held)->local);
     free(held);
 }
 
 buffer *proxy_create(communicator *ranks, wf_array local)
 {
-    contents *held = calloc(1, sizeof *held);
+    local_part *held = calloc(1, sizeof *held);
     buffer *proxy = NULL;
     if (!held ||
-        buffer_borrow(ranks->local->device, held, 0, free_contents, held, &proxy) != WF_OK) {
+        buffer_borrow(ranks->local->device, held, 0, free_local_part, held, &proxy) != WF_OK) {
         free(held);
         communicator_defer(ranks, error_out_of_memory());
         return buffer_retain(ranks->empty);
@@ -37,13 +37,13 @@ buffer *proxy_create(communicator *ranks, wf_array local)
 
 node *proxy_node(const buffer *proxy)
 {
-    const contents *held = proxy->memory;
+    const local_part *held = proxy->memory;
     return held ? held->local : NULL;
 }
 
 wf_array proxy_array(const buffer *proxy)
 {
-    const contents *held = proxy->memory;
+    const local_part *held = proxy->memory;
     if (!held)
         return array_error(error_out_of_memory());
     return held->local ? scope_adopt_node(WF_OK, node_retain(held->local)) : held->failure;

@@ -1,6 +1,8 @@
 /* Every draw is a statement of its own, since C leaves the order of arguments open. */
 #include "tests/fuzz/calls.h"
 
+#include "codegen/dtype.h"
+
 #include <math.h>
 #include <weft/gradient.h>
 
@@ -46,7 +48,7 @@ static double real(script *self)
 
 static wf_dtype dtype(script *self)
 {
-    return (wf_dtype)((int)script_choose(self, WF_F64 + 3) - 1);
+    return (wf_dtype)((int)script_choose(self, DTYPE_COUNT + 2) - 1);
 }
 
 static wf_shape shape(script *self)
@@ -73,7 +75,7 @@ static wf_axes axes(script *self)
 
 static bool is_float(wf_array array)
 {
-    return wf_dtype_of(array) >= WF_F16;
+    return dtype_is_float(wf_dtype_of(array));
 }
 
 /* For a call that may round floats, or pick a zero or a NaN, as each device likes. */

@@ -1,5 +1,6 @@
 /* Any sequence of calls gives the same statuses, types, shapes and exact values on the CPU as in
  * the interpreter, leaves nothing behind, and leaves the context working. */
+#include "codegen/dtype.h"
 #include "support/text.h"
 #include "tests/fuzz/calls.h"
 #include "tests/fuzz/fuzz.h"
@@ -33,7 +34,7 @@ static void note_values(session *self, const slot *from)
         double reals[MOST_ELEMENTS];
         uint64_t integers[MOST_ELEMENTS];
     } values;
-    const bool is_float = wf_dtype_of(from->array) >= WF_F16;
+    const bool is_float = dtype_is_float(wf_dtype_of(from->array));
     const wf_array wide = wf_astype(from->array, is_float ? WF_F64 : WF_U64);
     const int64_t size = wf_size(wide);
     const wf_status status = wf_read(wide, &values, (size_t)size * sizeof(double));
@@ -112,7 +113,8 @@ static void manage(session *self)
         require(wf_set(calls->context, WF_OPT_FUSION, detail % 2) == WF_OK);
         break;
     case 9:
-        require(wf_set(calls->context, WF_OPT_DEFAULT_FLOAT, WF_F32 + detail % 2) == WF_OK);
+        require(wf_set(calls->context, WF_OPT_DEFAULT_FLOAT, detail % 2 ? WF_F64 : WF_F32) ==
+                WF_OK);
         break;
     default:
         require(WF_INSPECT((wf_format)(detail % WF_AS_ASM), first->array, second.array));

@@ -1,5 +1,7 @@
 #include "tests/support/assertions.h"
 
+#include "codegen/dtype.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,11 +26,6 @@ static const float_format float_formats[] = {
     [WF_F32] = {24, -126, 127},
     [WF_F64] = {53, -1022, 1023},
 };
-
-static bool is_float(wf_dtype dtype)
-{
-    return dtype >= WF_F16;
-}
 
 /* The position of a magnitude among the format's values, which is also its bit pattern. */
 static long double position_of(float_format format, long double magnitude)
@@ -145,7 +142,7 @@ long double ulps_between(wf_dtype dtype, long double actual, long double expecte
 {
     if (isnan(actual) || isnan(expected))
         return isnan(actual) && isnan(expected) ? 0 : INFINITY;
-    if (!is_float(dtype))
+    if (!dtype_is_float(dtype))
         return fabsl(actual - expected);
     const long double first = position_of(float_formats[dtype], fabsl(actual));
     const long double second = position_of(float_formats[dtype], fabsl(expected));
@@ -176,7 +173,7 @@ void check_values(const char *file, int line, wf_array array, wf_dtype dtype, wf
     long double *actual = read_values_at(file, line, array);
     for (size_t at = 0; at < count; at++) {
         const long double value = actual[at];
-        if (ulps_between(dtype, value, expected[at]) > (is_float(dtype) ? ulps : 0)) {
+        if (ulps_between(dtype, value, expected[at]) > (dtype_is_float(dtype) ? ulps : 0)) {
             free(actual);
             FAIL_AT(file, line, "element %zu is %.20Lg, not %.20Lg", at, value, expected[at]);
         }

@@ -1,7 +1,7 @@
 /* A parsed formula: postfix instructions for a stack machine. It has no branch and no loop, so the
- * memory that a run needs is known beforehand. A program is immutable, and shared by threads. */
-#ifndef WEFT_SRC_FORMULA_PROGRAM_H
-#define WEFT_SRC_FORMULA_PROGRAM_H
+ * memory that a run needs is known beforehand. It is immutable, and shared by threads. */
+#ifndef WEFT_SRC_FORMULA_BYTECODE_H
+#define WEFT_SRC_FORMULA_BYTECODE_H
 
 #include "src/formula/binding.h"
 #include "src/formula/function.h"
@@ -12,7 +12,7 @@ typedef enum opcode {
     OPCODE_LOAD,     /* pushes variable `operand` */
     OPCODE_STORE,    /* pops into variable `operand`; each assignment has a variable of its own */
     OPCODE_DUPLICATE,
-    OPCODE_SEQUENCE, /* packs `count` values into one, whose value_kind is `operand` */
+    OPCODE_SEQUENCE, /* packs `count` values into one, whose formula_kind is `operand` */
     OPCODE_UNPACK,   /* spreads a tuple into `count` values, the first on top */
     OPCODE_INDEX,    /* subscripts a value with the `count` values above it */
     OPCODE_UPDATE,   /* the same, setting what they select to the value beneath them all */
@@ -43,7 +43,7 @@ typedef struct input {
     value fallback; /* if no argument has the name */
 } input;
 
-typedef struct program {
+typedef struct bytecode {
     cache_item cached;
     const char *source;
     const instruction *instructions;
@@ -55,18 +55,18 @@ typedef struct program {
     int32_t result_count;
     int32_t result_position;
     bool has_shortcut;
-} program;
+} bytecode;
 
 /* Gives one reference, which cache_item_release ends. The key is the whole of `formula`. */
-wf_status program_compile(span formula, program **compiled);
+wf_status bytecode_compile(span formula, bytecode **compiled);
 
 /* `results` has room for result_count handles, which belong to the innermost scope or are the
  * caller's own. A variable's arrays are let go after the last statement that uses it. On failure
  * the first of them is an error array, and the rest are not set. */
-bool program_run(const program *compiled, const bindings *bound, wf_array *results);
+bool bytecode_run(const bytecode *compiled, const bindings *bound, wf_array *results);
 
-/* shortcut.c: a faster program_run, for some programs. If it gives false, it has left nothing. */
-bool shortcut_suits(const program *compiled);
-bool shortcut_run(const program *compiled, const bindings *bound, wf_array *results);
+/* shortcut.c: a faster bytecode_run, for some formulas. If it gives false, it has left nothing. */
+bool shortcut_suits(const bytecode *compiled);
+bool shortcut_run(const bytecode *compiled, const bindings *bound, wf_array *results);
 
 #endif
