@@ -64,7 +64,7 @@ static void reductions_down_columns(void **state)
         {"any(x > 10, axis=0)", 40, 1000, "local0 <-", "gpu_thread j.thread"},
         {"sum(abs(x - min(x, axis=0)), axis=0)", 30, 5000, "local0 <-", "gpu_thread j.thread"},
         {"sum(reshape(x, (20, 300, -1)), axis=1)", 6000, 50, "local0 <-", "partial results"},
-        {"sum(x, axis=0)", 20000, 3, "stride of 3", "gpu_thread k.thread"}};
+        {"sum(x, axis=0)", 20000, 3, "k * 3", "gpu_thread k.thread"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -181,7 +181,7 @@ static void short_constant_strides(void **state)
         {"x[0, ::5] - shorts[0, ::-5]", 1, 170001, "stride of -5", "lane"},
         {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001, "i * -6", "lane"},
         {"roll(x[0], 9)[::7] + pad(x[0], 50, 'edge')[-101::-7]", 1, 240003, "stride of -7", "lane"},
-        {"argmin(x, axis=1)", 33001, 8, "stride of 8", "argmin <-"}};
+        {"argmin(x, axis=1)", 33001, 8, "i * 8", "argmin <-"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 

@@ -10,7 +10,7 @@ import special
 
 ROOT = Path(__file__).resolve().parents[2]
 COMPILERS = {"c": "cc -std=c11 -xc", "cpp": "c++ -std=c++17 -xc++"}
-MACHINE_DEPENDENT = re.compile(r"\d+ lanes?, \d+ tasks?")
+MACHINE_DEPENDENT = re.compile(r"\d+ lanes?, \d+ tasks?|in \[0, \d+\)(, with a tail)?")
 
 
 class WrongBlock(Exception):
