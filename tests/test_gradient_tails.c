@@ -390,6 +390,18 @@ static void saturated_functions_keep_their_slopes(void **state)
                   1000.0L / 90001);
 }
 
+static void powers_that_are_multiplied_out_hold_where_the_square_does_not(void **state)
+{
+    assert_values(at_values(*state, "f32([2.**-100, -2.**100, 2.**100])",
+                            "grad(x ** 3, x, f32([2.**100, 2.**-100, 0]))"),
+                  WF_F32, WF_SHAPE(3), 0x3p-100, 0x3p100, 0);
+    assert_values(at_values(*state, "[2.**-600, -2.**600, 2.**600]",
+                            "grad(x ** 4, x, [2.**1000, 2.**-1000, 0])"),
+                  WF_F64, WF_SHAPE(3), 0x4p-800, -0x4p800, 0);
+    assert_values(at_values(*state, "f32([0, 2])", "grad(grad(x ** 3 + x ** 4, x, 1), x, 1)"),
+                  WF_F32, WF_SHAPE(2), 0, 60);
+}
+
 static void higher_derivatives_hold_near_zero_and_in_the_tails(void **state)
 {
 #define SECOND(function) "grad(grad(" function ", x, 1), x, 1)"
@@ -480,6 +492,7 @@ int main(void)
         DEVICE_TEST(the_softmax_family_holds_for_any_logits),
         DEVICE_TEST(equal_elements_have_a_deviation_with_no_slope),
         DEVICE_TEST(saturated_functions_keep_their_slopes),
+        DEVICE_TEST(powers_that_are_multiplied_out_hold_where_the_square_does_not),
         DEVICE_TEST(higher_derivatives_hold_near_zero_and_in_the_tails),
         DEVICE_TEST(a_cotangent_of_zero_ignores_what_overflowed),
         DEVICE_TEST(products_pass_over_their_own_infinity_or_nan),

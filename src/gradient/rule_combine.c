@@ -40,6 +40,11 @@ wf_array rule_composite(const pullback *through)
 {
     const composite function = composite_of(through->array);
     switch ((composite_kind)function.kind) {
+    /* The cotangent comes first, so that each product moves towards the share. */
+    case COMPOSITE_CUBE:
+        return WF_EXPR("$1 * $2 * $2 * 3", through->cotangent, through->operands[0]);
+    case COMPOSITE_FOURTH_POWER:
+        return WF_EXPR("$1 * $2 * $2 * $2 * 4", through->cotangent, through->operands[0]);
     case COMPOSITE_VARIANCE:
     case COMPOSITE_DEVIATION:
         return rule_spread(through, reduced_axes(through), function);

@@ -47,6 +47,24 @@ wf_array composite_mark_result(wf_array result, composite function)
     return mark(result, fields, ROLE_COMPOSITE_RESULT);
 }
 
+wf_array composite_power(wf_array base, composite_kind power)
+{
+    const wf_array square = mark(base, (node_fields){.kind = NODE_MAP, .operation = OP_SQUARE},
+                                 ROLE_COMPOSITE_ARGUMENT);
+    const composite function = {.kind = power};
+    node_fields fields = {.kind = NODE_MAP,
+                          .operation = OP_MULTIPLY,
+                          .attribute_count = sizeof function / sizeof(int64_t),
+                          .attributes = &function};
+    const wf_status status =
+        operand_node("pow", power == COMPOSITE_CUBE ? base : square, &fields.operands[1]);
+    if (status != WF_OK)
+        return array_error(status);
+    const wf_array product = mark(square, fields, ROLE_COMPOSITE_RESULT);
+    node_release(fields.operands[1]);
+    return product;
+}
+
 composite composite_of(const node *result)
 {
     composite function;

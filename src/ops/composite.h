@@ -7,6 +7,9 @@
 #include "src/graph/node.h"
 
 typedef enum composite_kind {
+    COMPOSITE_CUBE,
+    COMPOSITE_FOURTH_POWER,
+
     /* These keep the reduced axes. */
     COMPOSITE_VARIANCE,
     COMPOSITE_DEVIATION,
@@ -28,6 +31,9 @@ typedef struct composite {
  * that depends on the argument. Other uses of the argument need no mark. */
 wf_array composite_mark_argument(wf_array argument);
 wf_array composite_mark_result(wf_array result, composite function);
+
+/* A float's cube or fourth power, as two products. These are the marks too, so they add no node. */
+wf_array composite_power(wf_array base, composite_kind power);
 
 composite composite_of(const node *result);
 

@@ -4,6 +4,7 @@
 #include "src/graph/array.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/composite.h"
 #include "src/ops/fold.h"
 #include "src/ops/promote.h"
 
@@ -122,6 +123,15 @@ static bool is_two_products(double exponent, wf_dtype working)
     return (exponent == 3 || exponent == 4) && !dtype_is_half(working);
 }
 
+static wf_array multiply_out(wf_array base, wf_dtype working, bool is_cube)
+{
+    base = wf_astype(base, working);
+    if (dtype_is_float(working))
+        return composite_power(base, is_cube ? COMPOSITE_CUBE : COMPOSITE_FOURTH_POWER);
+    const wf_array square = wf_square(base);
+    return wf_mul(square, is_cube ? base : square);
+}
+
 static wf_array apply_to_operands(wf_context *context, operation which, const wf_array *arrays,
                                   const operand *operands)
 {
@@ -135,8 +145,7 @@ static wf_array apply_to_operands(wf_context *context, operation which, const wf
     const double exponent = weak_exponent(which, operands);
     if (is_two_products(exponent, working)) {
         const wf_scope scope = wf_scope_begin();
-        const wf_array base = wf_astype(arrays[0], working), square = wf_square(base);
-        return wf_scope_return(scope, wf_mul(square, exponent == 3 ? base : square));
+        return wf_scope_return(scope, multiply_out(arrays[0], working, exponent == 3));
     }
     node *made = NULL;
     status = build(context, simplify(which, exponent, working), operands, working, &made);
