@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { LENGTH = 512, ARRAY_BYTES = LENGTH * sizeof(int64_t), STATEMENT_BYTES = 160 };
 
@@ -197,6 +198,29 @@ static void reading_at_every_step_takes_linear_time(void **state)
     }
 }
 
+/* Gives the processor time that building takes. */
+static double descend(wf_context *context, const char *step, int count)
+{
+    char *formula = repeat("k = variable(1.0 * x)", step, count, "i64(round(x[:2]))");
+    const wf_array x = data(context, "arange($1) + 0.0");
+    const clock_t start = clock();
+    const wf_array result = WF_EXPR(formula, x);
+    const double taken = (double)(clock() - start);
+    assert_values(result, WF_I64, WF_SHAPE(2), 3, 3);
+    free(formula);
+    return taken;
+}
+
+static void a_gradient_at_every_step_takes_linear_time(void **state)
+{
+    static const char *const steps[] = {
+        "x = variable(x); x -= grad(sum((x - 3) ** 2), x) / 4",
+        "x = variable(stop_gradient(x)); x -= grad(sum((x - 3) ** 2), (x, k))[0] / 4"};
+    /* Ten times the steps would take a hundred times as long if each traced all before it. */
+    for (size_t at = 0; at < COUNT_OF(steps); at++)
+        assert_true(descend(*state, steps[at], 4000) < 35 * descend(*state, steps[at], 400));
+}
+
 static void a_formula_lets_go_of_each_value_after_its_last_use(void **state)
 {
     const wf_array x = data(*state, "arange($1)");
@@ -315,6 +339,7 @@ int main(void)
         DEVICE_TEST(terms_that_are_built_before_their_sum_are_not_all_stored),
         DEVICE_TEST(a_long_graph_does_not_store_what_a_short_one_would_not),
         DEVICE_TEST(reading_at_every_step_takes_linear_time),
+        DEVICE_TEST(a_gradient_at_every_step_takes_linear_time),
         DEVICE_TEST(a_formula_lets_go_of_each_value_after_its_last_use),
         DEVICE_TEST(the_same_call_gives_the_same_bits_and_compiles_nothing),
         DEVICE_TEST(reading_twice_compiles_once),

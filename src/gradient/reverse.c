@@ -226,6 +226,17 @@ static wf_status check_cotangent(const sweep *pass, const wf_array *cotangent)
     return WF_OK;
 }
 
+/* The trace stops at the oldest variable. Otherwise each step of an unevaluated descent would trace
+ * all the steps before it. */
+static wf_status capture(sweep *pass)
+{
+    trace_root root = {.array = pass->output, .oldest_variable = UINT64_MAX};
+    for (size_t at = 0; at < pass->count; at++)
+        if (pass->variables[at]->serial < root.oldest_variable)
+            root.oldest_variable = pass->variables[at]->serial;
+    return trace_capture(&pass->graph, TRACE_TO_DIFFERENTIATE, 1, &root);
+}
+
 /* `cotangent` is NULL for a plain gradient. */
 static wf_status differentiate(wf_array *gradients, wf_array y, const wf_array *cotangent,
                                size_t count, const wf_array *variables)
@@ -239,8 +250,7 @@ static wf_status differentiate(wf_array *gradients, wf_array y, const wf_array *
     if (status == WF_OK)
         status = check_cotangent(&pass, cotangent);
     if (status == WF_OK) {
-        status = trace_capture(&pass.graph, TRACE_TO_DIFFERENTIATE, 1,
-                               &(trace_root){.array = pass.output});
+        status = capture(&pass);
         if (status == WF_OK)
             status = run(&pass, cotangent ? *cotangent : array_literal(wf_int(1)), gradients);
         trace_release(&pass.graph);

@@ -21,7 +21,10 @@ typedef struct walker {
 
 static bool shows_as_buffer(const trace *into, const node *array)
 {
-    return array->data && !(into->purpose == TRACE_TO_DIFFERENTIATE && array->operands[0]);
+    if (into->purpose != TRACE_TO_DIFFERENTIATE)
+        return array->data;
+    return !array->operands[0] || array->serial <= into->oldest_variable ||
+           !history_passes_through(array);
 }
 
 static node *operand_of(const trace *into, const node *array, int which)
@@ -117,16 +120,15 @@ static bool has_history(const trace *into, const node *array)
 
 static record describe(const trace *into, const node *array)
 {
-    record made = {.dtype = (uint8_t)array->dtype, .rank = array->rank};
+    record made = {.kind = NODE_BUFFER, .dtype = (uint8_t)array->dtype, .rank = array->rank};
     if (atomic_load_explicit(&array->references, memory_order_acquire) > array->edges)
         made.flags |= RECORD_EXTERNAL;
     if (atomic_load_explicit(&into->context->variable_handles, memory_order_relaxed) > 0 &&
         has_history(into, array))
         made.flags |= RECORD_HISTORY;
     if (shows_as_buffer(into, array)) {
-        made.kind = NODE_BUFFER;
-        made.flags |= atomic_load(&array->data->foreign) ? RECORD_FOREIGN : 0;
-        made.flags |= array->data->aligned ? 0 : RECORD_UNALIGNED;
+        made.flags |= array->data && atomic_load(&array->data->foreign) ? RECORD_FOREIGN : 0;
+        made.flags |= array->data && !array->data->aligned ? RECORD_UNALIGNED : 0;
         return made;
     }
     made.kind = array->kind;
@@ -245,6 +247,7 @@ void trace_init(trace *captured, wf_context *context, trace_purpose purpose, int
     captured->context = context;
     captured->purpose = purpose;
     captured->is_long = false;
+    captured->oldest_variable = 0;
     STACK_INIT(captured->items);
     STACK_INIT(captured->words);
     captured->words.items[captured->words.count++] = first_word;
@@ -257,6 +260,7 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
     trace_init(captured, context, purpose,
                (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
                    (context_option(context, WF_OPT_FAST_MATH) ? TRACE_FAST_MATH : 0));
+    captured->oldest_variable = roots[0].oldest_variable;
 
     stripe_set reach = 0;
     for (size_t at = 0; at < count; at++)

@@ -55,8 +55,10 @@ typedef struct trace_item {
 
 typedef enum trace_purpose {
     TRACE_TO_LOOK,
-    TRACE_TO_EVALUATE,     /* claims what it will store, after waiting for others' claims */
-    TRACE_TO_DIFFERENTIATE /* shows an evaluated node that has kept its operands as unevaluated */
+    TRACE_TO_EVALUATE, /* claims what it will store, after waiting for others' claims */
+    /* Shows an evaluated node that has kept its operands as unevaluated. Shows as a buffer, with or
+     * without data, a node beneath which no gradient can reach a variable. */
+    TRACE_TO_DIFFERENTIATE
 } trace_purpose;
 
 /* Cannot be moved. */
@@ -64,6 +66,7 @@ typedef struct trace {
     wf_context *context;
     trace_purpose purpose;
     bool is_long;
+    uint64_t oldest_variable;
     STACK(trace_item, 48) items;
     STACK(int64_t, 256) words;
 } trace;
@@ -72,6 +75,7 @@ typedef struct trace_root {
     node *array;
     void *destination; /* NULL to store the result in the node */
     bool unaligned;
+    uint64_t oldest_variable; /* to differentiate: the lowest serial of the variables */
 } trace_root;
 
 /* The roots, at least one, share a context. Release the trace even if this fails. */
