@@ -70,9 +70,27 @@ static void what_numpy_has_and_weft_lacks_is_called_unsupported(void **state)
         {"x.real", "NumPy's 'real' is not supported"},
         {"np.linalg.norm(x)", "NumPy's 'linalg' is not supported"},
         {"x.astype(np.complex64)", "NumPy's 'complex64' is not supported"},
-        {"np.random.rand(3)", "'random' is a function, and can only be called, as in random(...)"},
+        {"np.random.rand(3)", "NumPy's 'random.rand' is not supported; random, uniform, normal and "
+                              "integers draw from a seed"},
+        {"np.add.at(x, 0, 1)", "NumPy's 'add.at' is not supported"},
+        {"np.add + 1", "'add' is a function, and can only be called, as in add(...)"},
         {"x + y", "unknown name 'y'"},
         {"X", "unknown name 'X'; did you mean 'x'?"}};
+    check_wordings(*state, cases, COUNT_OF(cases));
+}
+
+static void a_habit_from_python_is_refused_for_what_it_is(void **state)
+{
+    static const wording cases[] = {
+        {"for i in range(3): x += 1",
+         "Python's 'for' is not supported: a formula is assignments, and then its result"},
+        {"y = x; return y",
+         "Python's 'return' is not supported: a formula is assignments, and then its result"},
+        {"x[0], x[1] += 1", "with '+=', only a name or name[...] can be assigned to, not several"},
+        {"math.sqrt(x)", "sqrt takes at most 1 positional argument, and what is before the dot is "
+                         "its first; the only modules are np, numpy and xp"},
+        {"where(x > 0)", "where needs a condition and two choices; nonzero gives the positions "
+                         "where a condition holds"}};
     check_wordings(*state, cases, COUNT_OF(cases));
 }
 
@@ -135,6 +153,7 @@ int main(void)
         DEVICE_TEST(a_formulas_error_names_the_function_as_it_is_written),
         DEVICE_TEST(an_error_shows_the_shapes_that_were_given),
         DEVICE_TEST(what_numpy_has_and_weft_lacks_is_called_unsupported),
+        DEVICE_TEST(a_habit_from_python_is_refused_for_what_it_is),
         DEVICE_TEST(an_unknown_name_points_to_an_argument_that_has_none),
         DEVICE_TEST(a_composed_function_fails_in_its_own_name_and_passes_on_an_earlier_failure),
         DEVICE_TEST(a_number_is_an_array_of_rank_0_where_numpy_takes_one)};

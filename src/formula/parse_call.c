@@ -8,7 +8,7 @@ typedef struct argument_list {
     const function *callee;
     int32_t count;
     uint32_t parameters, given;
-    bool has_keyword;
+    bool has_keyword, is_method;
 } argument_list;
 
 static void add_argument(argument_list *arguments, int parameter)
@@ -51,8 +51,12 @@ static wf_status parse_argument(parser *state, argument_list *arguments)
         return FAIL_AT(state, state->next, "an argument with no name cannot follow a named one");
     const int most = arguments->callee->positional;
     if (arguments->count >= most && state->next->kind != TOKEN_END)
-        return FAIL_AT(state, state->next, "%.*s takes at most %d positional argument%s",
-                       SPAN_PRINTED(arguments->name->text), most, most == 1 ? "" : "s");
+        return FAIL_AT(
+            state, state->next, "%.*s takes at most %d positional argument%s%s",
+            SPAN_PRINTED(arguments->name->text), most, most == 1 ? "" : "s",
+            arguments->is_method
+                ? ", and what is before the dot is its first; the only modules are np, numpy and xp"
+                : "");
     TRY(parse_expression(state));
     add_argument(arguments, arguments->count);
     return WF_OK;
@@ -75,6 +79,10 @@ static wf_status parse_gathered(parser *state, const token *opening, argument_li
 static wf_status emit_call(parser *state, const argument_list *arguments)
 {
     const function *callee = arguments->callee;
+    if (span_is(arguments->name->text, "where") && arguments->count < callee->required)
+        return FAIL_AT(state, arguments->name,
+                       "where needs a condition and two choices; nonzero gives the positions where "
+                       "a condition holds");
     for (int parameter = 0; parameter < callee->required; parameter++) {
         if (!(arguments->given & (1U << parameter))) {
             const span missing = function_first_name(callee->parameters[parameter]);
@@ -110,7 +118,8 @@ static wf_status parse_conversion(parser *state, const token *name)
 
 wf_status parse_call(parser *state, const token *name, bool is_method)
 {
-    argument_list arguments = {.name = name, .callee = function_find(name->text)};
+    argument_list arguments = {
+        .name = name, .callee = function_find(name->text), .is_method = is_method};
     if (!arguments.callee)
         return is_method ? parser_unknown_name(state, name, "method")
                          : parse_conversion(state, name);

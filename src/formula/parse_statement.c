@@ -106,6 +106,10 @@ static wf_status parse_augmented(parser *state, const token *sign, name_list *na
 {
     const token *first = state->next;
     TRY(parse_power(state));
+    if (token_is_symbol(state->next, ","))
+        return FAIL_AT(state, state->next,
+                       "with '%.*s', only a name or name[...] can be assigned to, not several",
+                       SPAN_PRINTED(sign->text));
     if (state->next != sign)
         return refuse_target(state);
     state->next++;
@@ -145,7 +149,13 @@ static wf_status parse_assignment(parser *state, const token *last_sign, name_li
 /* An expression leaves its value on the stack, and `names` empty. */
 static wf_status parse_statement(parser *state, name_list *names)
 {
-    const token *sign = find_sign(state->next);
+    const token *first = state->next, *sign = find_sign(first);
+    if (span_among(first->text, "for|while|def|class|import|from|return|del|with|assert") &&
+        first[1].kind == TOKEN_NAME)
+        return FAIL_AT(
+            state, first,
+            "Python's '%.*s' is not supported: a formula is assignments, and then its result",
+            SPAN_PRINTED(first->text));
     names->count = 0;
     if (sign)
         return (augmented_function(sign) ? parse_augmented : parse_assignment)(state, sign, names);

@@ -45,6 +45,12 @@ wf_status parser_unexpected(const parser *state, const char *wanted)
 
 wf_status parser_unknown_name(const parser *state, const token *name, const char *what)
 {
+    if (function_find(name->text) && token_is_symbol(name + 1, ".") && name[2].kind == TOKEN_NAME)
+        return FAIL_AT(state, name, "NumPy's '%.*s.%.*s' is not supported%s",
+                       SPAN_PRINTED(name->text), SPAN_PRINTED(name[2].text),
+                       span_is(name->text, "random")
+                           ? "; random, uniform, normal and integers draw from a seed"
+                           : "");
     if (function_find(name->text))
         return FAIL_AT(state, name, "'%.*s' is a function, and can only be called, as in %.*s(...)",
                        SPAN_PRINTED(name->text), SPAN_PRINTED(name->text));
