@@ -4,11 +4,11 @@
 
 void *stack_grow(void *items, void *first, size_t *capacity, size_t needed, size_t size)
 {
-    void *grown = calloc(2 * needed, size);
+    void *grown = realloc(items == first ? NULL : items, 2 * needed * size);
     if (!grown)
         return items;
-    memcpy(grown, items, *capacity * size);
-    stack_free(items, first);
+    if (items == first)
+        memcpy(grown, first, *capacity * size);
     *capacity = 2 * needed;
     return grown;
 }

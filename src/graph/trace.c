@@ -281,16 +281,6 @@ wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
     return status;
 }
 
-record trace_record(const trace *captured, size_t position, const int64_t **extents)
-{
-    const int64_t *words = captured->words.items + captured->items.items[position].first_word;
-    record found;
-    memcpy(&found, words, sizeof found);
-    if (extents)
-        *extents = words + RECORD_WORDS;
-    return found;
-}
-
 void trace_find_survivors(const trace *captured, bool *survives)
 {
     for (size_t at = captured->items.count; at-- > 0;) {

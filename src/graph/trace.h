@@ -9,6 +9,8 @@
 #include "src/graph/node.h"
 #include "support/stack.h"
 
+#include <string.h>
+
 typedef enum record_flag {
     RECORD_ROOT = 1 << 0,
     RECORD_DIRECT = 1 << 1,    /* a root that may go to the caller's memory, and stay lazy */
@@ -97,7 +99,15 @@ static inline bool trace_is_pending(const trace *captured)
 }
 
 /* The record of an item. Its extents follow at `*extents`, which may be NULL. */
-record trace_record(const trace *captured, size_t position, const int64_t **extents);
+static inline record trace_record(const trace *captured, size_t position, const int64_t **extents)
+{
+    const int64_t *words = captured->words.items + captured->items.items[position].first_word;
+    record found;
+    memcpy(&found, words, sizeof found);
+    if (extents)
+        *extents = words + RECORD_WORDS;
+    return found;
+}
 
 /* Marks the items whose nodes something could still reach once the roots have their data. */
 void trace_find_survivors(const trace *captured, bool *survives);

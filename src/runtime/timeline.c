@@ -11,7 +11,8 @@ enum {
     CHEAP_CUT_BYTES = 16 << 20 /* the first cut may always store this much */
 };
 
-/* What is worked out for each item on the way to its time. */
+/* What is worked out for each item on the way to its time. The nodes are read only once, since a
+ * long graph does not fit in the caches. */
 typedef struct candidate {
     int64_t size, footprint;
     uint64_t due; /* the serial of the node that it is computed just before, or its own */
@@ -31,6 +32,7 @@ static void choose_timed(const trace *whole, candidate *all)
         const record each = trace_record(whole, at, NULL);
         candidate *own = &all[at];
         own->size = whole->items.items[at].array->size;
+        own->due = whole->items.items[at].array->serial;
         int beneath = 0;
         for (int which = 0; which < each.operand_count; which++) {
             candidate *operand = &all[each.operands[which]];
@@ -65,9 +67,8 @@ static void choose_dues(const trace *whole, candidate *all)
             is_of_sources &= operand->is_delayed && (operand->consumers == 1 || !operand->is_timed);
         }
         all[at].is_delayed = is_of_sources && !(each.flags & RECORD_ROOT);
-        all[at].due = all[at].is_delayed || !all[at].is_timed
-                          ? UINT64_MAX
-                          : whole->items.items[at].array->serial;
+        if (all[at].is_delayed || !all[at].is_timed)
+            all[at].due = UINT64_MAX;
     }
     for (size_t at = whole->items.count; at-- > 0;) {
         const record each = trace_record(whole, at, NULL);
@@ -122,15 +123,14 @@ static void find_last_uses(const trace *whole, timeline *line)
 }
 
 /* Each value adds its bytes where it is born, and takes them away where it dies. */
-static void describe_moments(const trace *whole, timeline *line)
+static void describe_moments(const trace *whole, const candidate *all, timeline *line)
 {
     moment *moments = line->moments;
     double ends = 0; /* the bytes of the sources and the results */
     for (int32_t time = line->count - 1; time >= 0; time--) {
         const int32_t item = moments[time].item;
         const record each = trace_record(whole, (size_t)item, NULL);
-        const double bytes = moments[time].bytes =
-            (double)node_bytes(whole->items.items[item].array);
+        const double bytes = moments[time].bytes = (double)all[item].size * dtype_bytes(each.dtype);
         const int32_t death = each.flags & RECORD_ROOT ? line->count : line->last_use[item] + 1;
         const double carried = death - time <= USUAL_LENGTHS.most ? bytes : 0;
         moments[time + 1].live += bytes;
@@ -160,7 +160,7 @@ timeline timeline_create(arena *scratch, const trace *whole)
     choose_dues(whole, all);
     assign_times(scratch, whole, all, &line);
     find_last_uses(whole, &line);
-    describe_moments(whole, &line);
+    describe_moments(whole, all, &line);
     return line;
 }
 
