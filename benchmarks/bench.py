@@ -1,11 +1,13 @@
 """Times Weft beside each peer that is installed, and holds the figures to its targets.
 
-Writes results.json, report.txt, chart.svg, and a log of any process that had something to say.
-The status is 1 if Weft or a C program failed. Neither a library's failure nor a missed target
-changes it.
+The whole programs of programs/ come first, and write programs.txt, programs.json and programs.log.
+The fourteen workloads write results.json, report.txt, chart.svg, and a log of any process that had
+something to say. The status is 1 if Weft or a C program failed, or if results disagree.
+Neither a library's failure nor a missed target changes it.
 """
 
 import argparse
+import math
 import multiprocessing
 import os
 import shutil
@@ -18,6 +20,8 @@ from pathlib import Path
 
 from harness.chart import draw
 from harness.peer_weft import present_devices
+from harness.program import FILES
+from harness.program_table import TableOptions, run_tables
 from harness.report import report
 from harness.results import RIVALS, WEFT_MODES, Device, Results
 from harness.runner import PARTS, PLAN, Options, Runner
@@ -49,13 +53,21 @@ def scale(text: str) -> int:
     return value
 
 
+def positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive number")
+    return float(text)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("build", type=Path, help="a Meson build folder, with the target bench-programs built")
     add("--devices", type=list_of(PLAN), help=f"some of {','.join(PLAN)}; by default all present")
+    add("--only", choices=("programs", "workloads"), help="run one of the two benchmarks")
     for name, choices in (
-        ("peers", WEFT_MODES + RIVALS),
+        ("peers", (*WEFT_MODES, *RIVALS, "openmp")),
+        ("programs", FILES),
         ("workloads", WORKLOADS),
         ("parts", PARTS),
     ):
@@ -65,11 +77,18 @@ def parse_arguments() -> argparse.Namespace:
             default=list(choices),
             help=f"some of {', '.join(choices)}",
         )
-    add("--scale", type=scale, help=f"n; by default {CPU_SCALE} on a CPU and {GPU_SCALE} on a GPU")
+    add("--size", type=positive, default=1, help="multiplies the programs' data, as in 0.1")
+    add("--baseline", type=Path, help="another build folder, whose Weft also runs the programs")
+    add("--limit", type=positive, default=60, help="seconds for a peer to compile one program")
+    add(
+        "--scale",
+        type=scale,
+        help=f"the workloads' n; by default {CPU_SCALE} on a CPU and {GPU_SCALE} on a GPU",
+    )
     add("--first-scale", type=scale, help=f"n for first calls; {CPU_FIRST_SCALE} on a CPU")
     add("--most-nodes", type=int, default=10**6, help="the largest graph of the part 'nodes'")
-    add("--torch-on-cpu", action="store_true", help="include torch.compile, which is slow, there")
-    add("--seconds", type=float, default=0.2, help="time for the samples of one figure")
+    add("--torch-on-cpu", action="store_true", help="give the workloads torch.compile there")
+    add("--seconds", type=positive, default=0.2, help="time for the samples of one figure")
     add("--timeout", type=float, default=150, help="seconds that one peer may take on one device")
     add("--output", type=Path, help="the folder for results; by default BUILD/bench")
     add("--report", action="store_true", help="time nothing; report on the folder's results.json")
@@ -90,14 +109,19 @@ def register_nvidia_opencl(scratch: Path) -> None:
         os.environ["OCL_ICD_VENDORS"] = str(vendors)
 
 
-def choose_devices(arguments: argparse.Namespace) -> dict[str, Device]:
+def find_devices(arguments: argparse.Namespace) -> dict[str, str]:
     # In another process, so that this one holds no driver's threads or memory.
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         present = pool.submit(present_devices, arguments.build.resolve()).result()
-    devices = {}
-    for device in arguments.devices or present:
+    for device in arguments.devices or ():
         if device not in present:
             sys.exit(f"there is no {device} device; `weft devices` says why")
+    return present
+
+
+def choose_scales(arguments: argparse.Namespace, present: dict[str, str]) -> dict[str, Device]:
+    devices = {}
+    for device in arguments.devices or present:
         on_gpu = present[device] == present.get("cuda")
         size = arguments.scale or (GPU_SCALE if on_gpu else CPU_SCALE)
         first = arguments.first_scale or (size if on_gpu else min(size, CPU_FIRST_SCALE))
@@ -105,13 +129,25 @@ def choose_devices(arguments: argparse.Namespace) -> dict[str, Device]:
     return devices
 
 
-def measure(arguments: argparse.Namespace, output: Path) -> Results:
-    build = arguments.build.resolve()
-    if not (build / "benchmarks" / "libworkloads.so").exists():
-        sys.exit(f"first run: ninja -C {arguments.build} bench-programs")
-    output.mkdir(parents=True, exist_ok=True)
+def time_programs(arguments: argparse.Namespace, output: Path, present: dict[str, str]) -> bool:
+    options = TableOptions(
+        arguments.build.resolve(),
+        arguments.baseline and arguments.baseline.resolve(),
+        output,
+        arguments.programs,
+        arguments.peers,
+        arguments.size,
+        arguments.seconds,
+        arguments.limit,
+    )
+    return run_tables(options, arguments.devices or list(present), present)
+
+
+def time_workloads(
+    arguments: argparse.Namespace, output: Path, present: dict[str, str], scratch: Path
+) -> Results:
     options = Options(
-        build,
+        arguments.build.resolve(),
         output,
         arguments.peers,
         arguments.parts,
@@ -121,30 +157,45 @@ def measure(arguments: argparse.Namespace, output: Path) -> Results:
         arguments.seconds,
         arguments.timeout,
     )
-    with tempfile.TemporaryDirectory(prefix="weft-bench-") as scratch:
-        register_nvidia_opencl(Path(scratch))
-        results = Results(len(os.sched_getaffinity(0)), choose_devices(arguments))
-        runner = Runner(options, results, Path(scratch))
-        try:
-            for device in results.devices:
-                runner.run_device(device)
-        except KeyboardInterrupt:
-            print("interrupted: the report is partial")
+    results = Results(len(os.sched_getaffinity(0)), choose_scales(arguments, present))
+    runner = Runner(options, results, scratch)
+    try:
+        for device in results.devices:
+            runner.run_device(device)
+    except KeyboardInterrupt:
+        print("interrupted: the report is partial")
     return results
 
 
-def main() -> int:
-    arguments = parse_arguments()
-    output = arguments.output or arguments.build / "bench"
-    results = (
-        Results.load(output / "results.json") if arguments.report else measure(arguments, output)
-    )
+def report_workloads(results: Results, output: Path) -> bool:
     text = "\n".join(report(results))
     print(text)
     (output / "report.txt").write_text(text.lstrip() + "\n")
     if chart := draw(results):
         (output / "chart.svg").write_text(chart, encoding="utf-8")
-    return int(any(each.error and each.peer in OWN_PEERS for each in results.records))
+    return not any(each.error and each.peer in OWN_PEERS for each in results.records)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    output = arguments.output or arguments.build / "bench"
+    if arguments.report:
+        return int(not report_workloads(Results.load(output / "results.json"), output))
+    if not (arguments.build / "benchmarks" / "libworkloads.so").exists():
+        sys.exit(f"first run: ninja -C {arguments.build} bench-programs")
+    if arguments.baseline and not (arguments.baseline / "libweft.so").exists():
+        sys.exit(f"{arguments.baseline} has no libweft.so")
+    output.mkdir(parents=True, exist_ok=True)
+    passed = True
+    with tempfile.TemporaryDirectory(prefix="weft-bench-") as scratch:
+        register_nvidia_opencl(Path(scratch))
+        present = find_devices(arguments)
+        if arguments.only != "workloads":
+            passed &= time_programs(arguments, output, present)
+        if arguments.only != "programs":
+            results = time_workloads(arguments, output, present, Path(scratch))
+            passed &= report_workloads(results, output)
+    return int(not passed)
 
 
 if __name__ == "__main__":

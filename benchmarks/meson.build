@@ -29,7 +29,7 @@ built += shared_module('workloads', workloads_source, dependencies: weft_dep)
 openmp = dependency('openmp', required: false)
 built += shared_module(
   'hand_fused',
-  ['hand_fused_tables.c', 'hand_fused_vectors.c'],
+  ['hand_fused_tables.c', 'hand_fused_vectors.c', 'steppers.c'],
   c_args: compiler.get_supported_arguments(
     '-march=native',
     '-mprefer-vector-width=512',

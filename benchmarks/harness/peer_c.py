@@ -26,13 +26,14 @@ class Job(Structure):
     )
 
 
-def mapped(shape: Shape, dtype: str, values: HostArray | int) -> HostArray:
-    """An aligned array that holds `values`. NumPy asks for huge pages for a large one."""
+def mapped(shape: Shape, dtype: str, values: HostArray | int | None) -> HostArray:
+    """An aligned array that holds any `values`. NumPy asks for huge pages for a large one."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + LINE_BYTES, np.uint8)
     start = -memory.ctypes.data % LINE_BYTES
     array = memory[start : start + size].view(dtype).reshape(shape)
-    array[...] = values
+    if values is not None:
+        array[...] = values
     return array
 
 

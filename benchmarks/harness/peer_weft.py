@@ -2,7 +2,17 @@
 
 import ctypes
 import math
-from ctypes import POINTER, Structure, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
+from ctypes import (
+    POINTER,
+    Structure,
+    c_char_p,
+    c_double,
+    c_int,
+    c_int64,
+    c_size_t,
+    c_uint64,
+    c_void_p,
+)
 from pathlib import Path
 
 import numpy as np
@@ -30,9 +40,8 @@ class Scope(Structure):
     _fields_ = (("serial", c_uint64),)
 
 
-def load(build: Path) -> ctypes.CDLL:
-    """The workloads of workloads.c, and the library that they link to."""
-    library = ctypes.CDLL(str(build / "benchmarks" / "libworkloads.so"))
+def declare(library: ctypes.CDLL) -> ctypes.CDLL:
+    """Gives Weft's functions their types."""
     handles = POINTER(Handle)
     for name, result, *parameters in (
         ("wf_version_string", c_char_p),
@@ -56,17 +65,29 @@ def load(build: Path) -> ctypes.CDLL:
         ("wf_check", c_int, Handle),
         ("wf_eval", c_int, c_size_t, handles),
         ("wf_read", c_int, Handle, c_void_p, c_size_t),
-        ("workload_find", c_void_p, c_char_p),
-        ("workload_build", c_int, c_void_p, handles, handles),
+        ("wf_real", Handle, c_double),
+        ("wf_size", c_int64, Handle),
+        ("wf_bytes", c_int64, Handle),
+        ("wf_assign", c_int, handles, Handle),
+        ("wf_expr_result_count", c_int64, c_char_p),
+        ("wf_exprs", c_int, c_void_p, handles, c_size_t, c_char_p, c_size_t, c_void_p, handles),
     ):
         function = getattr(library, name)
         function.restype, function.argtypes = result, parameters
     return library
 
 
+def load(build: Path) -> ctypes.CDLL:
+    """The workloads of workloads.c, and the library that they link to."""
+    library = declare(ctypes.CDLL(str(build / "benchmarks" / "libworkloads.so")))
+    library.workload_find.restype, library.workload_find.argtypes = c_void_p, [c_char_p]
+    library.workload_build.argtypes = [c_void_p, POINTER(Handle), POINTER(Handle)]
+    return library
+
+
 def present_devices(build: Path) -> dict[str, str]:
     """The name of the first device of each back end that has one."""
-    library = load(build)
+    library = declare(ctypes.CDLL(str(build / "libweft.so")))
     return {
         device: library.wf_device_model(backend, 0).decode()
         for device, backend in BACKENDS.items()
