@@ -39,8 +39,11 @@ static phrase reduction_phrase(arena *scratch, const kernel *description, const 
     const char *loops = name_loop(scratch, stage->first_loop);
     for (int32_t loop = stage->first_loop + 1; loop <= stage_last_loop(stage); loop++)
         loops = arena_print(scratch, "%s, %s", loops, name_loop(scratch, loop));
-    return phrase_atom(arena_print(scratch, "%s(%s for %s)", reduction_name(value->operation),
-                                   reduced.words, loops));
+    const char *kind = value->kind == VALUE_REDUCE ? ""
+                       : value->detail             ? "earlier_"
+                                                   : "cumulative_";
+    return phrase_atom(arena_print(scratch, "%s%s(%s for %s)", kind,
+                                   reduction_name(value->operation), reduced.words, loops));
 }
 
 static bool needs_indices(const kernel *description)
@@ -78,6 +81,7 @@ static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
         return phrase_infix(scratch, x[0], "%", x[1]);
     case VALUE_CLAMP:
         return phrase_call(scratch, "clip", 3, (const phrase[]){x[0], phrase_atom("0"), x[1]});
+    case VALUE_SCAN:
     case VALUE_REDUCE:
         return reduction_phrase(scratch, description, value, x[0]);
     default: {
@@ -120,6 +124,7 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
         const bool is_shared =
             uses[at] > 1 && value->type != TYPE_INDEX &&
             (value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE ||
+             value->kind == VALUE_SCAN ||
              (is_fetched &&
               description->values[value->operands[OPERAND_AFTER]].kind == VALUE_REDUCE));
         if (value->kind == VALUE_STORE && is_for_tile(description, at)) {

@@ -155,6 +155,11 @@ static void print_pass(const nest_printer *printer, int depth, int32_t stage, in
     print_line(printer, depth, "produce %s:", names);
     depth = print_inner_loops(printer, depth + 1, stage);
     print_children(printer, depth, stage, AT_ELEMENT);
+    for (int32_t value = 0; value < description->value_count; value++)
+        if (description->values[value].kind == VALUE_SCAN &&
+            description->values[value].stage == stage)
+            print_line(printer, depth, "running %s <- ...",
+                       reduction_name(description->values[value].operation));
     for (int32_t at = 0; at < results.count; at++)
         print_result(printer, depth, results.items[at]);
 }

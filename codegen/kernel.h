@@ -54,6 +54,10 @@ typedef enum kernel_value_kind {
     VALUE_WRAP,     /* VALUE_MODULO, where the quotient is known to be 0 or 1 */
     VALUE_CLAMP,    /* operand 0 held between 0 and operand 1, inclusive */
 
+    /* `operation` of operand 0 over the steps so far of the one loop of stage number `stage`. If
+     * `detail` is 1, the present step is left out. */
+    VALUE_SCAN,
+
     /* Element operand 0 of buffer `detail`. CPU: operand 1, if there is one, is how much further on
      * lies an element to prefetch. */
     VALUE_LOAD,

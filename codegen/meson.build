@@ -18,6 +18,7 @@ library_sources += files(
   'lower/accumulate.c',
   'lower/dependence.c',
   'lower/lower.c',
+  'lower/scan.c',
   'lower/scope.c',
   'lower/stage.c',
   'lower/transpose.c',

@@ -178,8 +178,9 @@ static void reductions_and_products_have_gradients(void **state)
 {
     CHECK(*state, random_point(4, -2, 2), "sum(x, axis=0)", "prod(x, axis=1)", "max(x, axis=1)",
           "min(x * y)", "std(x, axis=0)", "x @ y.T", "cumulative_sum(x, axis=1)",
-          "cumulative_prod(x, axis=0)", "nanstd(where(y > 1, nan, x), ddof=1)", "nanmax(x, axis=0)",
-          "prod(tile(1 + x / 99, 20))", "exp(x) / sum(exp(x), axis=1, keepdims=True)");
+          "cumulative_prod(x, axis=0)", "cumulative_max(x, axis=1) + minimum.accumulate(x * y)",
+          "nanstd(where(y > 1, nan, x), ddof=1)", "nanmax(x, axis=0)", "prod(tile(1 + x / 99, 20))",
+          "exp(x) / sum(exp(x), axis=1, keepdims=True)");
 }
 
 static void products_are_right_with_zeros(void **state)

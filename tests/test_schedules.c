@@ -106,6 +106,18 @@ static void reductions_that_need_no_load(void **state)
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+static void scans(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"cumsum(x * 2, 1) + x", 1100, 301, "1 kernel\n", "1 kernel\n"},
+        {"cumsum(x, 0)", 50, 2001, "running sum", "running sum"},
+        {"cumsum(shorts, 1)", 1, 300001, "partial results", "partial results"},
+        {"cummax(x + arange(x.shape[1]) // 999, 1)", 3, 70001, "partial results",
+         "partial results"},
+        {"cummin(bytes[::-1], 0)", 30001, 3, "partial results", "partial results"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void short_innermost_axes(void **state)
 {
     static const scheduled_case cases[] = {
@@ -192,6 +204,7 @@ int main(void)
         DEVICE_TEST(reductions_down_columns),
         DEVICE_TEST(rows_that_stay_on_the_chip),
         DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
+        DEVICE_TEST(scans),
         DEVICE_TEST(short_innermost_axes),
         DEVICE_TEST(unaligned_and_streamed_stores),
         DEVICE_TEST(short_constant_strides),

@@ -16,10 +16,15 @@ static const ir_instruction *at(const c_printer *printer, ir_value value)
     return ir_at(printer->function, value);
 }
 
+static bool moves_lanes(const ir_instruction *each)
+{
+    return each->opcode == IR_EXTRACT || each->opcode == IR_SLIDE;
+}
+
 static bool is_free_to_repeat(const ir_instruction *each)
 {
     return each->opcode == IR_CONSTANT || each->opcode == IR_PARAMETER || each->opcode == IR_LANE ||
-           each->opcode == IR_GET || each->opcode == IR_EXTRACT;
+           each->opcode == IR_GET || moves_lanes(each);
 }
 
 /* A pure value is written into its one user, unless something with an effect comes between. */
@@ -34,7 +39,7 @@ static void choose_statements(c_printer *printer)
             continue;
         printer->placements[value].is_statement = !is_free_to_repeat(each);
         sizes[value] = 1;
-        for (int which = 0; which < 3 && each->opcode != IR_EXTRACT; which++) {
+        for (int which = 0; which < 3 && !moves_lanes(each); which++) {
             const ir_value used = each->operands[which];
             if (used == NO_VALUE || used < last_effect || is_free_to_repeat(at(printer, used)))
                 continue;
@@ -68,9 +73,9 @@ static void mark_structs(c_printer *printer, ir_value user, int32_t loop)
             continue;
         c_placement *placement = &printer->placements[used];
         if (!placement->is_statement)
-            mark_structs(printer, used, each->opcode == IR_EXTRACT ? -1 : loop);
+            mark_structs(printer, used, moves_lanes(each) ? -1 : loop);
         else if (at(printer, used)->lanes > 1 &&
-                 (placement->lane_loop != loop || each->opcode == IR_EXTRACT))
+                 (placement->lane_loop != loop || moves_lanes(each)))
             placement->is_struct = true;
     }
 }

@@ -192,6 +192,14 @@ phrase c_compute(c_printer *printer, ir_value value, const char *lane)
                                            : arena_print(printer->scratch, "%s + %d", lane, first);
         return c_use(printer, each->operands[0], shifted);
     }
+    case IR_SLIDE: {
+        const int by = (int)each->detail;
+        const char *below = arena_print(printer->scratch, "%s - %d", lane, by);
+        const char *fill = c_use(printer, each->operands[1], lane).words;
+        return (phrase){arena_print(printer->scratch, "%s < %d ? %s : %s", lane, by, fill,
+                                    c_use(printer, each->operands[0], below).words),
+                        BINDS_LOOSELY};
+    }
     default: {
         phrase x[3] = {phrase_atom(""), phrase_atom(""), phrase_atom("")};
         for (int which = 0; which < 3 && each->operands[which] != NO_VALUE; which++)

@@ -27,6 +27,7 @@ typedef enum ir_opcode {
     IR_TO_FLOAT16,
     IR_EXTRACT, /* `lanes` lanes, from lane `detail` on */
     IR_REVERSE,
+    IR_SLIDE,   /* operand 0 moved up by `detail` lanes, with operand 1 in those that it leaves */
     IR_ZIP_LOW, /* in each 16 bytes: alternate lanes from the two operands' lower halves */
     IR_ZIP_HIGH,
     IR_PICK, /* every `detail`th element of a run that operand 0 begins and operand 1 ends */

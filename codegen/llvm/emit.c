@@ -217,10 +217,12 @@ static const char *shuffle_text(llvm_printer *printer, const ir_instruction *eac
                                      reverses ? lanes - 1 : (int)each->detail, reverses ? -1 : 1));
 }
 
-/* Which lane of the two operands, laid end to end, a zip or a pick takes. */
+/* Which lane of the two operands, laid end to end, a zip, a slide or a pick takes. */
 static int source_lane(const ir_instruction *each, int operand_lanes, int lane)
 {
     const int detail = (int)each->detail, block = dtype_count_in(each->type, 16);
+    if (each->opcode == IR_SLIDE)
+        return lane < detail ? operand_lanes : lane - detail;
     if (each->opcode != IR_PICK)
         return lane - lane % block + (each->opcode == IR_ZIP_HIGH ? block / 2 : 0) +
                lane % block / 2 + lane % 2 * operand_lanes;
@@ -230,7 +232,7 @@ static int source_lane(const ir_instruction *each, int operand_lanes, int lane)
 
 static const char *merge_text(llvm_printer *printer, const ir_instruction *each)
 {
-    const int lanes = at(printer, each->operands[0])->lanes;
+    const int lanes = each->opcode == IR_PICK ? at(printer, each->operands[0])->lanes : each->lanes;
     const char *order = "";
     for (int lane = 0; lane < each->lanes; lane++)
         order = arena_print(printer->scratch, "%s%si32 %d", order, lane > 0 ? ", " : "",
@@ -257,6 +259,7 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     case IR_EXTRACT:
     case IR_REVERSE:
         return shuffle_text(printer, each);
+    case IR_SLIDE:
     case IR_ZIP_LOW:
     case IR_ZIP_HIGH:
     case IR_PICK:

@@ -36,7 +36,7 @@ static partial combine(ir *code, operation which, partial best, partial next, bo
     return (partial){value, ir_select(code, wins, next.location, best.location)};
 }
 
-static ir_value identity_for(ir *code, operation which, int type)
+ir_value accumulate_identity(ir *code, operation which, int type)
 {
     return ir_bits(code, type,
                    scalar_encode((wf_dtype)type, reduction_identity(which, (wf_dtype)type)));
@@ -124,7 +124,7 @@ static void end_row(lowering *state, int32_t stage, scope outside)
 static ir_value starting_value(lowering *state, operation which, int type)
 {
     ir *code = state->code;
-    const ir_value identity = identity_for(code, which, type);
+    const ir_value identity = accumulate_identity(code, which, type);
     if (state->description->threads.sharing == 1 ||
         !(state->description->device.features & TARGET_LOOPED_THREADS))
         return identity;
@@ -185,7 +185,7 @@ void accumulate_step(lowering *state, const carried_state *carried)
 {
     ir *code = state->code;
     const kernel_stage *stage = &state->description->stages[carried->stage];
-    for (int32_t at = 0; at < carried->accumulators.count; at++) {
+    for (int32_t at = 0; !carried->scans && at < carried->accumulators.count; at++) {
         const accumulator *into = &carried->accumulators.items[at];
         const kernel_value *reduction = lowering_value(state, into->value);
         partial next = {state->here.values[reduction->operands[0]],
@@ -194,9 +194,9 @@ void accumulate_step(lowering *state, const carried_state *carried)
         if (stage->schedule.lanes > 1 && state->here.live != NO_VALUE) {
             const ir_value live =
                 ir_binary(code, OP_LESS, scope_lane_numbers(state), state->here.live);
-            next.value =
-                ir_select(code, live, next.value,
-                          identity_for(code, reduction->operation, ir_type(code, next.value)));
+            next.value = ir_select(
+                code, live, next.value,
+                accumulate_identity(code, reduction->operation, ir_type(code, next.value)));
         }
         write_accumulator(state, into,
                           combine(code, reduction->operation, read_accumulator(state, into), next,
@@ -245,7 +245,7 @@ static partial across_lanes(ir *code, operation which, partial whole)
     return whole;
 }
 
-static ir_value shuffle(ir *code, ir_value own, ir_value distance)
+ir_value accumulate_shuffle(ir *code, ir_value own, ir_value distance)
 {
     if (own == NO_VALUE)
         return NO_VALUE;
@@ -255,26 +255,31 @@ static ir_value shuffle(ir *code, ir_value own, ir_value distance)
     return expand_cast(code, carried, type, ir_name(code, "theirs", theirs));
 }
 
+ir_value accumulate_begin_levels(lowering *state)
+{
+    ir *code = state->code;
+    const thread_schedule threads = state->description->threads;
+    const ir_value zero = ir_index(code, 0), one = ir_index(code, 1);
+    const ir_value level =
+        ir_loop(code, "level", zero, ir_index(code, __builtin_ctz((unsigned)threads.sharing)), one);
+    return ir_name(code, "distance",
+                   ir_binary(code, OP_BITWISE_LEFT_SHIFT, ir_index(code, threads.stride), level));
+}
+
 /* A butterfly, which leaves the result with every thread. */
 static void across_threads(lowering *state, const carried_state *carried, partial *results)
 {
     ir *code = state->code;
-    const thread_schedule threads = state->description->threads;
     const int32_t count = carried->accumulators.count;
     accumulator *shared = ARENA_NEW(code->scratch, accumulator, count);
     for (int32_t at = 0; at < count; at++)
         shared[at] = declare(state, carried->accumulators.items[at].value,
                              ir_at(code, results[at].value)->lanes, results[at]);
-    const ir_value zero = ir_index(code, 0), one = ir_index(code, 1);
-    const ir_value level =
-        ir_loop(code, "level", zero, ir_index(code, __builtin_ctz((unsigned)threads.sharing)), one);
-    const ir_value distance =
-        ir_name(code, "distance",
-                ir_binary(code, OP_BITWISE_LEFT_SHIFT, ir_index(code, threads.stride), level));
+    const ir_value distance = accumulate_begin_levels(state);
     for (int32_t at = 0; at < count; at++) {
         const partial own = read_accumulator(state, &shared[at]);
-        const ir_value value = shuffle(code, own.value, distance);
-        const partial theirs = {value, shuffle(code, own.location, distance)};
+        const ir_value value = accumulate_shuffle(code, own.value, distance);
+        const partial theirs = {value, accumulate_shuffle(code, own.location, distance)};
         write_accumulator(
             state, &shared[at],
             combine(code, lowering_value(state, shared[at].value)->operation, own, theirs, false));
@@ -288,7 +293,8 @@ void accumulate_finish(lowering *state, const carried_state *carried)
 {
     ir *code = state->code;
     const stage_schedule *schedule = schedule_of(state, carried->stage);
-    const int32_t count = schedule->level == AT_TILE_ROW ? 0 : carried->accumulators.count;
+    const int32_t count =
+        schedule->level == AT_TILE_ROW || carried->scans ? 0 : carried->accumulators.count;
     partial *results = ARENA_NEW(code->scratch, partial, count);
     for (int32_t at = 0; at < count; at++) {
         const accumulator *each = &carried->accumulators.items[at];

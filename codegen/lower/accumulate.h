@@ -1,5 +1,6 @@
-/* The state that a stage carries from step to step: an accumulator for each reduction. At the end
- * it is combined by a fixed tree, across the lanes and then across the threads. */
+/* The state that a stage carries from step to step: an accumulator for each reduction or scan. At
+ * the end a reduction's is combined by a fixed tree, across the lanes and then across the threads.
+ */
 #ifndef WEFT_CODEGEN_LOWER_ACCUMULATE_H
 #define WEFT_CODEGEN_LOWER_ACCUMULATE_H
 
@@ -16,6 +17,7 @@ typedef struct accumulator {
 /* Of one pass over a stage. */
 typedef struct carried_state {
     int32_t stage;
+    bool scans; /* a stage has either reductions or scans */
     LIST(accumulator) accumulators;
 } carried_state;
 
@@ -30,5 +32,14 @@ void accumulate_end_block(lowering *state, const carried_state *carried);
 
 /* After the loops: gives each reduction its value. */
 void accumulate_finish(lowering *state, const carried_state *carried);
+
+ir_value accumulate_identity(ir *code, operation which, int type);
+
+/* GPU: `own`, as the thread has it whose number differs in the bit `distance`. */
+ir_value accumulate_shuffle(ir *code, ir_value own, ir_value distance);
+
+/* GPU: opens a loop over the bits of a thread's number in which those that share an element differ,
+ * and returns the bit. */
+ir_value accumulate_begin_levels(lowering *state);
 
 #endif

@@ -5,6 +5,7 @@
  *   access.c      loads and stores
  *   transpose.c   the copy of a tile
  *   accumulate.c  the state that a stage carries from step to step
+ *   scan.c        one step of a scan
  *   stage.c       the loops of a stage, and the order of values and stages
  *   lower.c       stage 0, as tasks or threads
  *

@@ -1,6 +1,7 @@
 #include "codegen/lower/stage.h"
 
 #include "codegen/lower/access.h"
+#include "codegen/lower/scan.h"
 #include "codegen/lower/transpose.h"
 
 static bool on_gpu(const lowering *state)
@@ -259,6 +260,32 @@ static void run_steps(const pass *current, range span, ir_value step)
     }
 }
 
+/* Threads that share a scan shuffle at every step, so all of them must take the same steps. In the
+ * last, those that are past the end repeat its first vector, and store nothing. */
+static void run_steps_together(const pass *current, range span, ir_value step)
+{
+    lowering *state = current->state;
+    ir *code = state->code;
+    const ir_value own = ir_with_number(code, OP_MULTIPLY, state->member, lanes_of(current));
+    const ir_value spare = ir_modulo(code, span.end, step);
+    const ir_value tail = ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare));
+    const scope outside = scope_enter(state);
+    scope_bind(state, current->last_loop,
+               ir_binary(code, OP_ADD, ir_loop(code, "step", span.begin, tail, step), own));
+    run_vector(current, NO_VALUE);
+    ir_end(code);
+    state->here = outside;
+
+    ir_if(code, ir_with_number(code, OP_GREATER, spare, 0));
+    const ir_value inside = ir_name(code, "inside", ir_binary(code, OP_LESS, own, spare));
+    const ir_value first =
+        ir_binary(code, OP_ADD, tail, ir_select(code, inside, own, ir_index(code, 0)));
+    pass last = *current;
+    last.may_store = ir_binary(code, OP_BITWISE_AND, current->may_store, inside);
+    run_masked(&last, first, ir_binary(code, OP_SUBTRACT, span.end, first));
+    ir_end(code);
+}
+
 static void run_innermost(const pass *current, range span)
 {
     lowering *state = current->state;
@@ -266,17 +293,19 @@ static void run_innermost(const pass *current, range span)
     const stage_schedule *schedule = &current->stage->schedule;
     const int32_t unit = schedule->is_fused ? 1 : schedule->lanes;
     const ir_value step = ir_index(code, (int64_t)unit * current->sharing);
-    if (current->sharing > 1 && !schedule->is_unrolled)
+    const bool is_together = current->sharing > 1 && current->carried.scans;
+    if (current->sharing > 1 && !schedule->is_unrolled && !is_together)
         span.begin = ir_with_number(code, OP_MULTIPLY, state->member, unit);
     if (!accumulate_has_blocks(&current->carried)) {
-        run_steps(current, span, step);
+        (is_together ? run_steps_together : run_steps)(current, span, step);
         return;
     }
     const ir_value length = ir_with_number(code, OP_MULTIPLY, step, schedule->sum_block);
     const ir_value block = ir_loop(code, "block", span.begin, span.end, length);
     const ir_value end =
         expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, block, length), span.end);
-    run_steps(current, (range){block, ir_name(code, "block_end", end)}, step);
+    (is_together ? run_steps_together
+                 : run_steps)(current, (range){block, ir_name(code, "block_end", end)}, step);
     accumulate_end_block(state, &current->carried);
     ir_end(code);
 }
@@ -328,6 +357,28 @@ static void run_pass(pass *current)
         ir_end(state->code);
 }
 
+/* Gives an accumulator to each of the stage's scans that the pass needs. */
+static void add_scans(pass *current)
+{
+    const kernel *description = current->state->description;
+    arena *scratch = current->state->code->scratch;
+    bool *is_needed = ARENA_NEW(scratch, bool, description->value_count);
+    for (int32_t at = 0; at < current->needed.count; at++)
+        is_needed[current->needed.items[at]] = true;
+    for (int32_t value = description->value_count - 1; value >= 0; value--) {
+        const kernel_value *each = &description->values[value];
+        if (!is_needed[value] || current->state->here.values[value] != NO_VALUE)
+            continue;
+        for (int which = 0; which < VALUE_OPERANDS; which++)
+            if (each->operands[which] != NO_VALUE)
+                is_needed[each->operands[which]] = true;
+        if (each->kind == VALUE_SCAN && each->stage == current->carried.stage) {
+            current->carried.scans = true;
+            LIST_PUSH(scratch, current->carried.accumulators, (accumulator){.value = value});
+        }
+    }
+}
+
 static void run_stage(lowering *state, int32_t stage, const int32_t *results, int32_t count)
 {
     pass current = pass_begin(state, stage);
@@ -336,6 +387,7 @@ static void run_stage(lowering *state, int32_t stage, const int32_t *results, in
             transpose_tile(state, lowering_value(state, results[at]));
         else
             pass_add_result(&current, results[at]);
+    add_scans(&current);
     if (current.needed.count > 0)
         run_pass(&current);
     /* A result that is in memory has no value, and this only marks it as done. */
@@ -397,7 +449,9 @@ void pass_hoist(const pass *current)
                     continue;
                 const kernel_value *each = lowering_value(state, value);
                 const ir_value computed = each->kind == VALUE_LOAD ? access_load(state, each)
-                                                                   : scope_compute(state, each);
+                                          : each->kind == VALUE_SCAN
+                                              ? scan_step(state, &current->carried, value)
+                                              : scope_compute(state, each);
                 state->here.values[value] = computed;
             }
         }

@@ -11,6 +11,11 @@ WF_BEGIN_DECLARATIONS
 WF_API wf_array wf_cumulative_sum(wf_array array, int axis, bool include_initial);
 WF_API wf_array wf_cumulative_prod(wf_array array, int axis, bool include_initial);
 
+/* The least, or greatest, element so far, as NumPy's minimum.accumulate. From a NaN on it is NaN.
+ */
+WF_API wf_array wf_cumulative_min(wf_array array, int axis);
+WF_API wf_array wf_cumulative_max(wf_array array, int axis);
+
 #define WF_MAX_DIFF_ORDER 65536
 
 /* Each element less the one before it, taken `order` times over. For bool, whether they differ. */

@@ -60,6 +60,16 @@ static value call_nancumprod(invocation *current)
     return scan_skipping_nan(current, wf_cumulative_prod, true);
 }
 
+static value call_cumulative_min(invocation *current)
+{
+    return value_of(wf_cumulative_min(argument_array(current, 0), argument_axis(current, 1, 0)));
+}
+
+static value call_cumulative_max(invocation *current)
+{
+    return value_of(wf_cumulative_max(argument_array(current, 0), argument_axis(current, 1, 0)));
+}
+
 /* What diff joins to an end of `x`: a scalar stands for one whole layer. */
 static wf_array end_piece(invocation *current, int parameter, wf_array x, int axis)
 {
@@ -84,6 +94,7 @@ static value call_diff(invocation *current)
 }
 
 #define STANDARD .parameters = {"x", "axis", "dtype", "include_initial"}, 1, 1
+#define EXTREME .parameters = {"x|array", "axis"}, 1, 2
 #define OLDER .parameters = {"a|x", "axis", "dtype"}, 1, 3
 
 const function functions_scan[] = {
@@ -93,6 +104,8 @@ const function functions_scan[] = {
     {"cumprod", call_cumprod, OLDER},
     {"nancumsum", call_nancumsum, OLDER},
     {"nancumprod", call_nancumprod, OLDER},
+    {"cumulative_min|cummin|minimum.accumulate", call_cumulative_min, EXTREME},
+    {"cumulative_max|cummax|maximum.accumulate", call_cumulative_max, EXTREME},
     {"diff", call_diff, .parameters = {"x|a", "n", "axis", "prepend", "append"}, 1, 5},
     {.names = NULL},
 };

@@ -104,6 +104,17 @@ static wf_status parse_brackets(parser *state)
     return WF_OK;
 }
 
+/* Whether a function such as maximum.accumulate is called here. Gives its name as one token. */
+static bool join_dotted_name(const token *name, token *joined)
+{
+    if (!token_is_symbol(name + 1, ".") || name[2].kind != TOKEN_NAME ||
+        !token_is_symbol(name + 3, "("))
+        return false;
+    *joined = *name;
+    joined->text.length = (size_t)(name[2].text.start - name->text.start) + name[2].text.length;
+    return function_find(joined->text);
+}
+
 static wf_status parse_name(parser *state)
 {
     const token *name = state->next;
@@ -113,9 +124,11 @@ static wf_status parse_name(parser *state)
         name += 2;
     if (span_is(name->text, "not"))
         return parser_unexpected(state, "a value");
-    state->next = name + 1;
+    token joined;
+    const bool is_dotted = join_dotted_name(name, &joined);
+    state->next = name + (is_dotted ? 3 : 1);
     if (token_is_symbol(state->next, "("))
-        return parse_call(state, name, false);
+        return parse_call(state, is_dotted ? &joined : name, false);
     if (!qualified) {
         parser_emit_variable(state, name, OPCODE_LOAD);
         return WF_OK;

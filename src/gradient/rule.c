@@ -44,6 +44,8 @@ static wf_array apply_by_kind(const pullback *through, int which)
         return rule_any_view(through);
     case NODE_REDUCE:
         return rule_reduce(through);
+    case NODE_SCAN:
+        return rule_scan(through);
     case NODE_UPDATE:
         return rule_update(through, which);
     case NODE_CALL:

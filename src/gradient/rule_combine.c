@@ -1,7 +1,9 @@
-/* The derivatives of what brings many elements together: reductions and scatters, and
+/* The derivatives of what brings many elements together: reductions, scans and scatters, and
  * of the gather that a scatter undoes. */
 #include "src/gradient/rule.h"
+#include "src/ops/create.h"
 #include "src/ops/indexing.h"
+#include "src/ops/scan.h"
 
 #include <weft/weft.h>
 
@@ -52,8 +54,6 @@ wf_array rule_composite(const pullback *through)
         return share_among_ties(through, reduced_axes(through), wf_nanmin);
     case COMPOSITE_NAN_MAXIMUM:
         return share_among_ties(through, reduced_axes(through), wf_nanmax);
-    case COMPOSITE_CUMULATIVE_PRODUCT:
-        return rule_cumulative_prod(through, function.is_exclusive);
     case COMPOSITE_SECH:
         break;
     }
@@ -64,6 +64,24 @@ wf_array rule_composite(const pullback *through)
 static int axis_of(const pullback *through)
 {
     return (int)node_attributes(through->array)[0];
+}
+
+/* Each cotangent of a running extreme goes to the latest element that equals it. As in
+ * share_among_ties, the extremes are found afresh. */
+wf_array rule_scan(const pullback *through)
+{
+    const operation which = (operation)through->array->operation;
+    const int axis = axis_of(through);
+    const wf_array x = through->operands[0], g = through->cotangent;
+    if (which == OP_MULTIPLY)
+        return rule_cumulative_prod(through, axis);
+    if (which == OP_ADD)
+        return wf_flip(wf_cumulative_sum(wf_flip(g, WF_AXES(axis)), axis, false), WF_AXES(axis));
+    const wf_array at =
+        create_positions_along(wf_context_of(x), wf_rank(x), axis, wf_extent(x, axis));
+    const wf_array found =
+        WF_EXPR("where(($1 == $2) | isnan($1), $3, 0)", x, scan_create("grad", which, x, axis), at);
+    return indexing_total(wf_shape_of(x), wf_cumulative_max(found, axis), g, axis);
 }
 
 wf_array rule_gather(const pullback *through)

@@ -3,7 +3,9 @@
 #include "src/gradient/rule.h"
 #include "src/gradient/wide.h"
 #include "src/graph/array.h"
+#include "src/ops/scan.h"
 
+#include <stdlib.h>
 #include <weft/weft.h>
 
 /* A product of this many significands is within float32's range in any order. */
@@ -63,32 +65,32 @@ wf_array rule_prod(const pullback *through, wf_axes axes)
     return wide_round(wide_weigh(wide_from(through->cotangent), others));
 }
 
-/* Element i along the middle axis becomes element i + by, or `beyond` if there is none. */
-static wf_array shift(wf_array x, int64_t by, int64_t beyond)
+/* Element i along the axis becomes element i + by, or `beyond` if there is none. */
+static wf_array shift(wf_array x, int axis, int64_t by, int64_t beyond)
 {
-    const wf_array kept = WF_SLICE(x, WF_WHOLE, by > 0 ? WF_RANGE(by, WF_NONE) : WF_RANGE(0, by));
-    return wf_pad(kept, WF_SHAPE(0, by < 0 ? -by : 0, 0), WF_SHAPE(0, by > 0 ? by : 0, 0),
-                  WF_PAD_CONSTANT, array_literal(wf_int(beyond)));
+    wf_shape before = {.rank = wf_rank(x)}, after = before;
+    (by < 0 ? &before : &after)->extents[axis] = llabs(by);
+    return wf_pad(scan_slice_along(x, axis, by > 0 ? WF_RANGE(by, WF_NONE) : WF_RANGE(0, by)),
+                  before, after, WF_PAD_CONSTANT, array_literal(wf_int(beyond)));
 }
 
-static wide shift_wide(wide x, int64_t by, int64_t beyond)
+static wide shift_wide(wide x, int axis, int64_t by, int64_t beyond)
 {
-    return (wide){shift(x.significand, by, beyond), shift(x.exponent, by, 0)};
+    return (wide){shift(x.significand, axis, by, beyond), shift(x.exponent, axis, by, 0)};
 }
 
 /* The share of x[i] is before[i] * after[i], where before[i] = x[0] * ... * x[i - 1] and
  * after[i] = g[i] + x[i + 1] * after[i + 1]. Each step doubles the number of elements that these
  * cover. link[i] is the product that takes after[i + span] to after[i]. */
-wf_array rule_cumulative_prod(const pullback *through, bool is_exclusive)
+wf_array rule_cumulative_prod(const pullback *through, int axis)
 {
-    const wf_array g = through->cotangent;
     const wide x = wide_from(through->operands[0]);
-    wide before = shift_wide(x, -1, 1), link = shift_wide(x, 1, 1);
-    wide after = wide_from(is_exclusive ? shift(g, 1, 0) : g);
-    for (int64_t span = 1; span < through->array->extents[1]; span *= 2) {
-        after = wide_add(after, wide_weigh(shift_wide(after, span, 0), link));
-        link = wide_multiply(link, shift_wide(link, span, 1));
-        before = wide_multiply(before, shift_wide(before, -span, 1));
+    wide before = shift_wide(x, axis, -1, 1), link = shift_wide(x, axis, 1, 1);
+    wide after = wide_from(through->cotangent);
+    for (int64_t span = 1; span < through->array->extents[axis]; span *= 2) {
+        after = wide_add(after, wide_weigh(shift_wide(after, axis, span, 0), link));
+        link = wide_multiply(link, shift_wide(link, axis, span, 1));
+        before = wide_multiply(before, shift_wide(before, axis, -span, 1));
     }
     return wide_round(wide_weigh(after, before));
 }

@@ -9,7 +9,7 @@ static const char *label_of(const record *described, const node *array,
     static const char *const kinds[] = {
         [NODE_BUFFER] = "data",     [NODE_INDEX] = "positions", [NODE_VIEW] = "view",
         [NODE_RESHAPE] = "reshape", [NODE_STRIDED] = "strides", [NODE_UPDATE] = "update",
-        [NODE_GATHER] = "take",     [NODE_SCATTER] = "scatter"};
+        [NODE_GATHER] = "take",     [NODE_SCATTER] = "scatter", [NODE_SCAN] = "scan"};
     if (described->kind == NODE_MAP)
         return operation_table[described->operation].name;
     if (described->kind == NODE_CALL)

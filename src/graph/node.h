@@ -16,6 +16,7 @@ typedef enum node_kind {
     NODE_RESHAPE,
     NODE_STRIDED, /* of a rank-1 operand: an offset, then a stride for each axis */
     NODE_REDUCE,  /* keeps its rank. For each axis a window: how many elements become one */
+    NODE_SCAN,    /* the running `operation` along the axis in attribute 0 */
     NODE_UPDATE,  /* operand 0, with operand 1 written where the view_axis attributes point */
     NODE_CALL,    /* one result of a library call: see call_node.h */
     NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */

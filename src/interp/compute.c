@@ -1,5 +1,7 @@
 #include "src/interp/compute.h"
 
+#include "src/graph/shape.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -74,13 +76,26 @@ static bool displaces(operation which, wf_dtype dtype, scalar value, scalar best
     return operation_evaluate(which == OP_ARGMIN ? OP_LESS : OP_GREATER, dtype, pair).natural;
 }
 
+/* A total so far. A float sum is kept wide enough that the order of its terms does not show. */
+typedef struct running {
+    scalar total;
+    long double exact;
+} running;
+
+static void accumulate(operation which, wf_dtype dtype, running *into, scalar value)
+{
+    if (which == OP_ADD && dtype_is_float(dtype))
+        into->total.real = (double)(into->exact += value.real);
+    else
+        into->total = operation_evaluate(which, dtype, (const scalar[]){into->total, value});
+}
+
 static scalar reduce_at(operation which, const int64_t *windows, const dense *operands,
                         const point *corner)
 {
     const dense *source = &operands[0];
-    scalar total = reduction_identity(which, source->dtype), found = {0};
-    /* Wide enough that the order of a float sum does not show. */
-    long double exact = 0;
+    running so_far = {reduction_identity(which, source->dtype), 0};
+    scalar found = {0};
     point step = {{0}};
     bool first = true;
     do {
@@ -88,18 +103,30 @@ static scalar reduce_at(operation which, const int64_t *windows, const dense *op
         for (int axis = 0; axis < source->rank; axis++)
             at.along[axis] = corner->along[axis] * windows[axis] + step.along[axis];
         const scalar value = element_at(source, source->rank, &at);
-        if (which == OP_ADD && dtype_is_float(source->dtype)) {
-            exact += value.real;
-            total.real = (double)exact;
-        } else if (!reduction_finds_position(which)) {
-            total = operation_evaluate(which, source->dtype, (const scalar[]){total, value});
-        } else if (first || displaces(which, source->dtype, value, total)) {
-            total = value;
+        if (!reduction_finds_position(which)) {
+            accumulate(which, source->dtype, &so_far, value);
+        } else if (first || displaces(which, source->dtype, value, so_far.total)) {
+            so_far.total = value;
             found = element_at(&operands[1], source->rank, &at);
         }
         first = false;
     } while (advance(&step, source->rank, windows));
-    return reduction_finds_position(which) ? found : scalar_narrow(source->dtype, total);
+    return reduction_finds_position(which) ? found : scalar_narrow(source->dtype, so_far.total);
+}
+
+static void write_scan(operation which, int axis, const dense *source, const dense *result)
+{
+    const wf_dtype dtype = source->dtype;
+    const int64_t length = source->extents[axis];
+    const int64_t inner = extents_product(source->extents, axis + 1, source->rank);
+    for (int64_t line = 0; line < source->size / length; line++) {
+        running so_far = {reduction_identity(which, dtype), 0};
+        for (int64_t along = 0; along < length; along++) {
+            const int64_t position = (line / inner * length + along) * inner + line % inner;
+            accumulate(which, dtype, &so_far, scalar_load(dtype, source->elements, position));
+            put(result, position, scalar_narrow(dtype, so_far.total));
+        }
+    }
 }
 
 static scalar strided_at(const int64_t *layout, const dense *source, int rank, const point *at)
@@ -165,6 +192,10 @@ void compute_node(node_kind kind, operation which, const int64_t *attributes, co
                (size_t)result->size * wf_dtype_size(result->dtype));
         if (kind != NODE_RESHAPE)
             write_update(kind, which, attributes, operands, result);
+        return;
+    }
+    if (kind == NODE_SCAN) {
+        write_scan(which, (int)attributes[0], &operands[0], result);
         return;
     }
     point at = {{0}};

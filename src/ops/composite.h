@@ -16,14 +16,13 @@ typedef enum composite_kind {
     COMPOSITE_NAN_MINIMUM,
     COMPOSITE_NAN_MAXIMUM,
 
-    COMPOSITE_CUMULATIVE_PRODUCT, /* along the middle one of three axes */
     COMPOSITE_SECH
 } composite_kind;
 
 /* The attributes of a node that has ROLE_COMPOSITE_RESULT. */
 typedef struct composite {
     int64_t kind;
-    int64_t skips_nan, is_exclusive;
+    int64_t skips_nan;
     double correction;
 } composite;
 

@@ -4,6 +4,7 @@
 #include "src/graph/shape.h"
 #include "src/ops/create.h"
 #include "src/ops/promote.h"
+#include "src/ops/scan.h"
 
 #include <inttypes.h>
 #include <weft/weft.h>
@@ -33,7 +34,8 @@ static wf_status select_true(const char *caller, wf_array array, selection *foun
     const wf_array truths = wf_astype(wf_reshape(array, WF_SHAPE(-1)), WF_BOOL);
     const wf_array count = wf_count_nonzero(truths, WF_ALL_AXES, false);
     TRY(WF_EVAL(truths, count));
-    found->earlier = wf_sub(wf_cumulative_sum(truths, 0, false), truths);
+    const wf_array ones = wf_astype(truths, wf_size(truths) <= INT32_MAX ? WF_I32 : WF_I64);
+    found->earlier = wf_sub(scan_create(caller, OP_ADD, ones, 0), ones);
     return wf_read_int(count, &found->count);
 }
 

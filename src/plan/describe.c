@@ -86,6 +86,19 @@ static int32_t describe_computed(describer *out, const request *asked, const rec
     return describer_add(out, value);
 }
 
+static int32_t describe_scan(describer *out, const request *asked, const entry *scan)
+{
+    kernel_value value = value_make(VALUE_SCAN, scan->node.dtype, scan->is_exclusive,
+                                    describe_request(out, asked->operands[0]), NO_VALUE);
+    value.operation = scan->node.operation;
+    value.stage = (uint8_t)out->owner->store_stage;
+    const int32_t in_window = describer_add(out, value);
+    return asked->operand_count == 1
+               ? in_window
+               : describer_add_operation(out, value.operation, value.type,
+                                         describe_request(out, asked->operands[1]), in_window);
+}
+
 static int32_t describe_source(describer *out, const request *asked, const entry *each)
 {
     const int type = each->node.dtype;
@@ -109,6 +122,8 @@ int32_t describe_request(describer *out, request *asked)
         asked->value = describe_load(out, asked, each->node.dtype);
     else if (node_kind_is_source(each->node.kind))
         asked->value = describe_source(out, asked, each);
+    else if (each->node.kind == NODE_SCAN)
+        asked->value = describe_scan(out, asked, each);
     else if (each->node.kind == NODE_MAP || asked->stage != 0)
         asked->value = describe_computed(out, asked, &each->node);
     else

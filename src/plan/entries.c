@@ -28,7 +28,8 @@ static void estimate(const planner *state, entry *each)
         each->traffic = bytes;
         return;
     }
-    const bool computes = each->node.kind == NODE_MAP || each->node.kind == NODE_REDUCE;
+    const bool computes = each->node.kind == NODE_MAP || each->node.kind == NODE_REDUCE ||
+                          each->node.kind == NODE_SCAN;
     const double window = each->node.kind == NODE_REDUCE ? (double)entry_window(each) : 1;
     each->cost = computes ? operation_table[each->node.operation].cost * (bytes == 8 ? 2 : 1) : 0;
     each->cost += each->node.kind == NODE_GATHER ? GATHER_COST : 0;
@@ -46,6 +47,10 @@ static void estimate(const planner *state, entry *each)
         each->cost += fmax(source->cost * share, fmin(source->cost, 1));
         each->traffic += source->traffic * share;
         each->has_short_rows |= source->has_short_rows;
+        if (each->node.kind == NODE_MAP && source->size == each->size && !each->scan.window &&
+            source->scan.window && source->forced == CUT_NONE)
+            each->scan = (scan_order){source->scan.axis + each->node.rank - source->node.rank,
+                                      source->scan.window};
     }
     each->cost = fmin(each->cost * window, MOST_COST);
     each->traffic = fmin(each->traffic, MOST_TRAFFIC) * window;
@@ -96,6 +101,38 @@ static void split_reduction(planner *state, int32_t position)
         partial.node.dtype = state->entries.items[partial.operands[0]].node.dtype;
         partial.node.operand_count = 1;
         whole.operands[0] = add_partial(state, partial);
+    }
+    state->entries.items[position] = whole;
+}
+
+/* A long scan runs in windows, side by side. Each then adds its operand 1: the total of the windows
+ * before it. */
+static void split_scan(planner *state, int32_t position)
+{
+    entry whole = state->entries.items[position], totals = whole;
+    const int rank = whole.node.rank;
+    const int64_t axis = whole.attributes[0], length = whole.extents[axis];
+    int64_t *extents = ARENA_NEW(state->scratch, int64_t, 2 * rank), *windows = extents + rank;
+    for (int each = 0; each < rank; each++) {
+        windows[each] = each == axis ? length : 1;
+        extents[each] = whole.extents[each] / windows[each];
+    }
+    totals.node.kind = NODE_REDUCE;
+    totals.extents = extents;
+    totals.attributes = windows;
+    totals.size /= length;
+    windows[axis] = smaller(length, state->scheduler->partial_length(&totals, length));
+    whole.scan = (scan_order){axis, windows[axis]};
+    if (windows[axis] < length) {
+        extents[axis] = divide_up(length, windows[axis]);
+        totals.size *= extents[axis];
+        entry earlier = totals;
+        earlier.node.kind = NODE_SCAN;
+        earlier.scan = (scan_order){axis, extents[axis]};
+        earlier.is_exclusive = true;
+        earlier.operands[0] = add_partial(state, totals);
+        whole.node.operands[1] = whole.node.operands[0];
+        whole.operands[whole.node.operand_count++] = add_partial(state, earlier);
     }
     state->entries.items[position] = whole;
 }
@@ -170,6 +207,8 @@ static void add_canonical(planner *state, int32_t position)
     }
     if (each->node.kind == NODE_REDUCE)
         split_reduction(state, position);
+    else if (each->node.kind == NODE_SCAN)
+        split_scan(state, position);
     append_to_order(state, position);
 }
 

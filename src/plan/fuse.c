@@ -104,7 +104,8 @@ static bool can_join(const planner *state, const group *host, const entry *each)
 {
     if (host->update != NO_ENTRY || host->call || host->rank != each->node.rank ||
         memcmp(host->extents, each->extents, (size_t)host->rank * sizeof(int64_t)) != 0 ||
-        host->stores.count >= MOST_STORES || !group_has_room(state, host, each, 1))
+        !scan_order_equal(host->scan, each->scan) || host->stores.count >= MOST_STORES ||
+        !group_has_room(state, host, each, 1))
         return false;
     bool asks = false;
     for (const request *asked = each->requests; asked; asked = asked->next) {

@@ -33,6 +33,27 @@ static form_id add_output_loop(const planner *state, group *owner, int64_t exten
         (group_loop){.extent = extent, .mean_extent = (double)extent, .limit = NO_FORM});
 }
 
+/* The loop along a window comes last, and is the kernel's row. */
+static void add_scan_loops(const planner *state, group *owner)
+{
+    index_pool *pool = &owner->pool;
+    const int64_t length = owner->extents[owner->scan.axis], window = owner->scan.window;
+    for (int axis = 0; axis < owner->rank; axis++) {
+        const int64_t extent =
+            axis == owner->scan.axis ? divide_up(length, window) : owner->extents[axis];
+        if (extent > 1)
+            owner->identity[axis] = add_output_loop(state, owner, extent);
+    }
+    owner->row_anchor = owner->loops.count - 1;
+    form_id *along = &owner->identity[owner->scan.axis];
+    const group_loop row = {
+        .extent = window,
+        .mean_extent = (double)length / (double)divide_up(length, window),
+        .limit = window == length ? NO_FORM
+                                  : index_add(pool, index_constant(pool, length), -window, *along)};
+    *along = index_add(pool, add_loop(state, owner, 0, row), window, *along);
+}
+
 static void add_output_loops(const planner *state, group *owner, const entry *space)
 {
     int axes[WF_MAX_RANK], count = 0;
@@ -59,10 +80,14 @@ group *group_found(planner *state, const entry *space)
                      .rank = space->node.rank,
                      .extents = space->extents,
                      .size = space->size,
+                     .scan = space->scan,
                      .row_anchor = NO_ROW};
     index_pool_init(&fresh->pool, state->scratch);
     LIST_PUSH(state->scratch, fresh->stages, (group_stage){.anchor = NO_LOOP});
-    add_output_loops(state, fresh, space);
+    if (fresh->scan.window)
+        add_scan_loops(state, fresh);
+    else
+        add_output_loops(state, fresh, space);
     fresh->output_loops = fresh->loops.count;
     LIST_PUSH(state->scratch, state->groups, fresh);
     return fresh;
@@ -151,10 +176,24 @@ int32_t group_anchor(const planner *state, const request *asked)
     return rows_suffice(state, owner, deepest) ? deepest : last_output;
 }
 
+/* Whether the kernel's row runs along a window of the scan, one element at each step. */
+static bool follows_scan(const request *asked, const entry *scan)
+{
+    const group *owner = asked->owner;
+    const int extra = owner->rank - scan->node.rank;
+    return extra >= 0 && scan->size == owner->size &&
+           scan_order_equal(owner->scan,
+                            (scan_order){scan->scan.axis + extra, scan->scan.window}) &&
+           memcmp(asked->index, owner->identity + extra, scan->node.rank * sizeof(form_id)) == 0 &&
+           memcmp(scan->extents, owner->extents + extra, scan->node.rank * sizeof(int64_t)) == 0;
+}
+
 cut_reason group_objection(const planner *state, const request *asked)
 {
     const group *owner = asked->owner;
     const entry *each = entry_of(state, asked->entry);
+    if (each->node.kind == NODE_SCAN)
+        return follows_scan(asked, each) ? CUT_NONE : CUT_SCAN;
     const bool is_loop = needs_stage(state, each), has_row = owner->row_anchor != NO_ROW;
     /* It would run inside the row, but what needs it may have been hoisted out. */
     if (is_loop && asked->indirect && has_row && deepest_loop(asked->loops) <= owner->row_anchor)
@@ -323,6 +362,17 @@ static void answer_by_stage(planner *state, request *asked, const entry *reducti
         ask(state, asked, which, rank, index);
 }
 
+static void answer_scan(planner *state, request *asked, const entry *scan)
+{
+    form_id index[WF_MAX_RANK];
+    memcpy(index, asked->index, sizeof index);
+    ask(state, asked, 0, scan->node.rank, index);
+    index[scan->scan.axis] =
+        index_quotient(&asked->owner->pool, index[scan->scan.axis], scan->scan.window);
+    if (scan->node.operand_count > 1)
+        ask(state, asked, 1, scan->node.rank, index);
+}
+
 void group_answer_inline(planner *state, request *asked)
 {
     const entry *each = entry_of(state, asked->entry);
@@ -336,6 +386,8 @@ void group_answer_inline(planner *state, request *asked)
         answer_by_stage(state, asked, each);
     else if (each->node.kind == NODE_REDUCE)
         answer_unrolled(state, asked, each);
+    else if (each->node.kind == NODE_SCAN)
+        answer_scan(state, asked, each);
     else
         for (int which = 0; which < each->node.operand_count; which++)
             ask(state, asked, which, each->node.rank, asked->index);

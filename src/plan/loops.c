@@ -106,12 +106,14 @@ static void list_statements(const planner *state, loop_nest *nest)
     for (int32_t at = 0; at < owner->requests.count; at++) {
         request *asked = owner->requests.items[at];
         const entry *array = &state->entries.items[asked->entry];
-        if (!asked->is_load && array->node.kind != NODE_MAP && array->node.kind != NODE_REDUCE)
+        if (!asked->is_load && array->node.kind != NODE_MAP && array->node.kind != NODE_REDUCE &&
+            array->node.kind != NODE_SCAN)
             continue;
         statement each = statement_for(array, asked->is_load ? asked->address : NO_FORM);
         each.asked = asked;
         each.access = asked->is_load ? &asked->access : NULL;
         each.accumulates = asked->stage != 0;
+        each.scans = !asked->is_load && array->node.kind == NODE_SCAN;
         each.stage = each.accumulates ? asked->stage : stage_of_loops(owner, asked->loops);
         if (!asked->is_load)
             each.cost = operation_table[array->node.operation].cost;

@@ -10,7 +10,7 @@ typedef struct statement {
     form_id address; /* NO_FORM unless it touches memory */
     int bytes;       /* of its type */
     int cost;
-    bool accumulates, is_store;
+    bool accumulates, scans, is_store;
     bool base_is_aligned;
     request *asked;          /* NULL for a store */
     access_schedule *access; /* NULL unless it touches an array */

@@ -117,7 +117,8 @@ static wf_status check_support(const group *owner)
     const uint32_t features = description->device.features;
     for (int32_t at = 0; at < description->value_count; at++) {
         const kernel_value *value = &description->values[at];
-        const bool computes = value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE;
+        const bool computes = value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE ||
+                              value->kind == VALUE_SCAN;
         if (value->type == WF_F64 && !(features & TARGET_FLOAT64))
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no float64; use float32 arrays, and set "

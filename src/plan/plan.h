@@ -22,6 +22,7 @@ typedef enum cut_reason {
     CUT_REPEATED,
     CUT_PARALLEL,
     CUT_GATHERED,
+    CUT_SCAN,
     CUT_KERNEL_FULL,
     CUT_UPDATE,
     CUT_UPDATE_BASE,

@@ -43,6 +43,16 @@ typedef struct planned_call {
     int32_t outputs[CALL_MAX_RESULTS + 1], output_count; /* the results, then any workspace */
 } planned_call;
 
+/* The axis that a scan runs along, and how far it runs before it starts again. */
+typedef struct scan_order {
+    int64_t axis, window; /* the window is 0 if there is no scan */
+} scan_order;
+
+static inline bool scan_order_equal(scan_order first, scan_order second)
+{
+    return first.axis == second.axis && first.window == second.window;
+}
+
 typedef struct entry {
     record node;                         /* as traced */
     int32_t operands[NODE_MAX_OPERANDS]; /* each the first of its equals */
@@ -54,6 +64,8 @@ typedef struct entry {
     double traffic;      /* the bytes that such an element reads */
     bool has_short_rows; /* a reduction over a short last axis may be fused into it */
     bool is_updated;     /* it is the base of an update */
+    scan_order scan;     /* its own, or that of a scan that may be fused into it */
+    bool is_exclusive;   /* a scan that leaves each element out of its own total */
     cut_reason forced;
     const planned_call *call; /* of a NODE_CALL */
 
@@ -103,6 +115,7 @@ struct group {
     const int64_t *extents;
     int64_t size;
     form_id identity[WF_MAX_RANK];
+    scan_order scan; /* if there is one, the last output loop runs along a window */
     index_pool pool;
     LIST(request *) requests;
     LIST(group_store) stores;

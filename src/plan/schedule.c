@@ -47,10 +47,26 @@ bool schedule_fuses_last_axis(const entry *space, int64_t extent)
     return !space->has_short_rows && extent < LONGEST_UNROLLED && space->size >= LARGE_ITERATIONS;
 }
 
+static bool is_scanned(const group *owner, int32_t stage)
+{
+    return owner->scan.window && stage == owner->store_stage;
+}
+
 void schedule_vectorise(group *owner, int32_t loop, int32_t lanes)
 {
     loops_move(owner, loop, 0);
     owner->stages.items[owner->loops.items[loop].stage].schedule.lanes = (uint8_t)lanes;
+}
+
+void schedule_share(const loop_nest *nest, int32_t sharing, bool is_interleaved)
+{
+    group *owner = nest->owner;
+    const int32_t block_size = nest->device->block_size;
+    if (sharing > 1 && owner->scan.window &&
+        loops_innermost(owner, owner->store_stage)->limit != NO_FORM)
+        sharing = is_interleaved ? 1 : block_size;
+    owner->threads =
+        (thread_schedule){sharing, is_interleaved && sharing > 1 ? block_size / sharing : 1};
 }
 
 bool schedule_unroll(group *owner, int32_t stage)
@@ -58,6 +74,7 @@ bool schedule_unroll(group *owner, int32_t stage)
     group_stage *home = &owner->stages.items[stage];
     group_loop *only = loops_innermost(owner, stage);
     if (home->parent != 0 || home->loop_count != 1 || only->limit != NO_FORM ||
+        is_scanned(owner, stage) ||
         only->extent % ((int64_t)home->schedule.lanes * owner->threads.sharing) != 0)
         return false;
     only->schedule.has_constant_extent = true;
@@ -84,9 +101,11 @@ bool schedule_stream(const loop_nest *nest, group_store *store)
         return false;
     const int32_t loop = home->loops[home->loop_count - 1];
     const bool is_aligned = loops_is_multiple(owner, store->address, loop, lanes);
-    /* Accumulators for a tile's row are read in whole vectors, from the row's start. */
+    /* Accumulators for a tile's row are read in whole vectors, from the row's start. A peeled head
+     * runs last, which would take a scan out of order. */
     const bool can_peel =
-        owner->stages.count == 1 || owner->stages.items[1].schedule.level != AT_TILE_ROW;
+        !owner->scan.window &&
+        (owner->stages.count == 1 || owner->stages.items[1].schedule.level != AT_TILE_ROW);
     if (index_slope(&owner->pool, store->address, loop) != SLOPE_UNIT || !(is_aligned || can_peel))
         return false;
     store->access.hints = ACCESS_STREAMED | (array->flags & RECORD_DIRECT ? 0 : ACCESS_ON_LINE) |
@@ -168,7 +187,7 @@ bool schedule_sums_in_blocks(group *owner, int32_t stage)
 {
     group_stage *home = &owner->stages.items[stage];
     const int32_t sharing = home->parent == 0 ? owner->threads.sharing : 1;
-    if (stage != 0 && stage != owner->store_stage &&
+    if (stage != 0 && (stage != owner->store_stage || owner->scan.window) &&
         loops_length(owner, stage) / home->schedule.lanes / sharing > LONGEST_SUM_STEPS)
         home->schedule.sum_block = SUM_BLOCK_STEPS;
     return home->schedule.sum_block != 0;

@@ -53,6 +53,8 @@ static double vector_cost(const loop_nest *nest, int32_t stage, int32_t loop, in
                                 ? each->cost
                                 : each->cost * access_cost(owner, each, loop, lanes);
         total += loops_trips(owner, each->stage) * vectors / (double)extent * cost;
+        if (each->scans && each->stage == stage)
+            total += loops_trips(owner, stage) * vectors / (double)extent * HORIZONTAL_COST;
         if (each->accumulates && each->stage == stage)
             total += loops_trips(owner, owner->stages.items[stage].parent) * HORIZONTAL_COST;
     }
@@ -103,7 +105,7 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
         if (!loops_stage_within(nest->owner, each->stage, stage))
             continue;
         statements++;
-        accumulators += each->accumulates;
+        accumulators += each->accumulates || (each->scans && each->stage != stage);
         has_long_chain |= each->cost >= LONG_CHAIN_COST;
         has_slow_lanes |= each->cost >= LANE_BY_LANE_COST ||
                           (each->address != NO_FORM &&

@@ -125,12 +125,11 @@ static void share_inner_loops(const loop_nest *nest, const int32_t *best)
         schedule_vectorise(owner, best[stage], lanes_for(nest, stage));
     }
     const double steps = longest_child(owner);
-    if (owner->iterations < LARGE_ITERATIONS)
-        owner->threads.sharing =
-            power_of_two_within(steps > 4 * WARP ? INFINITY : WARP, nest->device->block_size);
-    else
-        owner->threads.sharing = power_of_two_within(
-            steps / (owner->stages.items[1].schedule.lanes == 1 ? 4 : 2), nest->device->block_size);
+    const double wanted = owner->iterations >= LARGE_ITERATIONS
+                              ? steps / (owner->stages.items[1].schedule.lanes == 1 ? 4 : 2)
+                          : steps > 4 * WARP ? INFINITY
+                                             : WARP;
+    schedule_share(nest, power_of_two_within(wanted, nest->device->block_size), false);
     unroll_rows(owner);
 }
 
@@ -195,10 +194,10 @@ static void spread_outputs(const loop_nest *nest, int32_t best)
     const double idle = (double)nest->device->processors * THREADS_PER_PROCESSOR /
                         loops_parallel_steps(owner, true);
     if (owner->iterations >= LARGE_ITERATIONS)
-        owner->threads.sharing = power_of_two_within(
-            fmin(idle, longest_child(owner) / (is_sparse ? 4 : 8)), nest->device->block_size / 4);
-    if (owner->threads.sharing > 1)
-        owner->threads.stride = nest->device->block_size / owner->threads.sharing;
+        schedule_share(nest,
+                       power_of_two_within(fmin(idle, longest_child(owner) / (is_sparse ? 4 : 8)),
+                                           nest->device->block_size / 4),
+                       true);
 }
 
 static void arrange(loop_nest *nest)

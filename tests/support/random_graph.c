@@ -361,10 +361,12 @@ static triplet indexed(random_graph *graph, triplet x)
 static triplet scanned(random_graph *graph, triplet x)
 {
     const int axis = (int)below(graph, wf_rank(x.on[REFERENCE]));
-    const int64_t choice = below(graph, 4), order = between(graph, 1, 3);
+    const int64_t choice = below(graph, 6), order = between(graph, 1, 3);
     const bool include_initial = below(graph, 2);
     const bool is_float = dtype_is_float(wf_dtype_of(x.on[REFERENCE]));
-    BUILD(x, choice == 0 ? wf_diff(ON(x), axis, order)
+    BUILD(x, choice == 0  ? wf_diff(ON(x), axis, order)
+             : choice > 3 ? without_negative_zero(
+                                (choice == 4 ? wf_cumulative_min : wf_cumulative_max)(ON(x), axis))
              : choice == 1
                  ? wf_cumulative_prod(is_float ? wf_sign(ON(x)) : ON(x), axis, include_initial)
                  : wf_cumulative_sum(summable(ON(x)), axis, include_initial));

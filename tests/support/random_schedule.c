@@ -136,8 +136,8 @@ static void arrange_for_gpu(loop_nest *nest)
     vectorise_somewhere(owner, 0, 4);
     lay_out_threads(owner);
     if (owner->stages.count > 1 && below(4) > 0) {
-        owner->threads.sharing = power_of_two(2, nest->device->block_size);
-        owner->threads.stride = below(2) ? 1 : nest->device->block_size / owner->threads.sharing;
+        const int32_t sharing = power_of_two(2, nest->device->block_size);
+        schedule_share(nest, sharing, below(2));
     }
     for (int32_t stage = 1; stage < owner->stages.count; stage++)
         if (loops_length(owner, stage) <= 2048 && below(4) > 0)
