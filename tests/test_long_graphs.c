@@ -232,6 +232,23 @@ static void a_formula_lets_go_of_each_value_after_its_last_use(void **state)
     free(formula);
 }
 
+static void a_mask_at_every_step_repeats_no_work(void **state)
+{
+    /* `lazy` is an argument under another name, and `huge` is larger than any mask. */
+    char *formula = repeat("lazy = y; huge = arange(2**20) + 1",
+                           "x = x + len(x[x < 3]) // 3; x -= 1; y += sum(x[x < 3])", 100,
+                           "y[:2] + lazy[:2] + huge.ndim");
+    const wf_array x = data(*state, "arange($1)"), y = WF_EXPR("x * 2", x);
+    assert_values(WF_EXPR(formula, x, y), WF_I64, WF_SHAPE(2), 301, 305);
+    const int64_t built = kernels_built(*state);
+    assert_in_range(built, 0, 40);
+    /* A mask's scan takes several. */
+    assert_in_range(wf_count(*state, WF_COUNT_PEAK_BYTES), 0, 16 * ARRAY_BYTES);
+    assert_values(WF_EXPR(formula, x, y), WF_I64, WF_SHAPE(2), 301, 305);
+    assert_int_equal(kernels_built(*state), built);
+    free(formula);
+}
+
 static wf_array evaluated(const char *formula, wf_array x, wf_array w)
 {
     const wf_array result = WF_EXPR(formula, x, w);
@@ -341,6 +358,7 @@ int main(void)
         DEVICE_TEST(reading_at_every_step_takes_linear_time),
         DEVICE_TEST(a_gradient_at_every_step_takes_linear_time),
         DEVICE_TEST(a_formula_lets_go_of_each_value_after_its_last_use),
+        DEVICE_TEST(a_mask_at_every_step_repeats_no_work),
         DEVICE_TEST(the_same_call_gives_the_same_bits_and_compiles_nothing),
         DEVICE_TEST(reading_twice_compiles_once),
         DEVICE_TEST(the_plan_inside_a_scope_is_the_one_that_its_end_runs),

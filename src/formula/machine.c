@@ -1,6 +1,7 @@
 /* Runs bytecode by calling the public interface. A run allocates nothing of its own unless its
  * frame is too large for the stack. */
 #include "src/formula/bytecode.h"
+#include "src/formula/checkpoint.h"
 #include "src/formula/constants.h"
 #include "src/formula/invocation.h"
 #include "src/formula/subscript.h"
@@ -385,6 +386,7 @@ static bool run_statements(machine *state, wf_array *results)
 {
     const instruction *first = state->compiled->instructions;
     const instruction *const end = first + state->compiled->instruction_count;
+    checkpoint stored = checkpoint_begin(state->compiled, state->variables);
     bool going = true;
     for (const instruction *last = first; going && last < end; last++) {
         if (!last->ends_statement)
@@ -394,6 +396,8 @@ static bool run_statements(machine *state, wf_array *results)
         wf_scope_end(scope);
         release_dead(state, first, last + 1);
         first = last + 1;
+        if (going)
+            checkpoint_after_statement(&stored, first);
     }
     going = going && run_instructions(state, first, end, results) && give_results(state, results);
     release_dead(state, first, end);

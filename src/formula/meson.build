@@ -1,5 +1,6 @@
 library_sources += files(
   'binding.c',
+  'checkpoint.c',
   'compile.c',
   'constants.c',
   'diagnostic.c',

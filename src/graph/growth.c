@@ -6,6 +6,7 @@
 enum { MOST_DEPTH = GROWTH_BYTES / NODE_LEVEL_BYTES };
 
 _Thread_local int growth_pauses;
+_Thread_local int64_t growth_largest_evaluated;
 
 static bool has_handle(const node *array)
 {
@@ -108,6 +109,9 @@ static bool is_worth_retrying(wf_context *context, wf_status status)
 wf_status growth_evaluate(size_t count, const trace_root *roots)
 {
     wf_context *context = roots[0].array->context;
+    for (size_t at = 0; at < count; at++)
+        if (roots[at].array->size > growth_largest_evaluated)
+            growth_largest_evaluated = roots[at].array->size;
     const wf_status status = context->evaluate(count, roots);
     return is_worth_retrying(context, status) ? context->evaluate(count, roots) : status;
 }

@@ -11,6 +11,9 @@ enum { GROWTH_BYTES = 64 << 20, GROWTH_FEWEST_BYTES = 64 << 10 };
  * its size is bounded, and its plan must show every kernel. */
 extern _Thread_local int growth_pauses;
 
+/* growth_evaluate raises it to the size of each root that this thread gives it. */
+extern _Thread_local int64_t growth_largest_evaluated;
+
 /* How much data a graph may hold that no handle names. Evaluating takes memory too, so it is a part
  * of any limit; but ranks must agree, and their limits may differ. */
 static inline int64_t growth_allowance(const wf_context *context)
