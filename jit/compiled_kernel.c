@@ -136,7 +136,7 @@ void compiled_kernel_release(compiled_kernel *compiled)
 static wf_status launch_timed(compiled_kernel *self, const launch *request)
 {
     device *owner = self->owner;
-    TRY(profile_prepare(&owner->timings, self->item.hash, self->description));
+    TRY(profile_prepare(&owner->timings, self->item.hash, self->description, NULL));
     TRY(device_sync(owner));
     int64_t nanoseconds = -1;
     const int64_t start = clock_nanoseconds();

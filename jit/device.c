@@ -146,6 +146,11 @@ void *device_queue(const device *self)
     return self->link.queue;
 }
 
+bool device_is_profiling(const device *self)
+{
+    return atomic_load_explicit(&self->profiling, memory_order_relaxed);
+}
+
 struct profile *device_profile(device *self)
 {
     return &self->timings;

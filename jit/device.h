@@ -28,6 +28,7 @@ wf_backend device_backend(const device *self);
 int device_index(const device *self);
 void *device_queue(const device *self); /* its CUstream or cl_command_queue */
 struct profile *device_profile(device *self);
+bool device_is_profiling(const device *self);
 
 /* NULL for the interpreter, which has buffers but no kernels. */
 const target *device_target(const device *self);

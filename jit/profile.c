@@ -13,7 +13,7 @@ static profile_row *find_row(profile *table, uint64_t hash)
     return NULL;
 }
 
-static wf_status add_row(profile *table, uint64_t hash, const kernel *description)
+static wf_status add_row(profile *table, uint64_t hash, const kernel *description, const char *call)
 {
     if (table->count == table->capacity) {
         const int64_t capacity = 2 * table->capacity + 16;
@@ -25,7 +25,9 @@ static wf_status add_row(profile *table, uint64_t hash, const kernel *descriptio
     }
     profile_row row = {.hash = hash};
     text formula = {0};
-    wf_status status = emit_formula(description, "", &formula);
+    wf_status status = description ? emit_formula(description, "", &formula) : WF_OK;
+    if (!description)
+        text_append(&formula, call);
     if (status == WF_OK)
         status = text_finish(&formula, &row.formula);
     if (status == WF_OK)
@@ -34,10 +36,12 @@ static wf_status add_row(profile *table, uint64_t hash, const kernel *descriptio
     return status;
 }
 
-wf_status profile_prepare(profile *table, uint64_t hash, const kernel *description)
+wf_status profile_prepare(profile *table, uint64_t hash, const kernel *description,
+                          const char *call)
 {
     pthread_mutex_lock(&table->lock);
-    const wf_status status = find_row(table, hash) ? WF_OK : add_row(table, hash, description);
+    const wf_status status =
+        find_row(table, hash) ? WF_OK : add_row(table, hash, description, call);
     pthread_mutex_unlock(&table->lock);
     return status;
 }

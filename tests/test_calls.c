@@ -41,6 +41,19 @@ static void one_run_gives_every_result(void **state)
     assert_values(both.squares, WF_F32, WF_SHAPE(2), 28, 154);
 }
 
+static void the_profile_counts_each_run(void **state)
+{
+    assert_ok(wf_set(*state, WF_OPT_PROFILE, 1));
+    const toy_results both = toy(toy(sample(*state), 2).sums, 2);
+    assert_ok(WF_EVAL(both.squares, both.sums));
+    assert_int_equal(wf_profile_count(*state), !harness_device_is("interp"));
+    if (harness_device_is("interp"))
+        return;
+    assert_int_equal(wf_profile_get(*state, 0, WF_PROFILE_LAUNCHES), 2);
+    assert_int_equal(wf_profile_get(*state, 0, WF_PROFILE_BYTES), 2 * sizeof(float[6 + 6 + 2]));
+    assert_contains(wf_profile_formula(*state, 0), "in0");
+}
+
 static void a_result_is_computed_alone_and_leaves_no_other_memory(void **state)
 {
     const wf_array x = sample(*state);
@@ -166,6 +179,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(one_run_gives_every_result),
+        DEVICE_TEST(the_profile_counts_each_run),
         DEVICE_TEST(a_result_is_computed_alone_and_leaves_no_other_memory),
         DEVICE_TEST(results_go_straight_to_the_callers_memory),
         DEVICE_TEST(a_call_runs_before_the_readers_of_all_its_results),

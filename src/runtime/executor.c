@@ -1,5 +1,12 @@
 #include "src/runtime/executor.h"
 
+#include "jit/profile.h"
+#include "support/hash.h"
+#include "support/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 wf_status executor_prepare(device *owner, device_step *action)
 {
     if (action->kind != STEP_KERNEL ||
@@ -27,6 +34,46 @@ static wf_status run_kernel(const kernel_step *action, const uint64_t *slots)
                                   &(launch){words, action->tasks, action->work, action->bytes});
 }
 
+static int64_t bytes_of(const array_type *arrays, int count)
+{
+    int64_t total = 0;
+    for (const array_type *each = arrays; each < arrays + count; each++) {
+        int64_t bytes = dtype_bytes(each->dtype);
+        for (int64_t axis = 0; axis < each->shape.rank; axis++)
+            bytes *= each->shape.extents[axis];
+        total += bytes;
+    }
+    return total;
+}
+
+static wf_status prepare_row(device *owner, const call_site *site, uint64_t *hash)
+{
+    text line = {0};
+    site->descriptor->print(site, &line);
+    text_append(&line, "\n");
+    char *formula;
+    TRY(text_finish(&line, &formula));
+    *hash = hash_bytes(formula, strlen(formula));
+    const wf_status status = profile_prepare(device_profile(owner), *hash, NULL, formula);
+    free(formula);
+    return status;
+}
+
+static wf_status run_timed(const call_site *site, device *owner, const call_memory *memory)
+{
+    const call_descriptor *descriptor = site->descriptor;
+    uint64_t hash;
+    TRY(prepare_row(owner, site, &hash));
+    TRY(device_sync(owner));
+    const int64_t start = clock_nanoseconds();
+    TRY(descriptor->run(site, owner, memory));
+    TRY(device_sync(owner));
+    profile_record(device_profile(owner), hash, clock_nanoseconds() - start,
+                   bytes_of(site->operands, descriptor->operand_count) +
+                       bytes_of(site->results, descriptor->result_count));
+    return WF_OK;
+}
+
 static wf_status run_call(device *owner, const call_step *action, const uint64_t *slots)
 {
     const call_descriptor *descriptor = action->site->descriptor;
@@ -37,7 +84,7 @@ static wf_status run_call(device *owner, const call_step *action, const uint64_t
         memory.results[which] = memory_in(slots, action->results[which]);
     if (action->workspace != NO_SLOT)
         memory.workspace = memory_in(slots, action->workspace);
-    TRY(descriptor->run(action->site, owner, &memory));
+    TRY((device_is_profiling(owner) ? run_timed : descriptor->run)(action->site, owner, &memory));
     device_count_launch(owner);
     return WF_OK;
 }
