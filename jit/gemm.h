@@ -5,7 +5,7 @@
 #include "jit/device.h"
 
 typedef struct gemm_shape {
-    wf_dtype dtype; /* float32 or float64 */
+    wf_dtype dtype; /* of all three matrices; 16-bit floats are summed in float32 */
     int64_t batches, rows, columns, depth;
 } gemm_shape;
 
@@ -28,6 +28,7 @@ typedef struct gemm_library {
     library_function *prepare;             /* takes a wf_dtype; it comes before each `multiply` */
     bool (*fits)(const gemm_shape *shape); /* NULL if only the extents are limited */
     library_function *multiply;            /* takes a gemm_job */
+    bool has_halves; /* whether it may take 16-bit floats, besides float32 and float64 */
 } gemm_library;
 
 extern const gemm_library blas_gemm, cublas_gemm, clblast_gemm;

@@ -107,6 +107,18 @@ static void need_library(wf_context *context)
     }
 }
 
+/* A 16-bit product is the exact one, rounded once. */
+static bool is_rounded_product(wf_array product, wf_array x, wf_array y)
+{
+    const wf_array exact = WF_EXPR("float32(x) @ float32(y)", x, y);
+    int64_t wrong = -1;
+    assert_ok(WF_EVAL(exact));
+    assert_int_equal(wf_dtype_of(product), wf_dtype_of(x));
+    assert_ok(
+        wf_read_int(WF_EXPR("sum(product != astype(exact, x.dtype))", product, exact, x), &wrong));
+    return wrong == 0 && is_product(exact, x, y);
+}
+
 static void check_form(wf_context *context, wf_dtype dtype, sizes size, unsigned form)
 {
     need_library(context);
@@ -119,7 +131,7 @@ static void check_form(wf_context *context, wf_dtype dtype, sizes size, unsigned
     const wf_array product = wf_matmul(x, y);
     assert_contains(WF_INSPECT(WF_AS_PLAN, product), "by the vendor's library");
     assert_ok(WF_EVAL(product));
-    if (!is_product(product, x, y))
+    if (!(dtype_is_half(dtype) ? is_rounded_product : is_product)(product, x, y))
         fail_msg("%s, form %u: %" PRId64 " of %" PRId64 " by %" PRId64 " by %" PRId64,
                  wf_dtype_name(dtype), form, size.batches, size.rows, size.depth, size.columns);
     assert_ok(wf_scope_end(scope));
@@ -174,6 +186,65 @@ static void many_batches_and_long_axes(void **state)
         {66000, 16, 16, 16}, {1, 1100000, 16, 16}, {1, 16, 16, 1100000}, {2, 16, 200000, 16}};
     for (size_t at = 0; at < COUNT_OF(cases); at++)
         check_form(*state, WF_F32, cases[at], at == 0 ? LEFT_SHARED : LEFT_TRANSPOSED);
+}
+
+static const wf_dtype halves[] = {WF_F16, WF_BF16};
+
+static void halves_are_rounded_once_in_every_form(void **state)
+{
+    const int64_t side = large_side(*state);
+    for (size_t at = 0; at < COUNT_OF(halves); at++) {
+        for (unsigned form = 0; form < FORMS; form++) {
+            check_form(*state, halves[at], (sizes){3, 67, 71, 59}, form);
+            check_form(*state, halves[at], (sizes){3, 64, 1024, 96}, form);
+        }
+        check_form(*state, halves[at], (sizes){2, side, side, side}, RIGHT_TRANSPOSED);
+        check_form(*state, halves[at], (sizes){2, side + 7, side - 5, side + 3}, STRIDED);
+        check_form(*state, halves[at], (sizes){66000, 16, 16, 16}, LEFT_SHARED);
+        check_form(*state, halves[at], (sizes){2, 16, 200000, 16}, LEFT_TRANSPOSED);
+    }
+}
+
+/* The first half of each sum is 2^21, far past float16's range, and the second takes away all
+ * but 4. Any part that a library rounds to 16 bits spoils the total. */
+static void the_parts_of_a_long_sum_of_halves_stay_in_float32(void **state)
+{
+    need_library(*state);
+    for (size_t at = 0; at < 2 * COUNT_OF(halves); at++) {
+        const wf_dtype dtype = halves[at / 2];
+        assert_ok(wf_set(*state, WF_OPT_FAST_MATH, at % 2 == 1));
+        const wf_array y = wf_astype(
+            WF_EXPR_IN(
+                *state,
+                "k = arange(2**16)[:, None] + zeros(64); where(k < 2**15, 64, -64) + 4 * (k == 0)"),
+            dtype);
+        const wf_array x = wf_ones(*state, dtype, WF_SHAPE(64, 1 << 16));
+        assert_values(WF_EXPR("sum(x @ y != 4)", x, y), WF_I64, WF_SHAPE(), 0);
+    }
+}
+
+static void halves_take_one_call_where_the_library_has_them(void **state)
+{
+    wf_context *context = *state;
+    need_library(context);
+    for (size_t at = 0; at < COUNT_OF(halves); at++) {
+        const wf_array x = filled(context, halves[at], WF_SHAPE(1, 128, 128));
+        const int64_t before = wf_count(context, WF_COUNT_LAUNCHES);
+        assert_ok(WF_EVAL(WF_EXPR("x.mT @ x", x)));
+        assert_int_equal(wf_count(context, WF_COUNT_LAUNCHES) == before + 1,
+                         matmul_prepare(context->device, halves[at]) == WF_OK);
+    }
+}
+
+/* Each batch adds 2^17 or its negative to the gradient, which float16 cannot hold. */
+static void the_gradient_of_a_product_of_halves_is_rounded_once(void **state)
+{
+    need_library(*state);
+    const wf_array x =
+        WF_EXPR_IN(*state, "ones((3, 64, 64), f16) * f16([2048, -2048, 1])[:, None, None]");
+    const wf_array gradient = WF_EXPR("w = variable(zeros_like(x[0])); grad(sum(x @ w), w)", x);
+    assert_int_equal(wf_dtype_of(gradient), WF_F16);
+    assert_values(WF_EXPR("sum(gradient != 64)", gradient), WF_I64, WF_SHAPE(), 0);
 }
 
 static void operands_past_2_to_the_31_elements(void **state)
@@ -336,6 +407,10 @@ int main(int count, char **arguments)
         DEVICE_TEST(large_matrices_of_whole_tiles_in_every_form),
         DEVICE_TEST(large_ragged_matrices_are_padded_in_each_direction),
         DEVICE_TEST(many_batches_and_long_axes),
+        DEVICE_TEST(halves_are_rounded_once_in_every_form),
+        DEVICE_TEST(the_parts_of_a_long_sum_of_halves_stay_in_float32),
+        DEVICE_TEST(halves_take_one_call_where_the_library_has_them),
+        DEVICE_TEST(the_gradient_of_a_product_of_halves_is_rounded_once),
         DEVICE_TEST(operands_past_2_to_the_31_elements),
         DEVICE_TEST(clblast_is_spared_what_its_int_offsets_cannot_reach),
         DEVICE_TEST(the_callers_operands_and_results_need_no_wide_boundary),

@@ -1,6 +1,6 @@
 /* Products of matrices and vectors, with NumPy's shapes and result types.
  *
- * Small and thin ones are a multiplication and a sum, and fuse. Large ones of float32 or float64 go
+ * Small and thin ones are a multiplication and a sum, and fuse. Large ones of floats go
  * to the device's BLAS library, which is loaded when first needed; without one they too are a
  * generated kernel, and the plan says so. */
 #ifndef WEFT_PRODUCT_H

@@ -31,7 +31,7 @@ bool matmul_fits(const device *owner, const gemm_shape *shape)
 wf_status matmul_prepare(device *owner, wf_dtype dtype)
 {
     const gemm_library *library = library_of(owner);
-    if (!library || (dtype != WF_F32 && dtype != WF_F64))
+    if (!library || !dtype_is_float(dtype) || (dtype_is_half(dtype) && !library->has_halves))
         return error_set(WF_ERROR_UNAVAILABLE, "%s has no library for products of %s",
                          device_name(owner), wf_dtype_name(dtype));
     return device_prepare_library(owner, library->prepare, &dtype);

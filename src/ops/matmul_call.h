@@ -5,8 +5,8 @@
 #include "jit/gemm.h"
 #include "src/graph/call.h"
 
-/* Its two operands are both float32 or both float64. Each holds one matrix, or one for each of the
- * result's. Options 0 and 1 say whether each is stored as its transpose. */
+/* Its two operands have one type, which matmul_prepare accepts. Each holds one matrix, or one for
+ * each of the result's. Options 0 and 1 say whether each is stored as its transpose. */
 extern const call_descriptor matmul_call;
 
 /* Whether the library's int arithmetic holds these sizes. Loads nothing. */

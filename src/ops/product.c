@@ -106,17 +106,30 @@ static wf_array as_batch(wf_array matrices, wf_shape result)
     return wf_broadcast_to(matrices, result);
 }
 
-static wf_array multiply_by_library(const factors *job, const wf_shape *result)
+/* The type in which the library can do this product, or WF_NO_DTYPE. MPI ranks may each sum a part,
+ * so there 16-bit floats are widened even for a library that has them: the total must round once.
+ */
+static wf_dtype prepare_library(const factors *job)
+{
+    device *owner = job->context->device;
+    if (dtype_is_half(job->dtype) && !job->context->hooks &&
+        matmul_prepare(owner, job->dtype) == WF_OK)
+        return job->dtype;
+    const wf_dtype working = dtype_working(job->dtype);
+    return matmul_prepare(owner, working) == WF_OK ? working : WF_NO_DTYPE;
+}
+
+static wf_array multiply_by_library(const factors *job, wf_dtype working, const wf_shape *result)
 {
     int64_t transposed[CALL_MAX_OPTIONS] = {0};
     wf_array batches[2], product;
     for (int side = 0; side < 2; side++) {
         batches[side] = job->arrays[side];
         transposed[side] = take_transposed(&batches[side]);
-        batches[side] = as_batch(wf_astype(batches[side], job->dtype), *result);
+        batches[side] = as_batch(wf_astype(batches[side], working), *result);
     }
     (void)call_apply(&matmul_call, transposed, batches, &product);
-    return product;
+    return wf_astype(product, job->dtype);
 }
 
 static bool suits_library(const factors *job, const wf_shape *result, int64_t depth)
@@ -125,7 +138,7 @@ static bool suits_library(const factors *job, const wf_shape *result, int64_t de
                               .rows = result->extents[result->rank - 2],
                               .columns = result->extents[result->rank - 1],
                               .depth = depth};
-    return (job->dtype == WF_F32 || job->dtype == WF_F64) && shape.rows >= LIBRARY_LEAST_EXTENT &&
+    return dtype_is_float(job->dtype) && shape.rows >= LIBRARY_LEAST_EXTENT &&
            shape.columns >= LIBRARY_LEAST_EXTENT && depth >= LIBRARY_LEAST_EXTENT &&
            (double)(shape.batches * shape.rows * shape.columns) * (double)depth >=
                LIBRARY_LEAST_MULTIPLICATIONS &&
@@ -145,8 +158,9 @@ static wf_status multiply_matrices(const factors *job, wf_array *product)
     int64_t size;
     TRY(shape_size(result.rank, result.extents, &size));
     const bool is_large = suits_library(job, &result, depth);
-    if (is_large && matmul_prepare(job->context->device, job->dtype) == WF_OK)
-        *product = multiply_by_library(job, &result);
+    const wf_dtype working = is_large ? prepare_library(job) : WF_NO_DTYPE;
+    if (working != WF_NO_DTYPE)
+        *product = multiply_by_library(job, working, &result);
     else if (result.rank == WF_MAX_RANK)
         return error_set(WF_ERROR_LIMIT, "%s: an operand's rank, %d, is past the limit of %d",
                          job->caller, WF_MAX_RANK, WF_MAX_RANK - 1);

@@ -144,6 +144,15 @@ static void products_split_rows_and_contract_over_them(void **state)
     }
 }
 
+/* The first half of the rows adds 2^20 to each sum, and the second takes it away. */
+static void a_product_of_halves_is_rounded_after_the_ranks_have_added_their_parts(void **state)
+{
+    (void)state;
+    const wf_array w = WF_EXPR_IN(single_context, "full((128, 64), 128, f16)");
+    const wf_array x = WF_EXPR("where(arange(128)[:, None] < 64, w, -w)", w);
+    check_formula("x.T @ w", x, w, false, 0);
+}
+
 static void a_call_is_divided_as_its_descriptor_says(void **state)
 {
     (void)state;
@@ -471,6 +480,7 @@ int main(void)
         WORLD_TEST(extremes_keep_nan_and_the_first_of_ties),
         WORLD_TEST(indexing_meets_replicated_arrays),
         WORLD_TEST(products_split_rows_and_contract_over_them),
+        WORLD_TEST(a_product_of_halves_is_rounded_after_the_ranks_have_added_their_parts),
         WORLD_TEST(a_call_is_divided_as_its_descriptor_says),
         WORLD_TEST(gradients_are_divided_as_their_variables_are),
         WORLD_TEST(a_periodic_gradient_sends_only_its_halo),
