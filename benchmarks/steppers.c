@@ -34,16 +34,16 @@ INLINE ptrdiff_t wrap(ptrdiff_t index, ptrdiff_t extent)
 
 /* Runs `statement` for each column `j` of a periodic row, whose neighbours are `left` and `right`.
  * The two ends are peeled, so that the loop between them has no wrapping. */
-#define PERIODIC_ROW(columns, statement)                             \
-    for (ptrdiff_t j = 0; j < (columns); j += (columns)-1) {         \
-        const ptrdiff_t left = wrap(j - 1, columns);                 \
-        const ptrdiff_t right = wrap(j + 1, columns);                \
-        (statement);                                                 \
-    }                                                                \
-    _Pragma("GCC ivdep") for (ptrdiff_t j = 1; j < (columns)-1; j++) \
-    {                                                                \
-        const ptrdiff_t left = j - 1, right = j + 1;                 \
-        (statement);                                                 \
+#define PERIODIC_ROW(columns, pragma, statement)                \
+    for (ptrdiff_t j = 0; j < (columns); j += (columns)-1) {    \
+        const ptrdiff_t left = wrap(j - 1, columns);            \
+        const ptrdiff_t right = wrap(j + 1, columns);           \
+        (statement);                                            \
+    }                                                           \
+    _Pragma(pragma) for (ptrdiff_t j = 1; j < (columns)-1; j++) \
+    {                                                           \
+        const ptrdiff_t left = j - 1, right = j + 1;            \
+        (statement);                                            \
     }
 
 STEPPER(poisson_walls)
@@ -107,7 +107,8 @@ STEPPER(eight_steps)
             const float *row = u + i * n;
             const float *up = u + wrap(i - 1, rows) * n, *down = u + wrap(i + 1, rows) * n;
             float *next = (float *)self->spares[0] + i * n;
-            PERIODIC_ROW(n, next[j] = 0.2F * (row[j] + up[j] + down[j] + row[left] + row[right]))
+            PERIODIC_ROW(n, "omp simd",
+                         next[j] = 0.2F * (row[j] + up[j] + down[j] + row[left] + row[right]))
         }
         swap(self, 0);
     }
@@ -148,7 +149,7 @@ STEPPER(boltzmann)
 #pragma GCC unroll 9
         for (int k = 0; k < DIRECTIONS; k++)
             targets[k] = (float *)self->spares[0] + (k * rows + wrap(i + along_rows[k], rows)) * n;
-        PERIODIC_ROW(n, collide_and_stream(row + j, rows * n, targets, left, j, right))
+        PERIODIC_ROW(n, "omp simd", collide_and_stream(row + j, rows * n, targets, left, j, right))
     }
     swap(self, 0);
 }
@@ -164,7 +165,7 @@ STEPPER(conjugate_step)
     for (ptrdiff_t i = 0; i < rows; i++) {
         const double *r = rs + i * n, *p = ps + i * n;
         const double *up = ps + wrap(i - 1, rows) * n, *down = ps + wrap(i + 1, rows) * n;
-        PERIODIC_ROW(n, (rr += r[j] * r[j], pq += p[j] * Q))
+        PERIODIC_ROW(n, "omp simd reduction(+ : rr, pq)", (rr += r[j] * r[j], pq += p[j] * Q))
     }
     const double a = 0.01 * rr / pq;
 #pragma omp parallel for reduction(+ : next_rr)
@@ -172,7 +173,7 @@ STEPPER(conjugate_step)
         double *r = rs + i * n;
         const double *p = ps + i * n;
         const double *up = ps + wrap(i - 1, rows) * n, *down = ps + wrap(i + 1, rows) * n;
-        PERIODIC_ROW(n, (r[j] -= a * Q, next_rr += r[j] * r[j]))
+        PERIODIC_ROW(n, "omp simd reduction(+ : next_rr)", (r[j] -= a * Q, next_rr += r[j] * r[j]))
     }
 #undef Q
     const double b = 0.5 * next_rr / rr;
@@ -253,7 +254,7 @@ STEPPER(life)
         const uint8_t *up = g + wrap(i - 1, rows) * n, *down = g + wrap(i + 1, rows) * n;
         const uint8_t *row = g + i * n;
         uint8_t *next = (uint8_t *)self->spares[0] + i * n;
-        PERIODIC_ROW(n, next[j] = next_cell(up, row, down, left, j, right))
+        PERIODIC_ROW(n, "omp simd", next[j] = next_cell(up, row, down, left, j, right))
     }
     swap(self, 0);
 }
