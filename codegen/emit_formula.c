@@ -81,6 +81,8 @@ static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
         return phrase_infix(scratch, x[0], "%", x[1]);
     case VALUE_CLAMP:
         return phrase_call(scratch, "clip", 3, (const phrase[]){x[0], phrase_atom("0"), x[1]});
+    case VALUE_OUTSIDE:
+        return phrase_call(scratch, "outside", 3, (const phrase[]){x[0], phrase_atom("0"), x[1]});
     case VALUE_SCAN:
     case VALUE_REDUCE:
         return reduction_phrase(scratch, description, value, x[0]);
@@ -93,26 +95,40 @@ static phrase phrase_of(arena *scratch, const kernel *description, bool indexed,
     }
 }
 
-/* A stage that runs for a whole tile only changes how its value is fetched. */
+/* A stage that accumulates or transposes a tile only changes how its value is fetched. */
 static bool is_for_tile(const kernel *description, int32_t value)
 {
     return value != NO_VALUE && value_is_result(&description->values[value]) &&
-           description->stages[description->values[value].stage].schedule.level != AT_ELEMENT;
+           description->stages[description->values[value].stage].schedule.level != AT_ELEMENT &&
+           !kernel_is_tiled(description);
+}
+
+/* How often each value is used, leaving out the versions for interiors. */
+static int32_t *count_uses(arena *scratch, const kernel *description)
+{
+    int32_t *uses = ARENA_NEW(scratch, int32_t, description->value_count);
+    for (int32_t at = description->value_count - 1; at >= 0; at--) {
+        const kernel_value *each = &description->values[at];
+        if (value_is_result(each) && !value_is_for_interior(each) && uses[at] == 0)
+            uses[at] = 1;
+        for (int which = 0; uses[at] > 0 && which < OPERAND_AFTER; which++)
+            if (each->operands[which] != NO_VALUE)
+                uses[each->operands[which]]++;
+    }
+    return uses;
 }
 
 void emit_formula_lines(arena *scratch, const kernel *description, const char *prefix, text *out)
 {
     const int32_t count = description->value_count;
-    int32_t *uses = ARENA_NEW(scratch, int32_t, count), named = 0;
+    const int32_t *uses = count_uses(scratch, description);
+    int32_t named = 0;
     phrase *phrases = ARENA_NEW(scratch, phrase, count);
-    for (int32_t at = 0; at < count; at++)
-        for (int which = 0; which < OPERAND_AFTER; which++)
-            if (description->values[at].operands[which] != NO_VALUE)
-                uses[description->values[at].operands[which]]++;
-
     const bool indexed = needs_indices(description);
     for (int32_t at = 0; at < count; at++) {
         const kernel_value *value = &description->values[at];
+        if (uses[at] == 0)
+            continue;
         phrase x[VALUE_OPERANDS];
         for (int which = 0; which < VALUE_OPERANDS; which++)
             x[which] = value->operands[which] == NO_VALUE ? phrase_atom("")

@@ -42,7 +42,10 @@ static int64_t divide_up(int64_t dividend, int64_t divisor)
 
 static int64_t extent_of(const nest_printer *printer, int32_t loop)
 {
-    return number_of(printer, kernel_loops(printer->description)[loop].extent);
+    const kernel_loop *loops = kernel_loops(printer->description);
+    const int32_t follows = loops[loop].follows;
+    return number_of(printer, loops[loop].extent) +
+           (follows < 0 ? 0 : number_of(printer, loops[follows].tile));
 }
 
 /* 0 if the loop is not tiled. */
@@ -68,6 +71,7 @@ static int print_lanes(const nest_printer *printer, int depth, const kernel_stag
     static const char *const tails[] = {[TAIL_NONE] = "",
                                         [TAIL_MASKED] = ", masked",
                                         [TAIL_SPLIT] = ", with a tail",
+                                        [TAIL_SHIFTED] = ", shifted inwards",
                                         [TAIL_PEELED] = ", peeled at both ends"};
     const stage_schedule *schedule = &stage->schedule;
     if (schedule->lanes == 1)
@@ -99,18 +103,27 @@ static int print_inner_loops(const nest_printer *printer, int depth, int32_t num
         const bool is_last = loop == stage_last_loop(stage);
         const int64_t step = is_last ? schedule->lanes * (schedule->is_fused ? 1 : sharing) : 1;
         const char *note = schedule->is_fused ? ", fused" : "";
+        const kernel_loop *own = &kernel_loops(description)[loop];
+        if (schedule->level == AT_TILE)
+            note = arena_print(printer->scratch, ", the tile of %s and a halo of %" PRId64,
+                               name_loop(printer->scratch, own->follows),
+                               number_of(printer, own->extent));
+        const bool is_threads = schedule->level == AT_TILE && target_is_gpu(&description->device);
         if (is_last && schedule->sum_block)
             note = arena_print(printer->scratch, "%s, summed in blocks of %d", note,
                                schedule->sum_block);
-        depth =
-            print_loop(printer, depth, schedule->is_unrolled ? "unrolled" : "for", loop,
-                       step > 1 ? ".outer" : "", divide_up(extent_of(printer, loop), step), note);
+        depth = print_loop(printer, depth,
+                           is_threads              ? "gpu_thread"
+                           : schedule->is_unrolled ? "unrolled"
+                                                   : "for",
+                           loop, step > 1 ? ".outer" : "",
+                           divide_up(extent_of(printer, loop), step), note);
     }
     if (sharing > 1)
         depth = print_loop(printer, depth, "gpu_thread", stage_last_loop(stage), ".thread", sharing,
                            "");
     const int32_t last = stage_last_loop(&description->stages[0]);
-    if (schedule->level == AT_TILE)
+    if (schedule->level == AT_TILE_TRANSPOSED)
         print_line(printer, depth++, "for each block of the tile, transposed in registers:");
     return schedule->level == AT_TILE_ROW ? print_tile_loop(printer, depth, last)
                                           : print_lanes(printer, depth, stage);
@@ -129,9 +142,12 @@ static const char *name_of_result(const nest_printer *printer, const kernel_valu
 static void print_result(const nest_printer *printer, int depth, const kernel_value *result)
 {
     const bool accumulates = result->kind != VALUE_STORE;
-    print_line(printer, depth, "%s%s %s ...%s", name_of_result(printer, result),
+    print_line(printer, depth, "%s%s %s ...%s%s", name_of_result(printer, result),
                result->kind == VALUE_REDUCE ? "" : "[...]", accumulates ? "<-" : "=",
-               result->access.hints & ACCESS_STREAMED ? ", streamed" : "");
+               result->access.hints & ACCESS_STREAMED ? ", streamed" : "",
+               printer->description->stages[result->stage].edge != NO_VALUE
+                   ? ", specialised for the interior"
+                   : "");
 }
 
 static void print_children(const nest_printer *printer, int depth, int32_t parent,
@@ -144,7 +160,8 @@ static void print_pass(const nest_printer *printer, int depth, int32_t stage, in
     const char *names = "";
     for (int32_t value = 0; value < description->value_count; value++) {
         const kernel_value *each = &description->values[value];
-        if (!value_is_result(each) || each->stage != stage || printer->facts[value].phase != phase)
+        if (!value_is_result(each) || value_is_for_interior(each) || each->stage != stage ||
+            printer->facts[value].phase != phase)
             continue;
         names = arena_print(printer->scratch, "%s%s%s", names, *names ? ", " : "",
                             name_of_result(printer, each));
@@ -201,6 +218,7 @@ static int print_tasks(const nest_printer *printer, int depth)
     }
     print_locals(printer, depth);
     print_children(printer, depth, 0, AT_TILE);
+    print_children(printer, depth, 0, AT_TILE_TRANSPOSED);
     for (int32_t loop = 0; loop <= last; loop++) {
         if (loop == last)
             print_children(printer, depth, 0, AT_TILE_ROW);
@@ -225,6 +243,7 @@ static int print_threads(const nest_printer *printer, int depth, int64_t blocks)
     }
     print_line(printer, depth++, "gpu_block %sblock in [0, %" PRId64 ")%s:", fused, blocks, tiles);
     print_locals(printer, depth);
+    print_children(printer, depth, 0, AT_TILE);
     const int32_t elements = description->device.block_size / description->threads.sharing;
     if (elements > 1)
         print_line(printer, depth++, "gpu_thread %sthread in [0, %d):", fused, elements);
@@ -265,6 +284,7 @@ void emit_schedule_lines(arena *scratch, const kernel *description, const uint64
                                                 : print_tasks(&printer, depth);
     print_children(&printer, depth, 0, AT_ELEMENT);
     for (int32_t value = 0; value < description->value_count; value++)
-        if (value_is_result(&description->values[value]) && description->values[value].stage == 0)
+        if (value_is_result(&description->values[value]) && description->values[value].stage == 0 &&
+            !value_is_for_interior(&description->values[value]))
             print_result(&printer, depth, &description->values[value]);
 }

@@ -53,6 +53,7 @@ typedef enum kernel_value_kind {
     VALUE_MODULO,   /* the remainder of that */
     VALUE_WRAP,     /* VALUE_MODULO, where the quotient is known to be 0 or 1 */
     VALUE_CLAMP,    /* operand 0 held between 0 and operand 1, inclusive */
+    VALUE_OUTSIDE,  /* 1 where that would change operand 0, and otherwise 0 */
 
     /* `operation` of operand 0 over the steps so far of the one loop of stage number `stage`. If
      * `detail` is 1, the present step is left out. */
@@ -73,6 +74,10 @@ typedef enum kernel_value_kind {
  * fills the local buffer that a load reads. */
 enum { OPERAND_AFTER = VALUE_OPERANDS - 1 };
 
+/* A result that has this operand takes that one's place in its stage's interior, where indices
+ * have no boundaries and updates no guards. Elsewhere its loads may be out of range. */
+enum { OPERAND_GENERAL = 2 };
+
 typedef struct kernel_value {
     uint8_t kind, operation, type, stage;
     access_schedule access;
@@ -83,6 +88,8 @@ typedef struct kernel_value {
 typedef struct kernel_loop {
     int32_t extent; /* a value, which may depend on the loops of enclosing stages */
     int32_t tile;   /* stage 0: a value, how much of it is one task or block; or NO_VALUE */
+    /* AT_TILE: the loop of stage 0 whose tile it covers. Its `extent` is the steps that it adds. */
+    int32_t follows;
 } kernel_loop;
 
 /* Loops that run one directly inside another. Stage 0 is the parallel one, and may have none. */
@@ -91,6 +98,8 @@ typedef struct kernel_stage {
     uint8_t first_loop, loop_count;
     uint8_t unused;
     stage_schedule schedule;
+    /* An index that is 0 where the vector that begins there is in the interior; or NO_VALUE. */
+    int32_t edge;
 } kernel_stage;
 
 typedef struct kernel {
@@ -134,6 +143,16 @@ static inline bool kernel_is_local(const kernel *description, uint64_t buffer)
 static inline bool value_is_result(const kernel_value *of)
 {
     return of->kind >= VALUE_REDUCE;
+}
+
+static inline bool value_is_for_interior(const kernel_value *of)
+{
+    return value_is_result(of) && of->operands[OPERAND_GENERAL] != NO_VALUE;
+}
+
+static inline bool kernel_is_tiled(const kernel *description)
+{
+    return description->stage_count > 1 && description->stages[1].schedule.level == AT_TILE;
 }
 
 static inline bool value_has_boundary(const kernel_value *of)

@@ -16,12 +16,13 @@ enum {
     TRANSPOSED_BLOCK_BYTES = 16 /* a transposing copy moves squares whose rows are this long */
 };
 
-/* Where a stage runs within its parent, as Halide's compute_at. The last two are for the children
- * of stage 0 on a CPU, and leave their results in local buffers. */
+/* Where a stage runs within its parent, as Halide's compute_at. All but the first are for the
+ * children of stage 0, and leave their results in local buffers. */
 typedef enum compute_level {
-    AT_ELEMENT,  /* inside the parent's innermost loop */
-    AT_TILE_ROW, /* outside that loop, which then runs inside the stage's own loops */
-    AT_TILE      /* outside the last two loops; it copies the tile of an input, and transposes it */
+    AT_ELEMENT,         /* inside the parent's innermost loop */
+    AT_TILE_ROW,        /* CPU: outside that loop, which then runs inside the stage's own loops */
+    AT_TILE_TRANSPOSED, /* CPU: outside the last two loops; it copies the tile of an input */
+    AT_TILE /* once for each task or block, over the tile and a halo. The last stage runs first. */
 } compute_level;
 
 /* Which elements of the innermost loop a GPU thread's lanes take. A CPU's are always adjacent. */
@@ -37,12 +38,13 @@ typedef enum tail_strategy {
     TAIL_NONE,   /* there are none */
     TAIL_MASKED, /* GPU: every vector has a mask */
     TAIL_SPLIT,  /* whole vectors run one copy of the body, and the last runs another with a mask */
-    TAIL_PEELED  /* CPU: the same at both ends, so that the ACCESS_PEELED store takes whole lines */
+    TAIL_SHIFTED, /* AT_TILE: the last vector moves back, and repeats some elements */
+    TAIL_PEELED /* CPU: the same at both ends, so that the ACCESS_PEELED store takes whole lines */
 } tail_strategy;
 
 typedef struct stage_schedule {
     uint8_t level;
-    uint8_t lanes; /* above 1, the innermost loop is vectorised, and no stage inside it is */
+    uint8_t lanes; /* above 1, the innermost loop is vectorised, and no stage inside that is */
     uint8_t layout, tail;
     uint8_t sum_block; /* unless 0, float sums pass to a second accumulator after this many steps */
     uint8_t is_fused;  /* GPU: its loops run as one, which the threads share */

@@ -34,7 +34,10 @@ static void a_costly_value_is_stored_and_a_cheap_one_recomputed(void **state)
     assert_kernels(WF_EXPR("x + (2 * row + 1)", x, row), 1);
     assert_kernels(WF_EXPR("x + exp(sin(row))", x, row), 2);
     assert_kernels(WF_EXPR("y = 2 * x; y[2:] + y[1:-1] + y[:-2]", x), 1);
-    const wf_array costly = WF_EXPR("y = exp(sin(x)); y[2:] + y[1:-1] + y[:-2]", x);
+    const wf_array nearby = WF_EXPR("y = exp(sin(x)); y[2:] + y[1:-1] + y[:-2]", x);
+    assert_kernels(nearby, 1);
+    assert_contains(WF_INSPECT(WF_AS_PLAN, nearby), "a halo of 2");
+    const wf_array costly = WF_EXPR("y = exp(sin(x)); y + y.T + y[::-1]", x);
     assert_kernels(costly, 2);
     assert_contains(WF_INSPECT(WF_AS_PLAN, costly), "computing it at each use would cost more");
 }

@@ -21,6 +21,10 @@ static struct feature {
                 {"local0 <-", false, 0},
                 {"produce local0, ", false, 0},
                 {"summed in blocks", false, 0},
+                {"a halo of", false, 0},
+                {"for the interior", false, 0},
+                {"a halo of", true, 0},
+                {"for the interior", true, 0},
                 {"masked", true, 0},
                 {"with a tail", true, 0},
                 {"interleaved", true, 0},
@@ -89,6 +93,7 @@ static void check_pattern(random_graph *graph)
         "y = reshape(x, (len(x), 2, -1)); y * sum(y[:, ::-1] * x[:, :1, None], axis=(1, 2), "
         "keepdims=True)",
         "float64(x[1:, 1:] - roll(x, 3, axis=1)[:-1, :-1] * pad(x, 1)[3:, :-3])",
+        "y = x * 2 + 1; y + sum(y * roll(x, 1, 1)) + max(pad(x, 1)[2:, :-2], axis=0)",
         "sum(x[:, None, :9] * x[None, :5, :9], axis=2) + argmin(x[:, None] - x[:5], axis=2)"};
     const uint64_t mixed = current_seed * 0x9E3779B97F4A7C15U;
     const int64_t rows = 16 + (int64_t)(mixed >> 59),
@@ -108,6 +113,78 @@ static void common_patterns_agree(void **state)
 {
     (void)state;
     for_each_seed(140, check_pattern, 0);
+}
+
+/* Steps of a pipeline in `u` and `v`. `@` and `#` stand for two axes, `[=]` for the inner elements,
+ * and `[<]` and `[>]` for their neighbours on opposite sides. */
+static const char *const stencil_steps[] = {
+    "u = u + 0.5 * roll(u, 1, @) - roll(u, -2, #)",
+    "u, v = v - roll(u, -1, @) * 0.25, u + roll(v, (1, 1), (@, #))",
+    "p = pad(u, 1, 'edge'); u = p[<] + 2 * p[>] - v",
+    "p = pad(u * v, 1, constant_values=3); u = p[<] - p[>] * 0.125",
+    "p = pad(u, 1, 'wrap'); v = p[<] * 0.5 - p[>] + v",
+    "u, v = u[<] - u[>] * 0.5 + v[=], v[<] + u[=]",
+    "u[=] += 0.25 * (u[<] - v[>] + u[>])",
+    "u[..., 0] = u[..., 1]; u[-1] = 2; v[3] = u[4]",
+    "s = stack((u, v, u * v), axis=@) * 0.5; u = sum(s, axis=@); v = v - roll(u, 1, #)",
+    "u = concat((u[-1:], u[:-1] * 2)) - v[::-1]; v = int8(u > 0) + roll(int8(u > 0), 1, #) + v"};
+
+static const char *expand_step(const char *step, int rank, uint64_t *random)
+{
+    static char line[512];
+    *random = *random * 6364136223846793005U + 1442695040888963407U;
+    const int first = (int)(*random >> 40) % rank, second = (int)(*random >> 50) % rank;
+    char *end = line;
+    for (const char *at = step; *at; at++) {
+        const bool is_slice = strchr("<=>", *at) && at[-1] == '[';
+        for (int axis = 0; is_slice && axis < rank; axis++)
+            end += sprintf(end, "%s,",
+                           *at == '='                        ? "1:-1"
+                           : (*at == '<') == (axis == first) ? ":-2"
+                                                             : "2:");
+        if (*at == '@' || *at == '#')
+            *end++ = (char)('0' + (*at == '@' ? first : second));
+        else if (!is_slice)
+            *end++ = *at;
+    }
+    *end = '\0';
+    return line;
+}
+
+static void check_stencils(random_graph *graph)
+{
+    static const char *const shapes[] = {"(301,)", "(37, 50)", "(19, 64)", "(15, 14, 23)",
+                                         "(30, 21, 3)"};
+    static const int ranks[] = {1, 2, 2, 3, 2};
+    const size_t shape = current_seed % COUNT_OF(shapes);
+    const bool has_channels = shape == COUNT_OF(shapes) - 1;
+    uint64_t random = current_seed * 0x9E3779B97F4A7C15U;
+    char formula[4096] = "";
+    for (uint64_t steps = 2 + current_seed / 5 % 3; steps > 0;) {
+        const char *step = stencil_steps[(random >> 33) % COUNT_OF(stencil_steps)];
+        const char *line = expand_step(step, ranks[shape], &random);
+        if ((has_channels && strstr(step, "pad")) || (ranks[shape] == 1 && strstr(step, "(@, #)")))
+            continue;
+        snprintf(formula + strlen(formula), sizeof formula - strlen(formula), "%s\n%s", line,
+                 --steps ? "" : "u - v");
+    }
+    char source[128];
+    snprintf(source, sizeof source,
+             "x = ones(%s); float32(arange(x.size) ** 2 %% 19 - 7).reshape(x.shape)",
+             shapes[shape]);
+    wf_array results[2];
+    for (int copy = REFERENCE; copy <= FUSED; copy++) {
+        const wf_array u = WF_EXPR_IN(graph->contexts[copy], source), v = WF_EXPR("u * u - 9", u);
+        assert_ok(WF_EVAL(u, v));
+        results[copy] = WF_EXPR(formula, u, v);
+    }
+    check(results[FUSED], results[REFERENCE]);
+}
+
+static void stencil_pipelines_agree(void **state)
+{
+    (void)state;
+    for_each_seed(120, check_stencils, 0);
 }
 
 static void every_choice_was_made(void **state)
@@ -132,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(random_graphs_agree, report_seed),
         cmocka_unit_test_teardown(common_patterns_agree, report_seed),
+        cmocka_unit_test_teardown(stencil_pipelines_agree, report_seed),
         cmocka_unit_test(every_choice_was_made)};
     return RUN_SUITE(tests);
 }

@@ -106,6 +106,45 @@ static void reductions_that_need_no_load(void **state)
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+static void stencils_in_tiles(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"y = x + roll(x, 1, 0) - roll(x, -1, 1); y = y - roll(y, 2, 1) + roll(y, -1, 0) * y; "
+         "y + roll(y, 1, 0) + roll(y, 1, 1) - roll(y, -1, 1)",
+         403, 517, "a halo of", "a halo of"},
+        {"p = pad(x * x - 1, 2, 'edge'); h = p[:, :-4] - 4 * p[:, 1:-3] + 6 * p[:, 2:-2] - p[:, "
+         "4:]; "
+         "h[:-4] + h[1:-3] * h[2:-2] - h[3:-1] + h[4:]",
+         2100, 67, "a halo of 4", "a halo of 4"},
+        {"m = reshape(shorts, (300, -1, 3)); h = m[:, :-2] * m[:, 1:-1] // 3 + m[:, 2:]; "
+         "int8(h[:-2, 1:] + h[1:-1, :-1] - h[2:, 1:])",
+         300, 603, "a halo of 3", "a halo of 3"},
+        {"y = x // 3 + x % 5; y[0, 2:] - y[0, :-2] * y[0, 1:-1]", 1, 140003, "a halo of 2",
+         "a halo of 2"},
+        {"y = reshape(x // 3, (40, 50, -1)); y[2:, 1:, 1:] + y[:-2, :-1, 1:] - y[1:-1, 1:, :-1]",
+         2000, 81, "a halo of 2", "a halo of 2"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void many_stores_from_one_kernel(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x[:, 0] = x[:, 1]; x[-1] = 0; x[70, 9:30] = "
+         "5; x",
+         200, 301, "for the interior", "for the interior"},
+        {"s = x // 3; stack((s, s + x, roll(x, 1, 1), -s), axis=1)", 100, 301, "1 kernel\n",
+         "1 kernel\n"},
+        {"t = stack((x[1] * x[2], x[0] - x[2], x[0])) + x; stack((t[2], t[0] * t[1], t[1]))", 3,
+         20001, "1 kernel\n", "1 kernel\n"},
+        {"y = x // 3 + roll(x, 1, 0) // 5 + x.T // 7; y * sum(y)", 300, 300, "produce sum, out",
+         "produce sum, out"},
+        {"sum(x[:, None, :] * x[None, :45, :], axis=2)", 203, 33, "sum, sum, sum, sum",
+         "sum, sum, sum, sum"},
+        {"d = x[None] - x[:, None]; sum(d * (sum(d * d, axis=2, keepdims=True) // 9), axis=1)", 301,
+         3, "sum, sum, sum", "sum, sum, sum"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void scans(void **state)
 {
     static const scheduled_case cases[] = {
@@ -125,7 +164,7 @@ static void short_innermost_axes(void **state)
         {"x[:, ::-1] * x[:, :1]", 12001, 3, "i // 3", "i // 3"},
         {"x - max(x, axis=1, keepdims=True)", 5000, 7, "maximum(maximum(", "maximum(maximum("},
         {"x.T + 1", 3, 12001, "i // 3", "i // 3"},
-        {"x[1:, 1:] = -x[:-1, :-1]; x", 12001, 5, "i // ", "i // "}};
+        {"x[1:, 2:] = -x[:-1, :-2]; x", 12001, 5, "i // ", "i // "}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -204,6 +243,8 @@ int main(void)
         DEVICE_TEST(reductions_down_columns),
         DEVICE_TEST(rows_that_stay_on_the_chip),
         DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
+        DEVICE_TEST(stencils_in_tiles),
+        DEVICE_TEST(many_stores_from_one_kernel),
         DEVICE_TEST(scans),
         DEVICE_TEST(short_innermost_axes),
         DEVICE_TEST(unaligned_and_streamed_stores),

@@ -12,7 +12,7 @@ typedef struct c_dialect {
     const char *strict_preamble, *float64_preamble;
     const char *kernel_before_size, *kernel_after_size; /* around the block's size */
     const char *global, *shared, *restricted;
-    const char *block, *thread;
+    const char *block, *thread, *barrier;
     const char *bitcasts[DTYPE_COUNT];     /* to each type */
     const char *from_float16, *to_float16; /* definitions; NULL if expand_cast needs none */
     const char *shuffle;                   /* the parameters and body of a definition */

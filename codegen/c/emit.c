@@ -171,6 +171,8 @@ static void print_statement(c_printer *printer, ir_value value)
         print_control(printer, value);
     } else if (each->opcode == IR_STORE || each->opcode == IR_ATOMIC) {
         print_store(printer, value);
+    } else if (each->opcode == IR_BARRIER) {
+        LINE(printer, "%s;", printer->dialect->barrier);
     } else if (each->opcode == IR_SET) {
         const char *variable = use(printer, each->operands[0]);
         LINE(printer, "%s = %s;", variable, use(printer, each->operands[1]));
@@ -252,6 +254,19 @@ static void print_preamble(const c_printer *printer, text *out)
         text_print(out, "%s\n", printer->helpers.texts.items[each]);
 }
 
+static void print_locals(const c_printer *printer, text *out)
+{
+    const kernel *description = printer->function->description;
+    for (int32_t number = 0; number < description->local_count; number++) {
+        const kernel_local local = kernel_locals(description)[number];
+        text_print(
+            out, "    %s%s %s[%d];\n", printer->dialect->shared,
+            c_type(printer, ir_memory_type(local.type)),
+            name_parameter(printer->scratch, description, description->parameter_count + number),
+            local.length);
+    }
+}
+
 void emit_c(const ir *function, text *out)
 {
     const int32_t count = function->code.count;
@@ -265,10 +280,10 @@ void emit_c(const ir *function, text *out)
     bool *wants_name = ARENA_NEW(printer.scratch, bool, count);
     for (ir_value value = 0; value < count; value++) {
         const ir_opcode opcode = at(&printer, value)->opcode;
-        wants_name[value] = opcode == IR_STORE
-                                ? printer.placements[value].is_struct
-                                : printer.placements[value].is_statement && opcode != IR_SET &&
-                                      opcode != IR_ATOMIC && opcode <= IR_LOOP;
+        wants_name[value] = opcode == IR_STORE ? printer.placements[value].is_struct
+                                               : printer.placements[value].is_statement &&
+                                                     opcode != IR_SET && opcode != IR_ATOMIC &&
+                                                     opcode != IR_BARRIER && opcode <= IR_LOOP;
     }
     printer.names = ir_unique_names(function, wants_name);
     for (ir_value value = 0; value < count; value++) {
@@ -281,6 +296,7 @@ void emit_c(const ir *function, text *out)
     print_preamble(&printer, out);
     print_signature(&printer, out);
     text_append(out, "{\n");
+    print_locals(&printer, out);
     for (int32_t each = 0; each < printer.shared_arrays.texts.count; each++)
         text_print(out, "    %s\n", printer.shared_arrays.texts.items[each]);
     for (int32_t each = 0; each < printer.lines.count; each++)

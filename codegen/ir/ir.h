@@ -41,6 +41,7 @@ typedef enum ir_opcode {
     IR_PREFETCH, /* CPU: of the line at a position, which need not exist, in buffer `detail` */
     IR_SHUFFLE,  /* operand 0 as the thread has it whose number differs in the bit operand 1; every
                         thread of the block must arrive */
+    IR_BARRIER,  /* GPU: waits for the block, and for its stores to local buffers */
     IR_VARIABLE, /* starts as operand 0 */
     IR_SET,
     IR_LOOP, /* its variable: from operand 0, below operand 1, in steps of operand 2 */

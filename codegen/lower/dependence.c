@@ -16,7 +16,10 @@ static uint64_t loops_outside(const kernel *description, const dependence *known
         loops = (loops | known[kernel_loops(description)[loop].extent].loops) & ~loop_bit(loop);
     if (stage->schedule.level == AT_ELEMENT)
         return loops | last;
-    return (loops | IN_TASK) & ~(stage->schedule.level == AT_TILE ? last | last >> 1 : last);
+    if (stage->schedule.level == AT_TILE)
+        return IN_TASK;
+    return (loops | IN_TASK) &
+           ~(stage->schedule.level == AT_TILE_TRANSPOSED ? last | last >> 1 : last);
 }
 
 static dependence analyse_value(const kernel *description, const dependence *known,

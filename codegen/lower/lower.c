@@ -3,6 +3,35 @@
 
 #include "codegen/lower/stage.h"
 
+/* Narrows a loop of stage 0 to the tile that begins at `start`. */
+static void enter_tile(pass *current, int32_t loop, ir_value start)
+{
+    lowering *state = current->state;
+    ir *code = state->code;
+    range *span = &current->ranges[loop];
+    const ir_value length = pass_unit(current, loop);
+    span->begin = state->origins[loop] = ir_name(code, "tile_begin", start);
+    span->end =
+        ir_name(code, "tile_end",
+                expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, start, length), span->end));
+    state->tile[loop] = *span;
+    if (kernel_is_tiled(state->description))
+        state->origins[loop] =
+            ir_name(code, "origin",
+                    expand_pair(code, OP_MAXIMUM, ir_binary(code, OP_SUBTRACT, span->end, length),
+                                ir_index(code, 0)));
+}
+
+static void run_tiled_block(pass *current)
+{
+    ir_value starts[KERNEL_MAX_LOOPS] = {0};
+    pass_locate(current, ir_builtin_value(current->state->code, IR_BLOCK, "block"), starts);
+    for (int32_t loop = 0; loop <= current->last_loop; loop++)
+        enter_tile(current, loop, starts[loop]);
+    current->state->here.open |= IN_TASK;
+    pass_run_tile(current);
+}
+
 static void run_tasks(pass *current)
 {
     lowering *state = current->state;
@@ -22,13 +51,8 @@ static void run_tasks(pass *current)
     int32_t first_tiled = 0;
     for (; loops[first_tiled].tile == NO_VALUE; first_tiled++)
         scope_bind(state, first_tiled, starts[first_tiled]);
-    for (int32_t loop = first_tiled; loop <= current->last_loop; loop++) {
-        range *span = &current->ranges[loop];
-        const ir_value past = ir_binary(code, OP_ADD, starts[loop], pass_unit(current, loop));
-        span->begin = ir_name(code, "tile_begin", starts[loop]);
-        span->end = ir_name(code, "tile_end", expand_pair(code, OP_MINIMUM, past, span->end));
-        state->tile[loop] = *span;
-    }
+    for (int32_t loop = first_tiled; loop <= current->last_loop; loop++)
+        enter_tile(current, loop, starts[loop]);
     pass_run_loops(current, first_tiled);
     ir_end(code);
 }
@@ -111,10 +135,14 @@ ir *lower_kernel(arena *scratch, const kernel *description)
     pass outermost = pass_begin(&state, 0);
     for (int32_t value = 0; value < description->value_count; value++) {
         const kernel_value *each = &description->values[value];
-        if (each->kind >= VALUE_STORE && !kernel_is_local(description, each->detail))
+        if (each->kind >= VALUE_STORE && !kernel_is_local(description, each->detail) &&
+            !value_is_for_interior(each))
             pass_add_result(&outermost, value);
     }
-    (target_is_gpu(&description->device) ? run_threads : run_tasks)(&outermost);
+    if (!target_is_gpu(&description->device))
+        run_tasks(&outermost);
+    else
+        (kernel_is_tiled(description) ? run_tiled_block : run_threads)(&outermost);
     ir_finish(code);
     return code;
 }

@@ -35,6 +35,13 @@ static ir_value apply(lowering *state, const kernel_value *value, const ir_value
     case VALUE_CLAMP:
         return expand_pair(code, OP_MINIMUM, expand_pair(code, OP_MAXIMUM, x[0], ir_index(code, 0)),
                            x[1]);
+    case VALUE_OUTSIDE: {
+        /* As an unsigned number, a negative one is above any bound. */
+        const int type = state->description->index_bits == 32 ? WF_U32 : WF_U64;
+        const ir_value position = ir_convert(code, type, x[0]);
+        return ir_convert(code, TYPE_INDEX,
+                          ir_binary(code, OP_GREATER, position, ir_convert(code, type, x[1])));
+    }
     default: {
         const int last = operation_table[value->operation].arity - 1;
         const int type = lowering_value(state, value->operands[last])->type;
@@ -111,7 +118,7 @@ ir_value scope_compute(lowering *state, const kernel_value *value)
         return state->here.variables[value->detail];
     case VALUE_TILE_OFFSET:
         return ir_binary(state->code, OP_SUBTRACT, state->here.variables[value->detail],
-                         state->tile[value->detail].begin);
+                         state->origins[value->detail]);
     default: {
         ir_value operands[VALUE_OPERANDS];
         for (int which = 0; which < VALUE_OPERANDS; which++) {

@@ -35,8 +35,11 @@ typedef struct lowering {
     const kernel *description;
     const dependence *facts;
     scope here;
-    range tile[KERNEL_MAX_LOOPS]; /* CPU: this task's part of each loop of stage 0 */
-    ir_value member;              /* GPU: the thread's place among those that share an element */
+    range tile[KERNEL_MAX_LOOPS]; /* this task's or block's part of each loop of stage 0 */
+    /* Where local buffers begin along each loop. With stages at AT_TILE, a last tile moves back
+     * until it is whole. */
+    ir_value origins[KERNEL_MAX_LOOPS];
+    ir_value member;    /* GPU: the thread's place among those that share an element */
     ir_value is_active; /* GPU: false in threads that only take part in shuffles; or NO_VALUE */
 } lowering;
 

@@ -4,6 +4,8 @@
 #include "codegen/lower/scan.h"
 #include "codegen/lower/transpose.h"
 
+#include <string.h>
+
 static bool on_gpu(const lowering *state)
 {
     return target_is_gpu(&state->description->device);
@@ -12,6 +14,15 @@ static bool on_gpu(const lowering *state)
 static int32_t lanes_of(const pass *current)
 {
     return current->stage->schedule.lanes;
+}
+
+static range range_with_halo(lowering *state, int32_t loop)
+{
+    const kernel_loop *own = &kernel_loops(state->description)[loop];
+    state->origins[loop] = state->origins[own->follows];
+    return (range){state->origins[loop],
+                   ir_binary(state->code, OP_ADD, state->tile[own->follows].end,
+                             scope_index(state, own->extent))};
 }
 
 pass pass_begin(lowering *state, int32_t stage)
@@ -25,8 +36,10 @@ pass pass_begin(lowering *state, int32_t stage)
                  .may_store = NO_VALUE};
     for (int32_t loop = described->first_loop; loop <= made.last_loop; loop++)
         made.ranges[loop] =
-            (range){ir_index(state->code, 0),
-                    scope_index(state, kernel_loops(state->description)[loop].extent)};
+            described->schedule.level == AT_TILE
+                ? range_with_halo(state, loop)
+                : (range){ir_index(state->code, 0),
+                          scope_index(state, kernel_loops(state->description)[loop].extent)};
     return made;
 }
 
@@ -43,8 +56,36 @@ void pass_add_result(pass *current, int32_t value)
     else
         LIST_PUSH(scratch, current->stores, value);
     for (int which = 0; which < VALUE_OPERANDS; which++)
-        if (result->operands[which] != NO_VALUE)
+        if (result->operands[which] != NO_VALUE && which != OPERAND_GENERAL)
             LIST_PUSH(scratch, current->needed, result->operands[which]);
+}
+
+static int32_t find_for_interior(const kernel *description, int32_t result)
+{
+    for (int32_t value = result; value < description->value_count; value++)
+        if (value_is_result(&description->values[value]) &&
+            description->values[value].operands[OPERAND_GENERAL] == result)
+            return value;
+    return result;
+}
+
+/* The same pass with the results for the interior, which keep the same accumulators. */
+static pass pass_for_interior(const pass *current)
+{
+    const kernel *description = current->state->description;
+    pass interior = *current;
+    memset(&interior.needed, 0, sizeof interior.needed);
+    memset(&interior.stores, 0, sizeof interior.stores);
+    memset(&interior.carried.accumulators, 0, sizeof interior.carried.accumulators);
+    for (int32_t at = 0; at < current->stores.count; at++)
+        pass_add_result(&interior, find_for_interior(description, current->stores.items[at]));
+    for (int32_t at = 0; at < current->carried.accumulators.count; at++) {
+        accumulator same = current->carried.accumulators.items[at];
+        same.value = find_for_interior(description, same.value);
+        pass_add_result(&interior, same.value);
+        interior.carried.accumulators.items[at] = same;
+    }
+    return interior;
 }
 
 ir_value pass_unit(const pass *current, int32_t loop)
@@ -137,27 +178,114 @@ static void run_vector(const pass *current, ir_value live)
     state->here = outside;
 }
 
+/* NO_VALUE unless the body has a version for the interior that can run here. */
+static ir_value find_is_interior(const pass *current)
+{
+    lowering *state = current->state;
+    const int32_t edge = state->description->stages[current->carried.stage].edge;
+    if (edge == NO_VALUE || state->here.live != NO_VALUE ||
+        current->stage->schedule.level == AT_TILE_ROW)
+        return NO_VALUE;
+    return ir_name(state->code, "interior",
+                   ir_with_number(state->code, OP_EQUAL, scope_index(state, edge), 0));
+}
+
+/* How many of a GPU thread's lanes are within the extent; NO_VALUE if always all. */
+static ir_value find_left(const pass *current)
+{
+    const lowering *state = current->state;
+    ir *code = state->code;
+    const tail_strategy tail = current->stage->schedule.tail;
+    if (!on_gpu(state) || tail == TAIL_NONE || tail == TAIL_SHIFTED)
+        return NO_VALUE;
+    const ir_value rest = ir_binary(code, OP_SUBTRACT, current->ranges[current->last_loop].end,
+                                    state->here.variables[current->last_loop]);
+    return ir_name(code, "left", ir_divide_up(code, rest, ir_index(code, spacing_of(current))));
+}
+
 void pass_run_body(const pass *current)
+{
+    ir *code = current->state->code;
+    const ir_value left = find_left(current), is_interior = find_is_interior(current);
+    ir_value is_plain = is_interior;
+    if (left != NO_VALUE &&
+        (is_interior != NO_VALUE || current->stage->schedule.tail == TAIL_SPLIT)) {
+        is_plain = ir_with_number(code, OP_GREATER_EQUAL, left, lanes_of(current));
+        if (is_interior != NO_VALUE)
+            is_plain = ir_binary(code, OP_BITWISE_AND, is_interior, is_plain);
+    }
+    if (is_plain == NO_VALUE) {
+        run_vector(current, left);
+        return;
+    }
+    const pass plain = is_interior == NO_VALUE ? *current : pass_for_interior(current);
+    ir_if(code, is_plain);
+    run_vector(&plain, NO_VALUE);
+    ir_else(code);
+    run_vector(current, left);
+    ir_end(code);
+}
+
+/* The start of a vector, or of one element, moved back if it would pass the end. */
+static ir_value shift_inwards(const pass *current, int32_t loop, ir_value start)
+{
+    ir *code = current->state->code;
+    return expand_pair(code, OP_MINIMUM, start,
+                       ir_with_number(code, OP_SUBTRACT, current->ranges[loop].end,
+                                      loop == current->last_loop ? lanes_of(current) : 1));
+}
+
+/* How many vectors or elements a block's tile has along a loop, with any halo. */
+static int32_t steps_in_tile(const pass *current, int32_t loop)
+{
+    const lowering *state = current->state;
+    const kernel_loop *loops = kernel_loops(state->description);
+    const int32_t lanes = loop == current->last_loop ? lanes_of(current) : 1;
+    const int32_t length = current->stage->schedule.level == AT_TILE
+                               ? lowering_constant(state, loops[loops[loop].follows].tile) +
+                                     lowering_constant(state, loops[loop].extent)
+                               : lowering_constant(state, loops[loop].tile);
+    return (length + lanes - 1) / lanes;
+}
+
+void pass_run_tile(const pass *current)
 {
     lowering *state = current->state;
     ir *code = state->code;
-    const tail_strategy tail = current->stage->schedule.tail;
-    if (!on_gpu(state) || tail == TAIL_NONE) {
-        run_vector(current, NO_VALUE);
-        return;
+    int64_t count = 1;
+    for (int32_t loop = current->stage->first_loop; loop <= current->last_loop; loop++)
+        count *= steps_in_tile(current, loop);
+    pass_hoist(current);
+    const scope outside = scope_enter(state);
+    ir_value number =
+        ir_loop(code, "turn", ir_builtin_value(code, IR_THREAD, "thread"), ir_index(code, count),
+                ir_index(code, state->description->device.block_size));
+    ir_value inside = NO_VALUE;
+    for (int32_t place = current->last_loop; place >= current->stage->first_loop; place--) {
+        const int32_t loop = loop_in_place(current, place);
+        const ir_value digit =
+            place == current->stage->first_loop
+                ? number
+                : ir_take_digit(code, &number, ir_index(code, steps_in_tile(current, loop)));
+        const ir_value start =
+            ir_binary(code, OP_ADD, current->ranges[loop].begin,
+                      ir_with_number(code, OP_MULTIPLY, digit,
+                                     loop == current->last_loop ? lanes_of(current) : 1));
+        if (current->stage->schedule.level == AT_TILE) {
+            scope_bind(state, loop, shift_inwards(current, loop, start));
+            continue;
+        }
+        scope_bind(state, loop, start);
+        const ir_value fits = ir_binary(code, OP_LESS, start, current->ranges[loop].end);
+        inside = inside == NO_VALUE ? fits : ir_binary(code, OP_BITWISE_AND, inside, fits);
     }
-    const ir_value rest = ir_binary(code, OP_SUBTRACT, current->ranges[current->last_loop].end,
-                                    state->here.variables[current->last_loop]);
-    const ir_value left =
-        ir_name(code, "left", ir_divide_up(code, rest, ir_index(code, spacing_of(current))));
-    if (tail == TAIL_SPLIT) {
-        ir_if(code, ir_with_number(code, OP_GREATER_EQUAL, left, lanes_of(current)));
-        run_vector(current, NO_VALUE);
-        ir_else(code);
-    }
-    run_vector(current, left);
-    if (tail == TAIL_SPLIT)
+    if (inside != NO_VALUE)
+        ir_if(code, inside);
+    pass_run_body(current);
+    if (inside != NO_VALUE)
         ir_end(code);
+    ir_end(code);
+    state->here = outside;
 }
 
 static const kernel_value *find_peeled_store(const pass *current)
@@ -191,7 +319,8 @@ static ir_value find_aligned(const pass *current, range span, const kernel_value
 static range find_whole(const pass *current, range span, const kernel_value *peeled)
 {
     ir *code = current->state->code;
-    if (on_gpu(current->state) || (!peeled && current->stage->schedule.tail == TAIL_NONE))
+    const tail_strategy tail = current->stage->schedule.tail;
+    if (on_gpu(current->state) || (!peeled && (tail == TAIL_NONE || tail == TAIL_SHIFTED)))
         return span;
     const int line = peeled ? dtype_count_in(peeled->type, CACHE_LINE) : 0;
     const int unit = line > lanes_of(current) ? line : lanes_of(current);
@@ -234,15 +363,18 @@ static void run_steps(const pass *current, range span, ir_value step)
     const kernel_value *peeled = find_peeled_store(current);
     const range whole = find_whole(current, span, peeled);
     const scope outside = scope_enter(state);
-    const ir_value counter =
-        ir_loop(code, schedule->is_fused || schedule->is_unrolled ? "step" : NULL, whole.begin,
-                whole.end, step);
+    const ir_value counter = ir_loop(
+        code,
+        schedule->is_fused || schedule->is_unrolled || schedule->tail == TAIL_SHIFTED ? "step"
+                                                                                      : NULL,
+        whole.begin, whole.end, step);
     ir_value starts[KERNEL_MAX_LOOPS];
     starts[current->last_loop] =
         schedule->is_unrolled
             ? ir_binary(code, OP_ADD, counter,
                         ir_with_number(code, OP_MULTIPLY, state->member, schedule->lanes))
-            : counter;
+        : schedule->tail == TAIL_SHIFTED ? shift_inwards(current, current->last_loop, counter)
+                                         : counter;
     if (schedule->is_fused)
         pass_locate(current, counter, starts);
     for (int32_t loop = schedule->is_fused ? current->stage->first_loop : current->last_loop;
@@ -348,10 +480,14 @@ static void run_pass(pass *current)
         current->may_store = state->is_active;
     accumulate_begin(state, &current->carried);
     const scope outside = scope_enter(state);
-    if (current->stage->schedule.is_fused)
+    if (current->stage->schedule.is_fused) {
         run_fused_loops(current);
-    else
+    } else if (on_gpu(state) && current->stage->schedule.level == AT_TILE) {
+        pass_run_tile(current);
+        ir_simple(state->code, IR_BARRIER, WF_BOOL, NO_VALUE, NO_VALUE);
+    } else {
         pass_run_loops(current, current->stage->first_loop);
+    }
     state->here = outside;
     if (is_skipped)
         ir_end(state->code);
@@ -383,7 +519,7 @@ static void run_stage(lowering *state, int32_t stage, const int32_t *results, in
 {
     pass current = pass_begin(state, stage);
     for (int32_t at = 0; at < count; at++)
-        if (current.stage->schedule.level == AT_TILE)
+        if (current.stage->schedule.level == AT_TILE_TRANSPOSED)
             transpose_tile(state, lowering_value(state, results[at]));
         else
             pass_add_result(&current, results[at]);

@@ -32,6 +32,9 @@ void pass_run_loops(const pass *current, int32_t loop);
  * output take an input's place. On a GPU, the thread's vector may be the last of its row. */
 void pass_run_body(const pass *current);
 
+/* GPU: has the block's threads take the vectors of the stage's ranges in turn. */
+void pass_run_tile(const pass *current);
+
 /* How far one step of a task, a thread or a fused loop takes a loop. */
 ir_value pass_unit(const pass *current, int32_t loop);
 

@@ -79,7 +79,7 @@ static wf_array undo_wrap(wf_array array, int axis, int64_t offset, int64_t exte
 }
 
 /* Also undoes a plain slice, which has nothing past its ends. */
-static wf_array undo_clamp(wf_array array, int axis, int64_t offset, int64_t extent, bool guarded)
+static wf_array undo_clamp(wf_array array, int axis, int64_t offset, int64_t extent)
 {
     const int64_t length = wf_extent(array, axis);
     const int64_t first = clamp(-offset, 0, length), last = clamp(extent - offset, 0, length);
@@ -88,7 +88,7 @@ static wf_array undo_clamp(wf_array array, int axis, int64_t offset, int64_t ext
     const struct {
         int64_t start, stop, position;
     } ends[] = {{0, first, 0}, {last, length, extent - 1}};
-    for (int end = 0; end < 2 && !guarded; end++) {
+    for (int end = 0; end < 2; end++) {
         if (ends[end].start == ends[end].stop)
             continue;
         const wf_array outside = slice_along(array, axis, ends[end].start, ends[end].stop);
@@ -98,7 +98,7 @@ static wf_array undo_clamp(wf_array array, int axis, int64_t offset, int64_t ext
     return result;
 }
 
-static wf_array undo_axis(wf_array array, int axis, view_axis along, int64_t extent, bool guarded)
+static wf_array undo_axis(wf_array array, int axis, view_axis along, int64_t extent)
 {
     const int64_t length = wf_extent(array, axis);
     if (length > 1 && along.step < 0) {
@@ -111,7 +111,7 @@ static wf_array undo_axis(wf_array array, int axis, view_axis along, int64_t ext
     if (wf_check(array) != WF_OK)
         return array;
     return along.mode == VIEW_WRAP ? undo_wrap(array, axis, along.offset, extent)
-                                   : undo_clamp(array, axis, along.offset, extent, guarded);
+                                   : undo_clamp(array, axis, along.offset, extent);
 }
 
 /* Sums over the axes that the source does not have, and puts the rest in the source's order.
@@ -163,7 +163,7 @@ wf_array rule_view(const pullback *through)
     wf_array result = align_with_source(through, followers, (int)source.rank);
     for (int axis = 0; axis < source.rank; axis++)
         result = undo_axis(result, axis, view_axis_at(node_attributes(through->array), axis),
-                           source.extents[axis], through->array->role == ROLE_GUARDED);
+                           source.extents[axis]);
     return result;
 }
 

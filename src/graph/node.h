@@ -30,8 +30,7 @@ typedef enum node_role {
     ROLE_VARIABLE,
     ROLE_CONSTANT,
     ROLE_COMPOSITE_ARGUMENT, /* see src/ops/composite.h */
-    ROLE_COMPOSITE_RESULT,
-    ROLE_GUARDED /* a view whose clamped elements are never selected */
+    ROLE_COMPOSITE_RESULT
 } node_role;
 
 typedef enum view_mode { VIEW_PLAIN, VIEW_WRAP, VIEW_CLAMP } view_mode;

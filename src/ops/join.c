@@ -1,9 +1,9 @@
-/* Padding and joining. Each piece is a view stretched over the whole result by clamping, so that
- * every load stays in bounds, and a comparison of positions chooses between the pieces. */
+/* Padding and joining. An edge or a periodic pad is a view, and the rest are updates of a constant
+ * array. */
 #include "src/graph/array.h"
 #include "src/graph/hooks.h"
+#include "src/graph/scope.h"
 #include "src/graph/shape.h"
-#include "src/ops/create.h"
 #include "src/ops/promote.h"
 #include "src/ops/view.h"
 
@@ -11,9 +11,8 @@
 #include <stdlib.h>
 #include <weft/weft.h>
 
-/* A fused join computes every piece at every position. Past this many, each piece is written to
- * its own part of the result instead. */
-enum { MOST_PIECES_TO_CHOOSE_FROM = 8 };
+/* Thin pieces are joined in batches this long, since the planner makes one kernel of each. */
+enum { BATCH_EXTENT = 16 };
 
 static wf_status width_along(const wf_shape *widths, int64_t rank, int axis, int64_t *width)
 {
@@ -52,28 +51,27 @@ static wf_status stretch(view *made, const wf_shape *before, const wf_shape *aft
     return WF_OK;
 }
 
-/* Finishes a stretched view, with `value` wherever it had to clamp. */
+/* `whole`, with `piece` written from the given positions on. */
+static wf_array write_piece(const char *caller, wf_array whole, wf_array piece,
+                            const int64_t *starts)
+{
+    view made;
+    const wf_status status = view_begin(caller, whole, &made);
+    made.shape = wf_shape_of(piece);
+    for (int axis = 0; axis < made.shape.rank; axis++)
+        made.axes[axis].offset = starts[axis];
+    return view_finish_update(&made, status, piece);
+}
+
+/* Ends a stretched view, and gives its source with `value` all around. */
 static wf_array fill_outside(view *made, wf_array value)
 {
-    wf_context *context = made->source->context;
-    const wf_shape inner = node_shape(made->source);
-    const wf_array filler = wf_full(context, made->source->dtype, WF_SHAPE(), value);
-    if (made->source->size == 0) {
-        node_release(made->source);
-        return wf_broadcast_to(filler, made->shape);
-    }
-    made->role = ROLE_GUARDED;
-    wf_array result = view_finish(made, wf_check(filler));
-    for (int axis = 0; axis < inner.rank; axis++) {
-        const int64_t first = -made->axes[axis].offset, extent = made->shape.extents[axis];
-        if (extent == inner.extents[axis])
-            continue;
-        const wf_array at = create_positions_along(context, inner.rank, axis, extent);
-        const wf_array inside = wf_logical_and(wf_greater_equal(at, wf_int(first)),
-                                               wf_less(at, wf_int(first + inner.extents[axis])));
-        result = wf_where(inside, result, filler);
-    }
-    return result;
+    int64_t starts[WF_MAX_RANK] = {0};
+    for (int axis = 0; axis < made->shape.rank; axis++)
+        starts[axis] = -made->axes[axis].offset;
+    const wf_array filler = wf_full(made->source->context, made->source->dtype, WF_SHAPE(), value);
+    const wf_array inner = scope_adopt_node(WF_OK, made->source);
+    return write_piece("pad", wf_broadcast_to(filler, made->shape), inner, starts);
 }
 
 wf_array wf_pad(wf_array array, wf_shape before, wf_shape after, wf_pad_mode mode, wf_array value)
@@ -114,7 +112,8 @@ static wf_status add_piece(joint *whole, const node *first, const node *piece, s
 
 static wf_status measure_operands(joint *whole, size_t count, const operand *pieces)
 {
-    whole->dtype = promote_operands(whole->context, count, pieces);
+    if (whole->dtype == WF_NO_DTYPE)
+        whole->dtype = promote_operands(whole->context, count, pieces);
     for (size_t at = 0; at < count; at++)
         if (!pieces[at].array)
             return error_set(WF_ERROR_ARGUMENT, "%s: item %zu is a number, not an array",
@@ -143,46 +142,47 @@ static wf_status measure(joint *whole, size_t count, const wf_array *arrays)
     return status;
 }
 
-/* `so_far`, which is zero before the first piece, with `piece` from `start` on. */
-static wf_array choose_piece(const joint *whole, wf_array so_far, wf_array piece, int64_t start)
+/* How many pieces, from the first, make one batch. */
+static size_t count_batch(const joint *whole, size_t count, const wf_array *arrays)
 {
-    view made;
-    const wf_status status = view_begin(whole->caller, wf_astype(piece, whole->dtype), &made);
-    made.shape = whole->shape;
-    made.role = ROLE_GUARDED;
-    made.axes[whole->axis] = (view_axis){whole->axis, 1, -start, VIEW_CLAMP};
-    const wf_array stretched = view_finish(&made, status);
-    if (start == 0)
-        return stretched;
-    const wf_array at = create_positions_along(whole->context, whole->shape.rank, whole->axis,
-                                               whole->shape.extents[whole->axis]);
-    return wf_where(wf_less(at, wf_int(start)), so_far, stretched);
+    size_t taken = 1;
+    int64_t extent = wf_extent(arrays[0], whole->axis);
+    while (whole->shape.extents[whole->axis] > BATCH_EXTENT && !whole->context->hooks &&
+           taken < count && (extent += wf_extent(arrays[taken], whole->axis)) <= BATCH_EXTENT)
+        taken++;
+    return taken;
 }
 
-static wf_array write_piece(const joint *whole, wf_array so_far, wf_array piece, int64_t start)
-{
-    view made;
-    const wf_status status = view_begin(whole->caller, so_far, &made);
-    made.shape.extents[whole->axis] = wf_extent(piece, whole->axis);
-    made.axes[whole->axis].offset = start;
-    return view_finish_update(&made, status, piece);
-}
-
+/* The longest piece is written first, so that between ranks the result is divided as that is. */
 static wf_array join(joint *whole, size_t count, const wf_array *arrays)
 {
     const wf_status status = measure(whole, count, arrays);
     if (status != WF_OK)
         return array_error(status);
+    int64_t starts[WF_MAX_RANK] = {0}, start = 0;
+    size_t longest = 0;
+    for (size_t at = 0; at < count; start += wf_extent(arrays[at++], whole->axis)) {
+        if (wf_extent(arrays[at], whole->axis) > wf_extent(arrays[longest], whole->axis)) {
+            longest = at;
+            starts[whole->axis] = start;
+        }
+    }
     wf_array result = wf_zeros(whole->context, whole->dtype, whole->shape);
-    int64_t start = 0;
-    for (size_t at = 0; at < count; at++) {
-        if (wf_size(arrays[at]) == 0)
-            continue;
+    const bool goes_first =
+        wf_extent(arrays[longest], whole->axis) > BATCH_EXTENT || whole->context->hooks;
+    if (goes_first)
+        result = write_piece(whole->caller, result, arrays[longest], starts);
+    starts[whole->axis] = 0;
+    for (size_t at = 0, taken; at < count; at += taken) {
+        taken = count_batch(whole, count - at, arrays + at);
+        joint batch = {.caller = whole->caller, .axis = whole->axis, .dtype = whole->dtype};
+        const wf_array piece = taken == 1 ? arrays[at] : join(&batch, taken, arrays + at);
         const wf_array previous = result;
-        result = (count <= MOST_PIECES_TO_CHOOSE_FROM ? choose_piece : write_piece)(
-            whole, previous, arrays[at], start);
-        wf_release(previous);
-        start += wf_extent(arrays[at], whole->axis);
+        if (at != longest || !goes_first) {
+            result = write_piece(whole->caller, previous, piece, starts);
+            wf_release(previous);
+        }
+        starts[whole->axis] += wf_extent(piece, whole->axis);
     }
     return array_rename_refusal(whole->caller, result);
 }
@@ -200,7 +200,9 @@ wf_array wf_concat(int axis, size_t count, const wf_array *arrays)
     if (status != WF_OK)
         return array_error(status);
     const wf_scope scope = wf_scope_begin();
-    return wf_scope_return(scope, join(&(joint){.caller = "concat", .axis = axis}, count, arrays));
+    return wf_scope_return(
+        scope,
+        join(&(joint){.caller = "concat", .dtype = WF_NO_DTYPE, .axis = axis}, count, arrays));
 }
 
 /* Gives the context of the first that is not a number. */
@@ -241,7 +243,8 @@ wf_array wf_stack(int axis, size_t count, const wf_array *arrays)
                                    : arrays[at];
         expanded[at] = wf_expand_dims(layer, WF_AXES(axis));
     }
-    const wf_array result = join(&(joint){.caller = "stack", .axis = axis}, count, expanded);
+    const wf_array result =
+        join(&(joint){.caller = "stack", .dtype = WF_NO_DTYPE, .axis = axis}, count, expanded);
     free(expanded);
     return wf_scope_return(scope, result);
 }

@@ -13,7 +13,6 @@ wf_status view_begin(const char *caller, wf_array array, view *begun)
 {
     begun->source = NULL;
     begun->shape.rank = 0;
-    begun->role = ROLE_ORDINARY;
     TRY(operand_node_to_build(caller, array, &begun->source));
     begun->shape = node_shape(begun->source);
     for (int axis = 0; axis < WF_MAX_RANK; axis++)
@@ -55,8 +54,6 @@ static wf_array finish_as(view *made, wf_status status, node_kind kind)
         const node_fields fields = fields_of(made, kind);
         status = node_create(made->source->context, &fields, &result);
     }
-    if (status == WF_OK)
-        result->role = (uint8_t)made->role;
     node_release(made->source);
     return scope_adopt_node(status, result);
 }

@@ -11,7 +11,6 @@ typedef struct view {
     node *source;
     wf_shape shape;
     view_axis axes[WF_MAX_RANK]; /* one for each axis of the source */
-    node_role role;
 } view;
 
 /* Starts from the view that changes nothing. On failure, view_finish is still the way out. */

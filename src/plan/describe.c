@@ -24,24 +24,50 @@ static uint64_t local_buffer(int32_t local)
     return (uint64_t)STEP_MAX_PARAMETERS * STEP_MAX_PARAMETERS + (uint64_t)local;
 }
 
+static bool has_interior(const describer *out, int32_t stage)
+{
+    return out->owner->stages.items[stage].edge != FORM_ZERO;
+}
+
+static int32_t describe_producer(describer *out, group_store *store);
+
+/* A stage at AT_TILE follows the one above it, whose inputs it may overwrite. */
+static int32_t describe_earlier_stage(describer *out, int32_t stage)
+{
+    for (int32_t at = 0; at < out->owner->tile_stores.count; at++)
+        if (out->owner->tile_stores.items[at]->stage == stage + 1)
+            return describe_producer(out, out->owner->tile_stores.items[at]);
+    return NO_VALUE;
+}
+
 static int32_t describe_store(describer *out, const group_store *store, uint64_t number,
                               bool is_local)
 {
+    const int32_t earlier = describe_earlier_stage(out, store->stage);
     const int32_t stored = describe_request(out, store->value);
     kernel_value value = value_make(VALUE_STORE, out->values.items[stored].type, number,
                                     describe_form(out, store->address, is_local), stored);
     value.stage = (uint8_t)store->stage;
     value.access = store->access;
-    return describer_add(out, value);
+    value.operands[OPERAND_AFTER] = earlier;
+    const int32_t general = describer_add(out, value);
+    if (store->interior && has_interior(out, store->stage)) {
+        const int32_t interior = describe_store(out, store->interior, number, is_local);
+        out->values.items[interior].operands[OPERAND_GENERAL] = general;
+    }
+    return general;
 }
 
-static int32_t describe_producer(describer *out, const group_store *store)
+static int32_t describe_producer(describer *out, group_store *store)
 {
-    if (store->address != NO_FORM)
-        return describe_store(out, store, local_buffer(store->local), true);
-    const int32_t reduction = describe_request(out, store->value);
-    out->values.items[reduction].detail = local_buffer(store->local);
-    return reduction;
+    if (store->described)
+        return store->described - 1;
+    const uint64_t number = local_buffer(store->local);
+    const int32_t result = store->address == NO_FORM ? describe_request(out, store->value)
+                                                     : describe_store(out, store, number, true);
+    out->values.items[result].detail = number;
+    store->described = result + 1;
+    return result;
 }
 
 static int32_t describe_load(describer *out, const request *asked, wf_dtype dtype)
@@ -75,6 +101,18 @@ static int32_t describe_folded(describer *out, const request *asked, const recor
     return result;
 }
 
+static int32_t describe_guarded(describer *out, const request *asked, wf_dtype dtype)
+{
+    const int32_t guard = describe_form(out, asked->guard, false);
+    const int32_t is_inside = describer_add_operation(
+        out, OP_EQUAL, WF_BOOL, guard, describe_number(out, PARAMETER_OFFSET, 0, true));
+    kernel_value value =
+        value_make(VALUE_OPERATION, dtype, 0, is_inside, describe_request(out, asked->operands[0]));
+    value.operation = OP_WHERE;
+    value.operands[2] = describe_request(out, asked->operands[1]);
+    return describer_add(out, value);
+}
+
 static int32_t describe_computed(describer *out, const request *asked, const record *described)
 {
     kernel_value value = value_make(asked->stage ? VALUE_REDUCE : VALUE_OPERATION, described->dtype,
@@ -83,7 +121,13 @@ static int32_t describe_computed(describer *out, const request *asked, const rec
     value.stage = (uint8_t)asked->stage;
     for (int32_t at = 0; at < asked->operand_count; at++)
         value.operands[at] = describe_request(out, asked->operands[at]);
-    return describer_add(out, value);
+    const int32_t general = describer_add(out, value);
+    if (asked->interior_term && has_interior(out, asked->stage)) {
+        value.operands[0] = describe_request(out, asked->interior_term);
+        value.operands[OPERAND_GENERAL] = general;
+        describer_add(out, value);
+    }
+    return general;
 }
 
 static int32_t describe_scan(describer *out, const request *asked, const entry *scan)
@@ -122,6 +166,8 @@ int32_t describe_request(describer *out, request *asked)
         asked->value = describe_load(out, asked, each->node.dtype);
     else if (node_kind_is_source(each->node.kind))
         asked->value = describe_source(out, asked, each);
+    else if (asked->guard != FORM_ZERO)
+        asked->value = describe_guarded(out, asked, each->node.dtype);
     else if (each->node.kind == NODE_SCAN)
         asked->value = describe_scan(out, asked, each);
     else if (each->node.kind == NODE_MAP || asked->stage != 0)
@@ -172,9 +218,12 @@ static int32_t number_loops(describer *out, kernel *header, int32_t stage, int32
 static kernel_loop describe_loop(describer *out, const group_loop *each)
 {
     const loop_schedule *schedule = &each->schedule;
+    if (out->owner->stages.items[each->stage].schedule.level == AT_TILE)
+        return (kernel_loop){describe_number(out, PARAMETER_EXTENT, each->halo, true), NO_VALUE,
+                             out->loop_numbers[each->follows]};
     kernel_loop described = {
         describe_number(out, PARAMETER_EXTENT, each->extent, schedule->has_constant_extent),
-        NO_VALUE};
+        NO_VALUE, NO_LOOP};
     if (each->limit != NO_FORM)
         described.extent = describer_add_operation(out, OP_MINIMUM, TYPE_INDEX, described.extent,
                                                    describe_form(out, each->limit, false));
@@ -253,6 +302,10 @@ bool describe_group(const planner *state, group *owner)
     for (int32_t loop = 0; loop < owner->loops.count; loop++)
         if (!owner->loops.items[loop].merged)
             loops[out.loop_numbers[loop]] = describe_loop(&out, &owner->loops.items[loop]);
+    for (int32_t stage = 0; stage < owner->stages.count; stage++)
+        header.stages[stage].edge =
+            has_interior(&out, stage) ? describe_form(&out, owner->stages.items[stage].edge, false)
+                                      : NO_VALUE;
 
     owner->description = pack(&out, &header, loops);
     owner->bindings = out.bindings.items;

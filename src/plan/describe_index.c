@@ -74,10 +74,11 @@ static int32_t describe_atom(describer *out, const index_atom *atom)
     const int32_t operand = describe_form(out, atom->operand, false);
     const bool wraps_once =
         index_form_at(&out->owner->pool, atom->operand)->range.high < 2 * atom->bound;
-    const kernel_value_kind kind = atom->kind == ATOM_QUOTIENT ? VALUE_QUOTIENT
-                                   : atom->kind == ATOM_CLAMP  ? VALUE_CLAMP
-                                   : wraps_once                ? VALUE_WRAP
-                                                               : VALUE_MODULO;
+    const kernel_value_kind kind = atom->kind == ATOM_QUOTIENT  ? VALUE_QUOTIENT
+                                   : atom->kind == ATOM_CLAMP   ? VALUE_CLAMP
+                                   : atom->kind == ATOM_OUTSIDE ? VALUE_OUTSIDE
+                                   : wraps_once                 ? VALUE_WRAP
+                                                                : VALUE_MODULO;
     const bool divides = kind == VALUE_QUOTIENT || kind == VALUE_MODULO;
     const int32_t bound = describe_number(out, PARAMETER_EXTENT, atom->bound,
                                           divides && is_worth_a_class(out, atom->bound));

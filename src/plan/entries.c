@@ -3,14 +3,7 @@
 #include "src/plan/schedule.h"
 #include "support/hash.h"
 
-#include <math.h>
 #include <string.h>
-
-/* Estimates count shared operands again and again, so they are capped. */
-#define MOST_COST 1e12
-#define MOST_TRAFFIC 256.0
-
-enum { GATHER_COST = 12 };
 
 int64_t entry_window(const entry *reduction)
 {
@@ -20,45 +13,9 @@ int64_t entry_window(const entry *reduction)
     return window;
 }
 
-static void estimate(const planner *state, entry *each)
-{
-    const int bytes = dtype_bytes(each->node.dtype);
-    if (each->node.kind == NODE_BUFFER || each->forced != CUT_NONE) {
-        each->cost = 1;
-        each->traffic = bytes;
-        return;
-    }
-    const bool computes = each->node.kind == NODE_MAP || each->node.kind == NODE_REDUCE ||
-                          each->node.kind == NODE_SCAN;
-    const double window = each->node.kind == NODE_REDUCE ? (double)entry_window(each) : 1;
-    each->cost = computes ? operation_table[each->node.operation].cost * (bytes == 8 ? 2 : 1) : 0;
-    each->cost += each->node.kind == NODE_GATHER ? GATHER_COST : 0;
-    each->traffic = 0;
-    const int64_t last_window = each->node.kind == NODE_REDUCE && each->node.rank > 0
-                                    ? each->attributes[each->node.rank - 1]
-                                    : 1;
-    each->has_short_rows = last_window > 1 && last_window < LONGEST_UNROLLED;
-    for (int which = 0; which < each->node.operand_count; which++) {
-        const entry *source = &state->entries.items[each->operands[which]];
-        if (which > 0 && each->operands[which] == each->operands[which - 1])
-            continue;
-        /* What is broadcast is hoisted or stored, so each element bears only its share. */
-        const double share = fmin(1, (double)source->size / ((double)each->size * window));
-        each->cost += fmax(source->cost * share, fmin(source->cost, 1));
-        each->traffic += source->traffic * share;
-        each->has_short_rows |= source->has_short_rows;
-        if (each->node.kind == NODE_MAP && source->size == each->size && !each->scan.window &&
-            source->scan.window && source->forced == CUT_NONE)
-            each->scan = (scan_order){source->scan.axis + each->node.rank - source->node.rank,
-                                      source->scan.window};
-    }
-    each->cost = fmin(each->cost * window, MOST_COST);
-    each->traffic = fmin(each->traffic, MOST_TRAFFIC) * window;
-}
-
 static void append_to_order(planner *state, int32_t position)
 {
-    estimate(state, &state->entries.items[position]);
+    estimate_entry(state, &state->entries.items[position]);
     LIST_PUSH(state->scratch, state->order, position);
 }
 
@@ -66,6 +23,7 @@ static int32_t add_partial(planner *state, entry partial)
 {
     partial.flags = partial.node.flags = 0;
     partial.forced = CUT_PARTIAL;
+    partial.users = 1;
     partial.canonical = state->entries.count;
     partial.next_equal = NO_ENTRY;
     LIST_PUSH(state->scratch, state->entries, partial);
@@ -183,27 +141,30 @@ static entry read_entry(const trace *captured, int32_t position)
     return each;
 }
 
-static void force(entry *each, cut_reason reason)
+void entry_force(entry *each, cut_reason reason)
 {
     each->flags &= (uint16_t)~RECORD_DIRECT;
     if (each->node.kind != NODE_BUFFER && each->forced == CUT_NONE)
         each->forced = reason;
 }
 
+static void link_operands(const planner *state, entry *each)
+{
+    for (int which = 0; which < each->node.operand_count; which++) {
+        each->operands[which] = entry_at(state, each->node.operands[which])->canonical;
+        entry_at(state, each->operands[which])->users++;
+    }
+}
+
 static void add_canonical(planner *state, int32_t position)
 {
     entry *entries = state->entries.items, *each = &entries[position];
-    for (int which = 0; which < each->node.operand_count; which++)
-        each->operands[which] = entries[each->node.operands[which]].canonical;
-    if (node_kind_is_update(each->node.kind)) {
-        force(each, CUT_UPDATE);
-        force(&entries[each->operands[0]], CUT_UPDATE_BASE);
-        entries[each->operands[0]].is_updated = true;
-    }
+    if (node_kind_is_update(each->node.kind))
+        update_choose_form(state, each);
     if (each->node.kind == NODE_CALL) {
         each->forced = CUT_CALL_RESULT;
         for (int which = 0; which < each->node.operand_count; which++)
-            force(&entries[each->operands[which]], CUT_CALL_OPERAND);
+            entry_force(&entries[each->operands[which]], CUT_CALL_OPERAND);
     }
     if (each->node.kind == NODE_REDUCE)
         split_reduction(state, position);
@@ -257,13 +218,16 @@ void entries_read(planner *state, const trace *captured)
         each->canonical = first_equal(state, captured, table, slots, position);
         entry *first = &state->entries.items[each->canonical];
         if (first == each) {
-            add_canonical(state, position);
+            link_operands(state, each);
             continue;
         }
         first->flags = (uint16_t)((first->flags | each->flags) & ~RECORD_DIRECT);
         each->next_equal = first->next_equal;
         first->next_equal = position;
     }
+    for (int32_t position = 0; position < state->traced; position++)
+        if (entry_at(state, position)->canonical == position)
+            add_canonical(state, position);
     order_views_before_updates(state);
     calls_gather(state, captured);
 }

@@ -1,6 +1,7 @@
-/* One kernel in the making: its loops, and the requests that pass down through its entries. */
+/* One kernel in the making: the requests that pass down through its entries. */
 #include "src/plan/schedule.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -10,108 +11,39 @@ enum {
     COSTLY_FOR_ONE_THREAD = 64
 };
 
-static const entry *entry_of(const planner *state, int32_t position)
+/* Whether an entry of this kind is safe to compute at an index that is out of range. */
+static bool passes_index_on(const entry *each)
 {
-    return &state->entries.items[position];
+    return each->node.kind == NODE_MAP || each->node.kind == NODE_VIEW ||
+           each->node.kind == NODE_UPDATE;
 }
 
-static form_id add_loop(const planner *state, group *owner, int32_t stage, group_loop added)
+request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index,
+                       usage used)
 {
-    const int32_t number = owner->loops.count;
-    added.variable = index_loop(&owner->pool, number, added.extent);
-    added.stage = stage;
-    LIST_PUSH(state->scratch, owner->loops, added);
-    group_stage *home = &owner->stages.items[stage];
-    home->loops[home->loop_count++] = number;
-    return added.variable;
-}
-
-static form_id add_output_loop(const planner *state, group *owner, int64_t extent)
-{
-    return add_loop(
-        state, owner, 0,
-        (group_loop){.extent = extent, .mean_extent = (double)extent, .limit = NO_FORM});
-}
-
-/* The loop along a window comes last, and is the kernel's row. */
-static void add_scan_loops(const planner *state, group *owner)
-{
-    index_pool *pool = &owner->pool;
-    const int64_t length = owner->extents[owner->scan.axis], window = owner->scan.window;
-    for (int axis = 0; axis < owner->rank; axis++) {
-        const int64_t extent =
-            axis == owner->scan.axis ? divide_up(length, window) : owner->extents[axis];
-        if (extent > 1)
-            owner->identity[axis] = add_output_loop(state, owner, extent);
-    }
-    owner->row_anchor = owner->loops.count - 1;
-    form_id *along = &owner->identity[owner->scan.axis];
-    const group_loop row = {
-        .extent = window,
-        .mean_extent = (double)length / (double)divide_up(length, window),
-        .limit = window == length ? NO_FORM
-                                  : index_add(pool, index_constant(pool, length), -window, *along)};
-    *along = index_add(pool, add_loop(state, owner, 0, row), window, *along);
-}
-
-static void add_output_loops(const planner *state, group *owner, const entry *space)
-{
-    int axes[WF_MAX_RANK], count = 0;
-    for (int axis = 0; axis < owner->rank; axis++)
-        if (owner->extents[axis] > 1)
-            axes[count++] = axis;
-    const bool shares =
-        count > 1 && state->scheduler->fuses_last_axis(space, owner->extents[axes[count - 1]]);
-    for (int at = 0; at < count - (shares ? 2 : 0); at++)
-        owner->identity[axes[at]] = add_output_loop(state, owner, owner->extents[axes[at]]);
-    if (!shares)
-        return;
-    const int64_t inner = owner->extents[axes[count - 1]];
-    const form_id both = add_output_loop(state, owner, owner->extents[axes[count - 2]] * inner);
-    owner->identity[axes[count - 2]] = index_quotient(&owner->pool, both, inner);
-    owner->identity[axes[count - 1]] = index_modulo(&owner->pool, both, inner);
-}
-
-group *group_found(planner *state, const entry *space)
-{
-    group *fresh = ARENA_NEW(state->scratch, group, 1);
-    *fresh = (group){.number = state->groups.count,
-                     .update = NO_ENTRY,
-                     .rank = space->node.rank,
-                     .extents = space->extents,
-                     .size = space->size,
-                     .scan = space->scan,
-                     .row_anchor = NO_ROW};
-    index_pool_init(&fresh->pool, state->scratch);
-    LIST_PUSH(state->scratch, fresh->stages, (group_stage){.anchor = NO_LOOP});
-    if (fresh->scan.window)
-        add_scan_loops(state, fresh);
-    else
-        add_output_loops(state, fresh, space);
-    fresh->output_loops = fresh->loops.count;
-    LIST_PUSH(state->scratch, state->groups, fresh);
-    return fresh;
-}
-
-request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index)
-{
-    entry *source = &state->entries.items[wanted];
+    entry *source = entry_at(state, wanted);
     request made = {.entry = wanted,
                     .owner = owner,
+                    .used = {used.share, used.may_stray && passes_index_on(source)},
                     .number = owner->requests.count,
                     .next = source->requests,
                     .value = NO_VALUE};
     const bool is_filled = source->node.kind == NODE_SCALAR || source->node.kind == NODE_CONSTANT;
     for (int axis = 0; axis < source->node.rank && !is_filled; axis++) {
-        made.index[axis] = source->extents[axis] == 1 ? FORM_ZERO : index[axis];
+        const int64_t highest = source->extents[axis] - 1;
+        made.index[axis] = highest > 0 && made.used.may_stray == used.may_stray
+                               ? index[axis]
+                               : index_clamp(&owner->pool, index[axis], highest);
         const index_range range = index_form_at(&owner->pool, made.index[axis])->range;
         made.loops |= range.loops;
         made.indirect |= range.indirect;
     }
-    for (int32_t at = owner->requests.count - 1; at >= 0; at--) {
-        request *known = owner->requests.items[at];
-        if (known->entry == wanted && memcmp(known->index, made.index, sizeof made.index) == 0)
+    for (request *known = source->requests; known; known = known->next) {
+        if (known->owner == owner && memcmp(known->index, made.index, sizeof made.index) == 0) {
+            known->used = (usage){fmax(known->used.share, used.share),
+                                  known->used.may_stray || made.used.may_stray};
             return known;
+        }
     }
     source->requests = ARENA_NEW(state->scratch, request, 1);
     *source->requests = made;
@@ -143,7 +75,7 @@ static bool is_unrolled(const planner *state, const entry *reduction)
                            state->most_leaves > 2 * LONGEST_UNROLLED);
 }
 
-static bool needs_stage(const planner *state, const entry *each)
+bool group_needs_stage(const planner *state, const entry *each)
 {
     return each->node.kind == NODE_REDUCE && !is_unrolled(state, each);
 }
@@ -162,7 +94,7 @@ int32_t group_anchor(const planner *state, const request *asked)
     const group *owner = asked->owner;
     const int32_t deepest = deepest_loop(asked->loops);
     const int32_t last_output = owner->output_loops - 1;
-    if (!needs_stage(state, entry_of(state, asked->entry)) || deepest == last_output)
+    if (!group_needs_stage(state, entry_at(state, asked->entry)) || deepest == last_output)
         return deepest;
     if (deepest > last_output) {
         const group_stage *home = &owner->stages.items[owner->loops.items[deepest].stage];
@@ -191,16 +123,18 @@ static bool follows_scan(const request *asked, const entry *scan)
 cut_reason group_objection(const planner *state, const request *asked)
 {
     const group *owner = asked->owner;
-    const entry *each = entry_of(state, asked->entry);
+    const entry *each = entry_at(state, asked->entry);
     if (each->node.kind == NODE_SCAN)
         return follows_scan(asked, each) ? CUT_NONE : CUT_SCAN;
-    const bool is_loop = needs_stage(state, each), has_row = owner->row_anchor != NO_ROW;
+    const bool is_loop = group_needs_stage(state, each), has_row = owner->row_anchor != NO_ROW;
+    if (is_loop && group_is_tiled(owner))
+        return CUT_TILE;
     /* It would run inside the row, but what needs it may have been hoisted out. */
     if (is_loop && asked->indirect && has_row && deepest_loop(asked->loops) <= owner->row_anchor)
         return CUT_GATHERED;
 
     const bool is_serial = state->scheduler->scatters_serially && owner->update != NO_ENTRY &&
-                           entry_of(state, owner->update)->node.kind == NODE_SCATTER;
+                           entry_at(state, owner->update)->node.kind == NODE_SCATTER;
     const double parallel = is_serial ? 1
                             : has_row ? group_trips(owner, owner->row_anchor)
                                       : (double)owner->size;
@@ -217,7 +151,7 @@ bool group_has_room(const planner *state, const group *owner, const entry *added
 {
     const bool is_view = node_kind_is_view(added->node.kind);
     int64_t operands = added->node.operand_count;
-    if (needs_stage(state, added)) {
+    if (group_needs_stage(state, added)) {
         /* One stage is held back for a row. */
         if (owner->stages.count + requests >= KERNEL_MAX_STAGES ||
             owner->loops.count + requests * added->node.rank > KERNEL_MAX_LOOPS)
@@ -250,14 +184,14 @@ static void follow_view(index_pool *pool, const entry *view, const entry *source
 void group_follow_index(planner *state, group *owner, const entry *through, const form_id *index,
                         form_id *followed)
 {
-    const entry *source = entry_of(state, through->operands[0]);
+    const entry *source = entry_at(state, through->operands[0]);
     if (through->node.kind == NODE_VIEW || through->node.kind == NODE_UPDATE) {
         follow_view(&owner->pool, through, source, index, followed);
         return;
     }
     const int64_t axis = through->attributes[0];
-    const request *indices =
-        group_request(state, owner, through->operands[through->node.operand_count - 1], index);
+    const request *indices = group_request(
+        state, owner, through->operands[through->node.operand_count - 1], index, USED_EVERYWHERE);
     memcpy(followed, index, source->node.rank * sizeof *index);
     followed[axis] =
         index_loaded(&owner->pool, indices->number, indices->loops, source->extents[axis]);
@@ -266,15 +200,16 @@ void group_follow_index(planner *state, group *owner, const entry *through, cons
 /* Asks for an operand, which broadcasts against an index of rank `rank`. */
 static void ask(planner *state, request *asked, int which, int rank, const form_id *index)
 {
-    const int32_t wanted = entry_of(state, asked->entry)->operands[which];
-    asked->operands[asked->operand_count++] = group_request(
-        state, asked->owner, wanted, index + (rank - entry_of(state, wanted)->node.rank));
+    const int32_t wanted = entry_at(state, asked->entry)->operands[which];
+    asked->operands[asked->operand_count++] =
+        group_request(state, asked->owner, wanted,
+                      index + (rank - entry_at(state, wanted)->node.rank), asked->used);
 }
 
 static void answer_view(planner *state, request *asked, const entry *view)
 {
     index_pool *pool = &asked->owner->pool;
-    const entry *source = entry_of(state, view->operands[0]);
+    const entry *source = entry_at(state, view->operands[0]);
     form_id index[WF_MAX_RANK] = {FORM_ZERO};
     if (view->node.kind == NODE_VIEW || view->node.kind == NODE_GATHER) {
         group_follow_index(state, asked->owner, view, asked->index, index);
@@ -323,7 +258,7 @@ static int32_t find_stage(const planner *state, group *owner, int32_t anchor, in
     }
     const int32_t stage = LIST_PUSH(state->scratch, owner->stages, (group_stage){.anchor = anchor});
     for (int32_t at = 0; at < count; at++)
-        add_loop(state, owner, stage, loops[at]);
+        domain_add_loop(state, owner, stage, loops[at]);
     return stage;
 }
 
@@ -333,7 +268,7 @@ static void answer_by_stage(planner *state, request *asked, const entry *reducti
     index_pool *pool = &owner->pool;
     const int rank = reduction->node.rank;
     const int64_t *windows = reduction->attributes;
-    const int64_t *spans = entry_of(state, reduction->operands[0])->extents;
+    const int64_t *spans = entry_at(state, reduction->operands[0])->extents;
     group_loop loops[WF_MAX_RANK] = {{0}};
     int32_t count = 0;
     for (int axis = 0; axis < rank; axis++) {
@@ -373,19 +308,41 @@ static void answer_scan(planner *state, request *asked, const entry *scan)
         ask(state, asked, 1, scan->node.rank, index);
 }
 
+static void answer_update(planner *state, request *asked, const entry *update)
+{
+    form_id in_values[WF_MAX_RANK] = {FORM_ZERO};
+    const form_id guard = update_locate(state, asked, in_values);
+    const index_range range = index_form_at(&asked->owner->pool, guard)->range;
+    if (range.low == 0) {
+        const double written =
+            (double)entry_at(state, update->operands[1])->size / (double)update->size;
+        const bool is_rare = range.high > 0 && written < INTERIOR_SHARE &&
+                             (double)update->size * written < (double)asked->owner->size / 2;
+        asked->operands[asked->operand_count++] =
+            group_request(state, asked->owner, update->operands[1], in_values,
+                          (usage){asked->used.share * (is_rare ? written : 1),
+                                  asked->used.may_stray || range.high > 0});
+    }
+    if (range.high > 0)
+        ask(state, asked, 0, update->node.rank, asked->index);
+    asked->guard = asked->operand_count == 2 ? guard : FORM_ZERO;
+}
+
 void group_answer_inline(planner *state, request *asked)
 {
-    const entry *each = entry_of(state, asked->entry);
+    const entry *each = entry_at(state, asked->entry);
     if (node_kind_is_source(each->node.kind))
         return;
     asked->owner->leaves--;
     asked->operands = ARENA_NEW(state->scratch, request *, LONGEST_UNROLLED);
     if (node_kind_is_view(each->node.kind) || each->node.kind == NODE_GATHER)
         answer_view(state, asked, each);
-    else if (needs_stage(state, each))
+    else if (group_needs_stage(state, each))
         answer_by_stage(state, asked, each);
     else if (each->node.kind == NODE_REDUCE)
         answer_unrolled(state, asked, each);
+    else if (each->node.kind == NODE_UPDATE)
+        answer_update(state, asked, each);
     else if (each->node.kind == NODE_SCAN)
         answer_scan(state, asked, each);
     else
@@ -395,40 +352,11 @@ void group_answer_inline(planner *state, request *asked)
 
 void group_answer_by_load(const planner *state, request *asked)
 {
-    const entry *each = entry_of(state, asked->entry);
+    const entry *each = entry_at(state, asked->entry);
     asked->is_load = true;
+    for (int axis = 0; axis < each->node.rank && asked->used.may_stray; axis++)
+        asked->index[axis] =
+            index_clamp(&asked->owner->pool, asked->index[axis], each->extents[axis] - 1);
     asked->address =
         index_flatten(&asked->owner->pool, each->node.rank, each->extents, asked->index);
-}
-
-/* Whether a request stays clear, along some axis, of all that an update writes. */
-static bool misses_update(const planner *state, const group *owner, const request *asked)
-{
-    const entry *update = entry_of(state, owner->update);
-    for (int axis = 0; axis < update->node.rank; axis++) {
-        const view_axis rule = view_axis_at(update->attributes, axis);
-        const int64_t reach = rule.axis < 0 ? 0 : rule.step * (owner->extents[rule.axis] - 1);
-        const index_range read = index_form_at(&owner->pool, asked->index[axis])->range;
-        if (read.high < rule.offset + (reach < 0 ? reach : 0) ||
-            read.low > rule.offset + (reach > 0 ? reach : 0))
-            return true;
-    }
-    return false;
-}
-
-bool group_reads_clash(const planner *state, const group *owner, const group_store *store,
-                       int32_t source)
-{
-    for (int32_t at = 0; at < owner->requests.count; at++) {
-        const request *asked = owner->requests.items[at];
-        if (asked->entry != source)
-            continue;
-        if (entry_of(state, store->entry)->node.kind == NODE_SCATTER)
-            return true;
-        /* Without reductions, one thread reads an element and then writes it. */
-        const bool own_element = asked->address == store->address && owner->stages.count == 1;
-        if (!own_element && (owner->update == NO_ENTRY || !misses_update(state, owner, asked)))
-            return true;
-    }
-    return false;
 }

@@ -226,6 +226,35 @@ form_id index_clamp(index_pool *pool, form_id form, int64_t highest)
     return derived(pool, ATOM_CLAMP, form, highest, highest);
 }
 
+form_id index_outside(index_pool *pool, form_id form, int64_t highest)
+{
+    const index_range range = index_form_at(pool, form)->range;
+    if (range.low >= 0 && range.high <= highest)
+        return FORM_ZERO;
+    if (range.high < 0 || range.low > highest)
+        return index_constant(pool, 1);
+    return derived(pool, ATOM_OUTSIDE, form, highest, 1);
+}
+
+form_id index_shift(index_pool *pool, form_id form, int64_t by)
+{
+    const index_form each = *index_form_at(pool, form);
+    return share_form(pool, each.constant + by, each.terms, each.term_count);
+}
+
+const index_atom *index_only_atom(const index_pool *pool, form_id form)
+{
+    const index_form *each = index_form_at(pool, form);
+    return each->term_count == 1 && each->terms[0].coefficient == 1
+               ? atom_at(pool, each->terms[0].atom)
+               : NULL;
+}
+
+form_id index_of_atom(index_pool *pool, int64_t atom)
+{
+    return single_term(pool, (index_term){atom, 1});
+}
+
 form_id index_flatten(index_pool *pool, int rank, const int64_t *extents, const form_id *along)
 {
     form_id flat = FORM_ZERO;
@@ -255,7 +284,7 @@ int64_t index_coefficient(const index_pool *pool, form_id form, int32_t loop)
 
 static index_step step_of_atom(const index_pool *pool, const index_atom *atom, int32_t loop)
 {
-    if (atom->kind == ATOM_LOOP || atom->kind == ATOM_TILE_OFFSET || atom->kind == ATOM_LOADED)
+    if (!atom_is_derived(atom))
         return (index_step){.stride = 1, .is_known = atom->kind != ATOM_LOADED};
     const index_step inner = index_step_along(pool, atom->operand, loop);
     return (index_step){atom->kind == ATOM_QUOTIENT ? 0 : inner.stride,

@@ -1,9 +1,9 @@
 /* Index expressions, with the sizes of one trace filled in.
  *
  * A form is a constant plus multiples of atoms; an atom is a loop variable, an element of an
- * array of indices, or a quotient, remainder or clamp of an earlier form. Both are shared when
- * equal and named by number, so two reads of the same element have the same numbers. Known ranges
- * remove most atoms that a reshape or a roll would bring. */
+ * array of indices, or a quotient, remainder, clamp or range test of an earlier form. Both are
+ * shared when equal and named by number, so two reads of the same element have the same numbers.
+ * Known ranges remove most atoms that a reshape or a roll would bring. */
 #ifndef WEFT_SRC_PLAN_INDEX_H
 #define WEFT_SRC_PLAN_INDEX_H
 
@@ -19,6 +19,7 @@ typedef enum atom_kind {
     ATOM_QUOTIENT,
     ATOM_MODULO,
     ATOM_CLAMP,
+    ATOM_OUTSIDE,
     ATOM_LOADED
 } atom_kind;
 
@@ -31,7 +32,7 @@ typedef struct index_range {
 typedef struct index_atom {
     atom_kind kind;
     int32_t operand; /* a loop's number, a request's, or a form */
-    int64_t bound;   /* the divisor, or the clamp's highest value */
+    int64_t bound;   /* the divisor, or the highest value that a clamp or a test allows */
     index_range range;
 } index_atom;
 
@@ -72,11 +73,27 @@ form_id index_loaded(index_pool *pool, int32_t request, uint64_t loops, int64_t 
 /* base + factor * added */
 form_id index_add(index_pool *pool, form_id base, int64_t factor, form_id added);
 
-/* Of a form that is never negative. */
+/* These round down. */
 form_id index_quotient(index_pool *pool, form_id dividend, int64_t divisor);
 form_id index_modulo(index_pool *pool, form_id dividend, int64_t divisor);
 
 form_id index_clamp(index_pool *pool, form_id form, int64_t highest);
+
+/* 1 where the form is below 0 or above `highest`, and otherwise 0. */
+form_id index_outside(index_pool *pool, form_id form, int64_t highest);
+
+form_id index_shift(index_pool *pool, form_id form, int64_t by);
+
+/* The atom, if the form is that atom plus a constant; otherwise NULL. */
+const index_atom *index_only_atom(const index_pool *pool, form_id form);
+
+/* Whether the atom's operand is a form. */
+static inline bool atom_is_derived(const index_atom *atom)
+{
+    return atom->kind >= ATOM_QUOTIENT && atom->kind <= ATOM_OUTSIDE;
+}
+
+form_id index_of_atom(index_pool *pool, int64_t atom);
 
 /* Between a position along each axis and a row-major position. */
 form_id index_flatten(index_pool *pool, int rank, const int64_t *extents, const form_id *along);

@@ -1,4 +1,4 @@
-#include "src/plan/loops.h"
+#include "src/plan/schedule.h"
 
 static void link_stages(const planner *state, group *owner)
 {
@@ -28,6 +28,7 @@ static bool *find_used_forms(const planner *state, const group *owner)
     bool *used = ARENA_NEW(state->scratch, bool, pool->forms.count);
     for (int32_t at = 0; at < owner->requests.count; at++) {
         const request *asked = owner->requests.items[at];
+        used[asked->guard] = true;
         if (asked->is_load)
             used[asked->address] = true;
         else if (state->entries.items[asked->entry].node.kind == NODE_INDEX)
@@ -42,7 +43,7 @@ static bool *find_used_forms(const planner *state, const group *owner)
         const index_form *each = index_form_at(pool, form);
         for (int32_t at = 0; used[form] && at < each->term_count; at++) {
             const index_atom *atom = &pool->atoms.items[each->terms[at].atom];
-            if (atom->kind != ATOM_LOOP && atom->kind != ATOM_LOADED)
+            if (atom_is_derived(atom))
                 used[atom->operand] = true;
         }
     }
@@ -100,34 +101,53 @@ static statement statement_for(const entry *array, form_id address)
                        .base_is_aligned = !(array->flags & RECORD_UNALIGNED)};
 }
 
+statement loops_statement_of(const loop_nest *nest, request *asked)
+{
+    const entry *array = entry_at(nest->state, asked->entry);
+    statement each = statement_for(array, asked->is_load ? asked->address : NO_FORM);
+    each.asked = asked;
+    each.access = asked->is_load ? &asked->access : NULL;
+    each.base_is_aligned &= !asked->producer;
+    each.accumulates = asked->stage != 0;
+    each.scans = !asked->is_load && array->node.kind == NODE_SCAN;
+    each.stage = each.accumulates ? asked->stage : stage_of_loops(nest->owner, asked->loops);
+    if (!asked->is_load)
+        each.cost = operation_table[array->node.operation].cost;
+    return each;
+}
+
+statement loops_statement_of_store(const loop_nest *nest, group_store *store)
+{
+    statement each = statement_for(entry_at(nest->state, store->entry), store->address);
+    each.stage = store->stage;
+    each.access = &store->access;
+    each.base_is_aligned &= nest->owner->stages.items[store->stage].schedule.level != AT_TILE;
+    each.cost = 2;
+    each.is_store = true;
+    return each;
+}
+
 static void list_statements(const planner *state, loop_nest *nest)
 {
     const group *owner = nest->owner;
     for (int32_t at = 0; at < owner->requests.count; at++) {
         request *asked = owner->requests.items[at];
-        const entry *array = &state->entries.items[asked->entry];
-        if (!asked->is_load && array->node.kind != NODE_MAP && array->node.kind != NODE_REDUCE &&
-            array->node.kind != NODE_SCAN)
+        const node_kind kind = entry_at(state, asked->entry)->node.kind;
+        if (!asked->is_load && kind != NODE_MAP && kind != NODE_REDUCE && kind != NODE_SCAN)
             continue;
-        statement each = statement_for(array, asked->is_load ? asked->address : NO_FORM);
-        each.asked = asked;
-        each.access = asked->is_load ? &asked->access : NULL;
-        each.accumulates = asked->stage != 0;
-        each.scans = !asked->is_load && array->node.kind == NODE_SCAN;
-        each.stage = each.accumulates ? asked->stage : stage_of_loops(owner, asked->loops);
-        if (!asked->is_load)
-            each.cost = operation_table[array->node.operation].cost;
-        LIST_PUSH(state->scratch, nest->statements, each);
+        if (asked->used.share >= INTERIOR_SHARE || asked->stage != 0)
+            LIST_PUSH(state->scratch, nest->statements, loops_statement_of(nest, asked));
+        else
+            LIST_PUSH(state->scratch, nest->rare_statements, loops_statement_of(nest, asked));
     }
     for (int32_t at = 0; at < owner->stores.count; at++) {
         group_store *store = &owner->stores.items[at];
-        statement each = statement_for(&state->entries.items[store->entry], store->address);
-        each.stage = store->stage = owner->store_stage;
-        each.access = &store->access;
-        each.cost = 2;
-        each.is_store = true;
-        LIST_PUSH(state->scratch, nest->statements, each);
+        store->stage = store->stage ? store->stage : owner->store_stage;
+        LIST_PUSH(state->scratch, nest->statements, loops_statement_of_store(nest, store));
     }
+    for (int32_t at = 0; at < owner->tile_stores.count; at++)
+        LIST_PUSH(state->scratch, nest->statements,
+                  loops_statement_of_store(nest, owner->tile_stores.items[at]));
 }
 
 loop_nest loops_prepare(const planner *state, group *owner)
@@ -138,7 +158,10 @@ loop_nest loops_prepare(const planner *state, group *owner)
                       .scatters = owner->update != NO_ENTRY &&
                                   state->entries.items[owner->update].node.kind == NODE_SCATTER};
     link_stages(state, owner);
-    merge_loops(state, owner);
+    if (group_is_tiled(owner))
+        tile_lay_out(&nest);
+    else
+        merge_loops(state, owner);
     list_statements(state, &nest);
     for (int32_t at = 0; at < nest.statements.count; at++) {
         const double trips = loops_trips(owner, nest.statements.items[at].stage);
@@ -162,6 +185,8 @@ double loops_length(const group *owner, int32_t stage)
 
 double loops_trips(const group *owner, int32_t stage)
 {
+    if (owner->stages.items[stage].schedule.level == AT_TILE)
+        return loops_length(owner, stage);
     double trips = loops_length(owner, 0);
     for (; stage != 0; stage = owner->stages.items[stage].parent)
         trips *= loops_length(owner, stage);

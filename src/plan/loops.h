@@ -22,10 +22,14 @@ typedef struct loop_nest {
     group *owner;
     bool scatters;
     LIST(statement) statements;
+    LIST(statement) rare_statements; /* which the schedulers leave out of their costs */
 } loop_nest;
 
 /* Splits off the row, links the stages into a tree, merges loops and lists the statements. */
 loop_nest loops_prepare(const planner *state, group *owner);
+
+statement loops_statement_of(const loop_nest *nest, request *asked);
+statement loops_statement_of_store(const loop_nest *nest, group_store *store);
 
 /* How many times the body of a stage runs: for one run of its parent's body, and in all. */
 double loops_length(const group *owner, int32_t stage);

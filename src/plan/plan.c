@@ -92,7 +92,7 @@ static bool can_reuse(const planner *state, const lifetimes *lives, const group 
            !(result->flags & RECORD_DIRECT) &&
            lives->last_need[position] == turn_of(state, result) && source->size == result->size &&
            entry_bytes(source) == entry_bytes(result) &&
-           !group_reads_clash(state, owner, store, position);
+           !update_reads_clash(state, owner, store, position);
 }
 
 static void choose_reuse(const planner *state, const lifetimes *lives, const group *owner,
@@ -106,7 +106,8 @@ static void choose_reuse(const planner *state, const lifetimes *lives, const gro
     }
     for (int32_t at = 0; at < owner->requests.count && store->reuses == NO_ENTRY; at++) {
         const request *asked = owner->requests.items[at];
-        if (asked->is_load && can_reuse(state, lives, owner, store, asked->entry))
+        if (asked->is_load && !asked->producer &&
+            can_reuse(state, lives, owner, store, asked->entry))
             store->reuses = asked->entry;
     }
 }
@@ -147,6 +148,8 @@ static void keep_outputs(const planner *state, const lifetimes *lives, const gro
     LIST(plan_commit) commits = {0};
     for (int32_t at = owner->stores.count - 1; at >= 0; at--) {
         const group_store *store = &owner->stores.items[at];
+        if (store->copy > 0)
+            continue;
         const entry *each = &state->entries.items[store->entry];
         const plan_output output = {.entry = store->entry,
                                     .reuses = store->reuses,
@@ -175,7 +178,8 @@ static int64_t bytes_moved(const planner *state, const group *owner)
         const kernel_parameter parameter = kernel_parameters(owner->description)[at];
         if (!parameter_is_buffer(parameter))
             continue;
-        double touched = parameter.kind == PARAMETER_OUTPUT ? owner->iterations : 0;
+        double touched =
+            parameter.kind == PARAMETER_OUTPUT ? owner->iterations * owner->unrolled.copies : 0;
         for (int32_t asked = 0; asked < owner->requests.count; asked++)
             touched +=
                 owner->requests.items[asked]->entry == owner->bindings[at] ? owner->iterations : 0;
@@ -286,8 +290,9 @@ static double find_peak(const planner *state, const lifetimes *lives)
         const group *owner = state->groups.items[state->groups.count - 1 - turn];
         double reused = 0;
         for (int32_t at = 0; at < owner->stores.count; at++)
-            *(owner->stores.items[at].reuses == NO_ENTRY ? &live : &reused) +=
-                (double)entry_bytes(&state->entries.items[owner->stores.items[at].entry]);
+            if (owner->stores.items[at].copy == 0)
+                *(owner->stores.items[at].reuses == NO_ENTRY ? &live : &reused) +=
+                    (double)entry_bytes(&state->entries.items[owner->stores.items[at].entry]);
         peak = fmax(peak, live);
         live += reused - freed[turn];
     }
@@ -303,8 +308,12 @@ static bool attempt(planner *state, lifetimes *lives)
         group *owner = state->groups.items[number];
         if (owner->call)
             continue;
-        for (int32_t at = 0; at < owner->stores.count; at++)
-            choose_reuse(state, lives, owner, &owner->stores.items[at]);
+        for (group_store *store = owner->stores.items;
+             store < owner->stores.items + owner->stores.count; store++)
+            if (store->copy == owner->unrolled.copies - 1 || store->stage != 0)
+                choose_reuse(state, lives, owner, store);
+            else
+                store->reuses = store[-1].reuses;
         schedule_group(state, owner);
         if (!describe_group(state, owner))
             return false;

@@ -23,6 +23,7 @@ typedef enum cut_reason {
     CUT_PARALLEL,
     CUT_GATHERED,
     CUT_SCAN,
+    CUT_TILE,
     CUT_KERNEL_FULL,
     CUT_UPDATE,
     CUT_UPDATE_BASE,

@@ -10,18 +10,34 @@
 #include "src/plan/index.h"
 #include "src/plan/plan.h"
 
-enum { NO_LOOP = -1, NO_ROW = -2, LONGEST_UNROLLED = 8 };
+enum {
+    NO_LOOP = -1,
+    NO_ROW = -2,
+    SHORT_AXIS = 8,
+    LONGEST_UNROLLED = 9, /* a reduction, or an axis whose elements share work */
+    LONGEST_STACK = 16    /* an unrolled axis whose elements come from different updates */
+};
 
 typedef struct group group;
 typedef struct scheduler scheduler;
+
+typedef struct usage {
+    double share; /* of the elements, how many need it; see INTERIOR_SHARE */
+    /* Beneath an update or in a halo, the index may be out of range where nothing uses the value.
+     * It is clamped before it reaches memory. */
+    bool may_stray;
+} usage;
+
+#define USED_EVERYWHERE ((usage){1, false})
 
 /* One group's need for one entry at one index. */
 typedef struct request {
     int32_t entry;
     group *owner;
     form_id index[WF_MAX_RANK];
-    uint64_t loops;       /* that the index depends on */
-    bool indirect;        /* the index depends on data */
+    uint64_t loops; /* that the index depends on */
+    bool indirect;  /* the index depends on data */
+    usage used;
     int32_t number;       /* in its group */
     struct request *next; /* for the same entry */
 
@@ -30,10 +46,15 @@ typedef struct request {
     struct group_store *producer; /* of a load from a local buffer */
     access_schedule access;
     int64_t prefetch; /* CPU: how many elements ahead of a load, or 0 */
-    int32_t stage;    /* of a reduction that is a loop; otherwise 0 */
+    form_id guard; /* of an update: where it is 0, operand 0 is chosen, and elsewhere operand 1 */
+    int32_t stage; /* of a reduction that is a loop; otherwise 0 */
     int32_t operand_count;
     struct request **operands;
     int32_t value; /* in the kernel's description */
+
+    /* The same in the interior of the stage that was looked at last; see interior.c. */
+    struct request *interior;
+    struct request *interior_term; /* of a reduction: operand 0 in its own stage's interior */
 } request;
 
 /* A library call, which its results' entries share. */
@@ -63,9 +84,16 @@ typedef struct entry {
     double cost;         /* of one element, if everything beneath it is inline */
     double traffic;      /* the bytes that such an element reads */
     bool has_short_rows; /* a reduction over a short last axis may be fused into it */
-    bool is_updated;     /* it is the base of an update */
-    scan_order scan;     /* its own, or that of a scan that may be fused into it */
-    bool is_exclusive;   /* a scan that leaves each element out of its own total */
+    bool has_reduction;  /* any reduction may be, for each of its elements */
+    bool is_updated;     /* it is the base of an update in place */
+    bool is_in_place;    /* an update or scatter whose kernel writes only what it changes */
+    int32_t pieces;      /* of an update that is not in place: the updates that it chooses among */
+    int32_t users;
+    /* For each axis, the cost of the work for one element that is the same all along that axis.
+     * It is infinite for a stack, which is a choice by position unless it is unrolled. */
+    double shared_cost[WF_MAX_RANK];
+    scan_order scan;   /* its own, or that of a scan that may be fused into it */
+    bool is_exclusive; /* a scan that leaves each element out of its own total */
     cut_reason forced;
     const planned_call *call; /* of a NODE_CALL */
 
@@ -88,6 +116,8 @@ typedef struct group_loop {
     double mean_extent; /* allowing for that */
     int32_t stage;
     bool merged; /* into the loop inside it */
+    /* In a stage at AT_TILE: the loop of stage 0 whose tile it covers, and the steps it adds. */
+    int32_t follows, halo;
     loop_schedule schedule;
 } group_loop;
 
@@ -96,6 +126,7 @@ typedef struct group_stage {
     int32_t parent;
     int32_t loops[WF_MAX_RANK], loop_count; /* outermost first */
     stage_schedule schedule;
+    form_id edge; /* 0 where a vector is in the interior; FORM_ZERO if there is no such version */
 } group_stage;
 
 typedef struct group_store {
@@ -103,9 +134,18 @@ typedef struct group_store {
     request *value;
     form_id address; /* NO_FORM for a reduction that accumulates in its buffer */
     int32_t reuses;
+    int32_t copy; /* an output has a store for each copy of an unrolled axis */
     int32_t stage, local;
+    int32_t last_reader; /* AT_TILE: the lowest stage that loads it */
     access_schedule access;
+    struct group_store *interior; /* or NULL */
+    int32_t described;            /* its value in the description, plus one; or 0 */
 } group_store;
+
+/* Each step of a kernel's loops computes `copies` neighbouring elements along `axis`. */
+typedef struct unrolling {
+    int32_t axis, copies;
+} unrolling;
 
 struct group {
     int32_t number;
@@ -114,12 +154,15 @@ struct group {
     int rank;
     const int64_t *extents;
     int64_t size;
-    form_id identity[WF_MAX_RANK];
+    form_id identity[WF_MAX_RANK]; /* the element that the first copy computes */
+    unrolling unrolled;
     scan_order scan; /* if there is one, the last output loop runs along a window */
     index_pool pool;
     LIST(request *) requests;
     LIST(group_store) stores;
-    int32_t leaves; /* requests that are, or may become, parameters */
+    LIST(group_store *) tile_stores; /* of the stages at AT_TILE */
+    int64_t fused_extent;            /* of a last axis that shares a loop; otherwise 0 */
+    int32_t leaves;                  /* requests that are, or may become, parameters */
     bool has_unrolled;
 
     /* The output's loops come first, and are stage 0 until scheduling splits off a row. */
@@ -142,6 +185,11 @@ struct group {
     const int64_t *bindings; /* for each parameter: its value if TYPE_INDEX, else its entry */
 };
 
+static inline bool group_is_tiled(const group *owner)
+{
+    return owner->tile_stores.count > 0;
+}
+
 typedef struct planner {
     arena *scratch;
     target device;
@@ -157,11 +205,19 @@ typedef struct planner {
 /* entries.c: reads the trace, merges equal nodes, and splits long reductions in two. */
 void entries_read(planner *state, const trace *captured);
 
+/* estimate.c: what an entry would cost inline, from its operands' estimates. */
+void estimate_entry(const planner *state, entry *each);
+
 /* calls.c: finds the results of each call, and adds entries for those that the trace lacks. */
 void calls_gather(planner *state, const trace *captured);
 
 /* How many elements of its operand one element of a NODE_REDUCE combines. */
 int64_t entry_window(const entry *reduction);
+
+static inline entry *entry_at(const planner *state, int32_t position)
+{
+    return &state->entries.items[position];
+}
 
 static inline size_t entry_bytes(const entry *of)
 {
@@ -171,9 +227,58 @@ static inline size_t entry_bytes(const entry *of)
 /* fuse.c: decides what is stored, and fills the groups. */
 void fuse_entries(planner *state);
 
+/* What the requests for an entry add up to. */
+typedef struct demand {
+    int32_t requests, groups;
+    int32_t last_group; /* the highest number, which runs first; -1 if there is no request */
+    double elements;
+    bool fits;
+    cut_reason objection;
+} demand;
+
+/* Whether a kernel may compute the entry once to store it, and again for each of its requests. */
+bool fuse_can_repeat(const planner *state, group *owner, const entry *each);
+
+/* store.c: gives the entry stores in a group, which it founds unless one can be joined. */
+group *store_entry(planner *state, int32_t position, const demand *total);
+void store_call(planner *state, const planned_call *call);
+
+/* domain.c: a new group, with loops over the elements of `space`. */
+group *domain_found_group(planner *state, const entry *space, bool may_unroll);
+form_id domain_add_loop(const planner *state, group *owner, int32_t stage, group_loop added);
+void domain_element(group *owner, int32_t copy, form_id *index);
+
+/* update.c: updates, which are either written in place or computed as a choice of two values. */
+void update_choose_form(planner *state, entry *update);
+
+/* Where an index falls in an update's values, and a guard that is 0 if it falls within them. */
+form_id update_locate(const planner *state, const request *asked, form_id *in_values);
+
+/* Changes the form of the updates that fusion has shown to be poor. Says whether any changed. */
+bool update_revise(planner *state);
+
+/* Whether writing the group's store over `source` could change what the group reads from it. */
+bool update_reads_clash(const planner *state, const group *owner, const group_store *store,
+                        int32_t source);
+
+/* tile.c: whether the group's requests for the entry could be answered from a tile of it. */
+bool tile_is_possible(const planner *state, group *owner, const entry *each);
+
+/* Answers them so, and adds the request that fills the tile. False if it is not possible. */
+bool tile_entry(planner *state, group *owner, int32_t position);
+
+/* A request that fewer elements than this need is left out of a loop's interior. */
+#define INTERIOR_SHARE 0.0625
+
+/* Makes an entry be stored, in a buffer of Weft's own. */
+void entry_force(entry *each, cut_reason reason);
+
 /* group.c: one kernel in the making. */
-group *group_found(planner *state, const entry *space);
-request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index);
+request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index,
+                       usage used);
+
+/* Whether the entry is a reduction that runs as a loop. */
+bool group_needs_stage(const planner *state, const entry *each);
 
 /* The loop that a request would be computed in, and how many times that loop's body runs. */
 int32_t group_anchor(const planner *state, const request *asked);
@@ -189,10 +294,6 @@ void group_answer_by_load(const planner *state, request *asked);
 /* Where a view, update, gather or scatter takes an index, in its operand 0. */
 void group_follow_index(planner *state, group *owner, const entry *through, const form_id *index,
                         form_id *followed);
-
-/* Whether writing the group's store over `source` could change what the group reads from it. */
-bool group_reads_clash(const planner *state, const group *owner, const group_store *store,
-                       int32_t source);
 
 static inline int64_t smaller(int64_t first, int64_t second)
 {

@@ -7,7 +7,12 @@
 enum {
     FEWEST_TO_UNROLL_FOR = 64, /* results; for fewer, a kernel for each length is not worth it */
     LONGEST_SUM_STEPS = 128,   /* in one accumulator; more would lose accuracy */
-    SUM_BLOCK_STEPS = 64
+    SUM_BLOCK_STEPS = 64,
+    WORTH_SHARING = 8,         /* the cost for one element */
+    WORTH_UNROLLING = 1 << 17, /* and for them all */
+    STACK_COST = 32,
+    MOST_UNROLLED_COST = 1000,
+    REGISTER_ROWS = 4
 };
 
 const scheduler *scheduler_for(const target *traits)
@@ -40,11 +45,41 @@ bool schedule_unrolls(const entry *reduction)
     return reduction->size >= FEWEST_TO_UNROLL_FOR;
 }
 
+/* A short axis is unrolled whole. Where each of two long axes shares a load at every step of a
+ * reduction, as in a matrix product, the first is unrolled a little and the second is vectorised.
+ */
+unrolling schedule_unrolls_outputs(const entry *space)
+{
+    unrolling best = {.copies = 1};
+    double most_shared = 0;
+    int long_axes = 0, first_long = 0;
+    for (int axis = 0; axis < space->node.rank; axis++) {
+        const int64_t extent = space->extents[axis];
+        const double shared = space->shared_cost[axis];
+        if (extent == 1 || shared < WORTH_SHARING ||
+            (double)space->size * (isinf(shared) ? STACK_COST : shared) < WORTH_UNROLLING)
+            continue;
+        const bool is_vector = extent == SHORT_AXIS && (axis == space->node.rank - 1);
+        const bool is_short =
+            isinf(shared)
+                ? extent <= LONGEST_STACK
+                : extent <= LONGEST_UNROLLED && !is_vector &&
+                      (space->has_reduction || space->cost * (double)extent < MOST_UNROLLED_COST);
+        if (is_short && shared > most_shared) {
+            best = (unrolling){axis, (int32_t)extent};
+            most_shared = shared;
+        }
+        if (!is_short && space->has_reduction && long_axes++ == 0)
+            first_long = axis;
+    }
+    return best.copies == 1 && long_axes > 1 ? (unrolling){first_long, REGISTER_ROWS} : best;
+}
+
 /* An axis too short to fill a vector is fused, so that the stores, and loads like them, stay
  * contiguous. Not if a reduction along it can then be hoisted. */
 bool schedule_fuses_last_axis(const entry *space, int64_t extent)
 {
-    return !space->has_short_rows && extent < LONGEST_UNROLLED && space->size >= LARGE_ITERATIONS;
+    return !space->has_short_rows && extent < SHORT_AXIS && space->size >= LARGE_ITERATIONS;
 }
 
 static bool is_scanned(const group *owner, int32_t stage)
@@ -90,9 +125,23 @@ static const group_store *first_peeled(const group *owner)
     return NULL;
 }
 
+/* A loop is peeled for one address, so the other streams must lie whole vectors away from that. */
+static bool suits_other_streams(group *owner, const group_store *store, bool is_aligned)
+{
+    for (int32_t at = 0; at < owner->stores.count; at++) {
+        const group_store *other = &owner->stores.items[at];
+        if (other->stage == store->stage && other->access.hints &&
+            (!is_aligned || (other->access.hints & ACCESS_PEELED)) &&
+            !loops_is_multiple(owner, index_add(&owner->pool, store->address, -1, other->address),
+                               NO_LOOP, MOST_LANES))
+            return false;
+    }
+    return true;
+}
+
 bool schedule_stream(const loop_nest *nest, group_store *store)
 {
-    const group *owner = nest->owner;
+    group *owner = nest->owner;
     const entry *array = &nest->state->entries.items[store->entry];
     const group_stage *home = &owner->stages.items[store->stage];
     const int32_t lanes = home->schedule.lanes;
@@ -102,18 +151,19 @@ bool schedule_stream(const loop_nest *nest, group_store *store)
     const int32_t loop = home->loops[home->loop_count - 1];
     const bool is_aligned = loops_is_multiple(owner, store->address, loop, lanes);
     /* Accumulators for a tile's row are read in whole vectors, from the row's start. A peeled head
-     * runs last, which would take a scan out of order. */
+     * runs last, which would take a scan or a reduction out of order. */
     const bool can_peel =
-        !owner->scan.window &&
+        !owner->scan.window && store->stage == owner->store_stage &&
         (owner->stages.count == 1 || owner->stages.items[1].schedule.level != AT_TILE_ROW);
-    if (index_slope(&owner->pool, store->address, loop) != SLOPE_UNIT || !(is_aligned || can_peel))
+    if (index_slope(&owner->pool, store->address, loop) != SLOPE_UNIT ||
+        !(is_aligned || can_peel) || !suits_other_streams(owner, store, is_aligned))
         return false;
     store->access.hints = ACCESS_STREAMED | (array->flags & RECORD_DIRECT ? 0 : ACCESS_ON_LINE) |
                           (is_aligned ? 0 : ACCESS_PEELED);
     return true;
 }
 
-/* A loop is peeled for one store. They all have one address, so the narrowest aligns the others. */
+/* A loop is peeled for one store, and the narrowest aligns the others. */
 static void peel_for_narrowest(const loop_nest *nest)
 {
     group *owner = nest->owner;
@@ -169,6 +219,8 @@ static tail_strategy choose_tail(const loop_nest *nest, int32_t stage)
     const stage_schedule *schedule = &owner->stages.items[stage].schedule;
     if (schedule->lanes == 1)
         return TAIL_NONE;
+    if (schedule->level == AT_TILE)
+        return TAIL_SHIFTED;
     const group_loop *last = loops_innermost(owner, stage);
     const int64_t unit =
         schedule->layout == LANES_INTERLEAVED ? last->schedule.tile : schedule->lanes;
@@ -187,7 +239,8 @@ bool schedule_sums_in_blocks(group *owner, int32_t stage)
 {
     group_stage *home = &owner->stages.items[stage];
     const int32_t sharing = home->parent == 0 ? owner->threads.sharing : 1;
-    if (stage != 0 && (stage != owner->store_stage || owner->scan.window) &&
+    if (stage != 0 && !group_is_tiled(owner) &&
+        (stage != owner->store_stage || owner->scan.window) &&
         loops_length(owner, stage) / home->schedule.lanes / sharing > LONGEST_SUM_STEPS)
         home->schedule.sum_block = SUM_BLOCK_STEPS;
     return home->schedule.sum_block != 0;
@@ -208,11 +261,15 @@ void schedule_group(const planner *state, group *owner)
     loop_nest nest = loops_prepare(state, owner);
     state->scheduler->arrange(&nest);
     peel_for_narrowest(&nest);
+    interior_specialise(&nest);
+    for (int32_t at = 0; at < nest.rare_statements.count; at++)
+        LIST_PUSH(state->scratch, nest.statements, nest.rare_statements.items[at]);
     for (int32_t at = 0; at < nest.statements.count; at++)
         if (nest.statements.items[at].access)
             choose_method(&nest, &nest.statements.items[at]);
     for (int32_t stage = 0; stage < owner->stages.count; stage++)
         finish_stage(&nest, stage);
-    const double steps = loops_parallel_steps(owner, target_is_gpu(nest.device));
-    owner->tasks = (int64_t)ceil(steps * owner->threads.sharing / nest.device->block_size);
+    const bool has_threads = target_is_gpu(nest.device) && !group_is_tiled(owner);
+    const double steps = loops_parallel_steps(owner, has_threads) * owner->threads.sharing;
+    owner->tasks = (int64_t)ceil(has_threads ? steps / nest.device->block_size : steps);
 }

@@ -8,19 +8,35 @@
 
 enum { LOCAL_BYTES = 65536, LONGEST_TILE_ROW = 2048, LONGEST_KEPT_ROW = 4096, MOST_LANES = 64 };
 
+enum { MOST_TILED_LOOPS = 4 };
+
+/* For kernels with stages at AT_TILE. */
+typedef struct tile_limits {
+    double bytes, points;         /* the most in the local buffers, and in a tile */
+    double most_overhead;         /* of a tile with its halo, over the tile */
+    double cost;                  /* of keeping one element, beside the loads */
+    int64_t smallest_kernel;      /* in elements */
+    int64_t width_unit, row_unit; /* the last two sides are multiples of these */
+    int64_t pitch_unit;           /* and so are the rows of a local buffer */
+    int64_t run_cost;             /* of starting a row in memory, in elements */
+} tile_limits;
+
 struct scheduler {
     /* What fusion must know of the device. */
     double byte_cost;       /* of moving one through memory, in additions */
     double fewest_parallel; /* elements or rows that keep it busy */
     bool scatters_serially;
+    tile_limits tiles;
 
-    /* These three shape the loops, so fusion asks them as it goes. */
+    /* These shape the loops, so fusion asks them as it goes. */
 
     /* How many elements each partial result should combine, as Halide's rfactor; `length` or more
      * for no split. It depends on the shape alone, so that a sum is always the same tree. */
     int64_t (*partial_length)(const entry *reduction, int64_t length);
     /* Whether a reduction of at most LONGEST_UNROLLED elements is written out, with no loop. */
     bool (*unrolls)(const entry *reduction);
+    /* Which axis of a kernel's outputs is unrolled, so that its elements share their work. */
+    unrolling (*unrolls_outputs)(const entry *space);
     /* Whether a kernel's innermost axis shares one loop with the axis before it. */
     bool (*fuses_last_axis)(const entry *space, int64_t extent);
 
@@ -39,6 +55,7 @@ typedef struct partial_sizes {
 } partial_sizes;
 int64_t schedule_partial_length(const entry *reduction, int64_t length, partial_sizes sizes);
 bool schedule_unrolls(const entry *reduction);
+unrolling schedule_unrolls_outputs(const entry *space);
 bool schedule_fuses_last_axis(const entry *space, int64_t extent);
 
 /* Makes the loop its stage's innermost, in vectors. No stage inside or around it may have lanes,
@@ -62,8 +79,8 @@ bool schedule_unroll(group *owner, int32_t stage);
  * LONGEST_TILE_ROW. */
 bool schedule_accumulate_rows(const loop_nest *nest);
 
-/* CPU: computes the loads that run across stage 0's last loop at AT_TILE, and sets the tile's
- * sides. */
+/* CPU: computes the loads that run across stage 0's last loop at AT_TILE_TRANSPOSED, and sets the
+ * tile's sides. */
 bool schedule_transpose_tiles(const loop_nest *nest, int32_t height);
 
 /* CPU: a value that a row's stores need, and that a reduction along the row computes first, is
@@ -79,6 +96,17 @@ bool schedule_is_transposed(const request *load);
 /* Runs the planner's scheduler, and then works out what follows from its choices: the tails, the
  * method of each access, and the number of tasks. */
 void schedule_group(const planner *state, group *owner);
+
+/* tile.c: chooses the sides of a tiled group's tile, and gives its local buffers their addresses.
+ */
+void tile_lay_out(const loop_nest *nest);
+
+/* Vectorises a tiled group's stage along stage 0's last loop, or on a GPU the one before it, with
+ * as many of the lanes as fit. */
+void tile_vectorise(group *owner, int32_t stage, int32_t loop, int32_t lanes);
+
+/* interior.c: gives a second version to each stage that gains from one, and adds its statements. */
+void interior_specialise(loop_nest *nest);
 
 /* traffic.c: on a CPU, prefetches and streams what is too large for the caches. */
 void traffic_schedule(const loop_nest *nest);

@@ -12,7 +12,8 @@ enum {
     LANE_BY_LANE_COST = 200,
     TRANSPOSED_RUN_BYTES = 256, /* read in one piece from each line of the source */
     WORTH_KEEPING = 16,         /* the cost of a value that a row keeps for its second pass */
-    CROSSWISE_TILE = 128
+    CROSSWISE_TILE = 128,
+    TILE_BYTES = 256 << 10
 };
 
 /* Enough lanes to fill a register with the commonest working type. */
@@ -229,10 +230,29 @@ static void keep_costly_row(const loop_nest *nest)
     }
 }
 
+/* Tiles of equal size leave least to repeat in the last. */
+static void arrange_tiles(const loop_nest *nest, int32_t lanes)
+{
+    group *owner = nest->owner;
+    for (int32_t loop = 0; loop < owner->output_loops; loop++) {
+        group_loop *each = &owner->loops.items[loop];
+        const int64_t even = divide_up(each->extent, divide_up(each->extent, each->schedule.tile));
+        each->schedule.tile =
+            tile_of((double)even, each->extent, loop == owner->output_loops - 1 ? MOST_LANES : 1);
+    }
+    for (int32_t stage = 0; stage < owner->stages.count; stage++)
+        tile_vectorise(owner, stage, owner->output_loops - 1, widen(nest, stage, lanes));
+    traffic_schedule(nest);
+}
+
 static void arrange(loop_nest *nest)
 {
     group *owner = nest->owner;
     const int32_t lanes = register_lanes(nest);
+    if (group_is_tiled(owner)) {
+        arrange_tiles(nest, lanes);
+        return;
+    }
     int32_t chosen[KERNEL_MAX_STAGES] = {0};
     choose_loops(nest, 0, lanes, chosen);
     for (int32_t stage = 0; stage < owner->stages.count; stage++) {
@@ -259,7 +279,17 @@ static int64_t partial_length(const entry *reduction, int64_t length)
 const scheduler cpu_scheduler = {.byte_cost = 4,
                                  .fewest_parallel = 16,
                                  .scatters_serially = true,
+                                 .tiles = {.bytes = TILE_BYTES,
+                                           .points = 1 << 15,
+                                           .most_overhead = 2,
+                                           .cost = 16,
+                                           .smallest_kernel = 1 << 17,
+                                           .width_unit = MOST_LANES,
+                                           .row_unit = 1,
+                                           .pitch_unit = 16,
+                                           .run_cost = 128},
                                  .partial_length = partial_length,
                                  .unrolls = schedule_unrolls,
+                                 .unrolls_outputs = schedule_unrolls_outputs,
                                  .fuses_last_axis = schedule_fuses_last_axis,
                                  .arrange = arrange};

@@ -9,6 +9,8 @@ enum {
     WARP = 32,
     THREADS_PER_PROCESSOR = 2048,
     MOST_UNROLLED_STEPS = 8,
+    TILE_BYTES = 32000, /* OpenCL promises 32 KB, and a driver takes a few bytes of that */
+    TILE_LANES = 4,
     CROSSWISE_THREADS = 8 /* along the vector loop, in a block that reads a tile */
 };
 
@@ -203,6 +205,12 @@ static void spread_outputs(const loop_nest *nest, int32_t best)
 static void arrange(loop_nest *nest)
 {
     group *owner = nest->owner;
+    if (group_is_tiled(owner)) {
+        /* A thread takes a few elements down a column, which share most of their loads. */
+        for (int32_t stage = 0; stage < owner->stages.count && owner->output_loops > 1; stage++)
+            tile_vectorise(owner, stage, owner->output_loops - 2, TILE_LANES);
+        return;
+    }
     int32_t best[KERNEL_MAX_STAGES] = {0};
     double outputs_cost, inner_cost = 0;
     best[0] = best_loop(nest, 0, &outputs_cost);
@@ -230,7 +238,17 @@ static int64_t partial_length(const entry *reduction, int64_t length)
 
 const scheduler gpu_scheduler = {.byte_cost = 8,
                                  .fewest_parallel = 128,
+                                 .tiles = {.bytes = TILE_BYTES,
+                                           .points = 4096,
+                                           .most_overhead = 2,
+                                           .cost = 16,
+                                           .smallest_kernel = 1 << 17,
+                                           .width_unit = WARP,
+                                           .row_unit = TILE_LANES,
+                                           .pitch_unit = 1,
+                                           .run_cost = 8},
                                  .partial_length = partial_length,
                                  .unrolls = schedule_unrolls,
+                                 .unrolls_outputs = schedule_unrolls_outputs,
                                  .fuses_last_axis = schedule_fuses_last_axis,
                                  .arrange = arrange};

@@ -72,7 +72,7 @@ bool schedule_accumulate_rows(const loop_nest *nest)
 bool schedule_is_transposed(const request *load)
 {
     return load->producer && load->producer->value->is_load && !load->producer->value->producer &&
-           load->owner->stages.items[load->producer->stage].schedule.level == AT_TILE;
+           load->owner->stages.items[load->producer->stage].schedule.level == AT_TILE_TRANSPOSED;
 }
 
 static void transpose_load(const loop_nest *nest, statement *each, int32_t stage)
@@ -125,9 +125,9 @@ bool schedule_transpose_tiles(const loop_nest *nest, int32_t height)
         return false;
     across->schedule = (loop_schedule){.tile = height, .has_constant_tile = true};
     along->schedule = (loop_schedule){.tile = width, .has_constant_tile = true};
-    const int32_t stage =
-        LIST_PUSH(nest->state->scratch, owner->stages,
-                  (group_stage){.anchor = NO_LOOP, .schedule = {.level = AT_TILE, .lanes = 1}});
+    const int32_t stage = LIST_PUSH(
+        nest->state->scratch, owner->stages,
+        (group_stage){.anchor = NO_LOOP, .schedule = {.level = AT_TILE_TRANSPOSED, .lanes = 1}});
     for (int32_t at = 0; at < nest->statements.count; at++)
         if (is_read_across(nest, &nest->statements.items[at]))
             transpose_load(nest, &nest->statements.items[at], stage);

@@ -33,7 +33,7 @@ static int64_t steps_ahead(const group *owner, form_id address, int32_t loop, in
     /* Any further, and the address could overflow. */
     if (steps >= owner->loops.items[loop].extent)
         return 0;
-    return steps * index_coefficient(&owner->pool, address, loop);
+    return steps * index_step_along(&owner->pool, address, loop).stride;
 }
 
 /* Later passes over a row find it in the cache, so memory would idle unless they fetch the next. */
@@ -48,7 +48,8 @@ static int64_t rows_ahead(const group *owner, form_id address, int32_t stage, in
 
 static int64_t distance_ahead(const group *owner, const entry *array, form_id address)
 {
-    const bool transposes = owner->stages.items[owner->stages.count - 1].schedule.level == AT_TILE;
+    const bool transposes =
+        owner->stages.items[owner->stages.count - 1].schedule.level == AT_TILE_TRANSPOSED;
     const index_range range = index_form_at(&owner->pool, address)->range;
     if (entry_bytes(array) < UNCACHED_BYTES || range.indirect || range.loops == 0 ||
         owner->iterations * dtype_bytes(array->node.dtype) < UNCACHED_BYTES)
@@ -70,6 +71,9 @@ static int64_t distance_ahead(const group *owner, const entry *array, form_id ad
                            bytes * (owner->stages.items[stage].schedule.level == AT_TILE_ROW
                                         ? run_of(along)
                                         : owner->stages.items[vector_stage].schedule.lanes));
+    if (group_is_tiled(owner) && owner->output_loops > 1)
+        return steps_ahead(owner, address, last_loop(owner, stage, 1),
+                           run_of(loops_innermost(owner, 0)) * bytes);
     if (transposes && stage == 0)
         return steps_ahead(owner, address, last_loop(owner, 0, 1), run_of(along) * bytes);
     const int64_t stride = index_coefficient(&owner->pool, address, vector_loop);
@@ -80,9 +84,8 @@ static int64_t distance_ahead(const group *owner, const entry *array, form_id ad
 }
 
 /* Whether each run of the stores begins where the one before it ended. */
-static bool runs_join(const group *owner, form_id address)
+static bool runs_join(const group *owner, int32_t stage, form_id address)
 {
-    const int32_t stage = owner->store_stage;
     const group_loop *last = loops_innermost(owner, stage);
     const bool has_own = owner->stages.items[stage].loop_count > 1;
     if (run_of(last) < last->extent ||
@@ -103,7 +106,8 @@ static bool is_worth_streaming(const group *owner, const group_store *store, con
     const int64_t bytes = dtype_bytes(array->node.dtype);
     const int64_t run_bytes = run_of(&owner->loops.items[loop]) * bytes;
     if (loops_is_multiple(owner, store->address, loop, lanes))
-        return run_bytes >= SHORTEST_STREAMED_BYTES || runs_join(owner, store->address);
+        return run_bytes >= SHORTEST_STREAMED_BYTES ||
+               runs_join(owner, store->stage, store->address);
     /* Where the buffer's lines begin is unknown, each run's end shares one with ordinary stores. */
     return run_bytes >=
                (array->flags & RECORD_DIRECT ? SHORTEST_OFF_LINE_BYTES : SHORTEST_STREAMED_BYTES) &&

@@ -54,8 +54,6 @@ static row_range viewed_rows(const node *view, row_range rows)
     const int64_t last = first + rule.step * (rows.count - 1);
     if (rule.mode == VIEW_WRAP || is_rotation(view))
         return (row_range){first % extent, last - first + 1};
-    if (view->role == ROLE_GUARDED && (last < 0 || first >= extent))
-        return (row_range){0, 0};
     const int64_t lowest = rows_clamp(first, extent - 1);
     return (row_range){lowest, rows_clamp(last, extent - 1) - lowest + 1};
 }

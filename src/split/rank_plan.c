@@ -101,15 +101,29 @@ static bool wraps(const rank_planner *state, const region *asked)
     return false;
 }
 
+/* Whether it is a few updates of an array that is not split, as a pad or a join is. Any other
+ * update is made once, in place. */
+static bool is_joined(const rank_planner *state, int32_t position)
+{
+    for (int pieces = 0; pieces < MOST_REGIONS; pieces++) {
+        const record described = trace_record(state->global, (size_t)position, NULL);
+        if (described.kind != NODE_UPDATE)
+            return pieces > 0 && !layout_division(state->global->items.items[position].array);
+        position = described.operands[0];
+    }
+    return false;
+}
+
 /* Whether a split node's regions may each be computed from its operands. A row of a reduction or
  * a gather stands for more data than it holds, so it is sent and not made again. */
 static bool regions_pass_through(const rank_planner *state, int32_t position)
 {
     const node *array = state->global->items.items[position].array;
-    if (state->is_wanted_whole[position] || node_kind_is_update(array->kind) ||
+    const bool is_cheap =
+        array->kind == NODE_MAP || node_kind_is_view(array->kind) || is_joined(state, position);
+    if (state->is_wanted_whole[position] || (node_kind_is_update(array->kind) && !is_cheap) ||
         array->kind == NODE_CALL)
         return false;
-    const bool is_cheap = array->kind == NODE_MAP || node_kind_is_view(array->kind);
     int count = 0;
     for (int32_t at = state->first[position]; at != NO_REGION; at = region_at(state, at)->next) {
         const region *asked = region_at(state, at);

@@ -32,6 +32,14 @@ static bool fuses_last_axis(const entry *space, int64_t extent)
     return extent < 20 && holds_for(space);
 }
 
+static unrolling unrolls_outputs(const entry *space)
+{
+    const int32_t axis = space->node.rank ? (int32_t)below(space->node.rank) : 0;
+    if (space->node.rank == 0 || below(3) > 0)
+        return (unrolling){.copies = 1};
+    return (unrolling){axis, (int32_t)smaller(space->extents[axis], 2 + below(3))};
+}
+
 static int64_t partial_length(const entry *reduction, int64_t length)
 {
     (void)reduction;
@@ -71,6 +79,20 @@ static void vectorise_somewhere(group *owner, int32_t stage, int32_t most_lanes)
             vectorise_somewhere(owner, child, most_lanes);
 }
 
+/* False unless the group has stages that are kept for a tile. */
+static bool vectorise_tiles(const loop_nest *nest)
+{
+    group *owner = nest->owner;
+    if (!group_is_tiled(owner))
+        return false;
+    owner->is_specialised = below(4) > 0;
+    for (int32_t stage = 0; stage < owner->stages.count; stage++) {
+        const bool in_column = target_is_gpu(nest->device) && owner->output_loops > 1 && below(2);
+        tile_vectorise(owner, stage, owner->output_loops - 1 - in_column, power_of_two(1, 8));
+    }
+    return true;
+}
+
 static void tile_tasks(const loop_nest *nest)
 {
     group *owner = nest->owner;
@@ -93,12 +115,14 @@ static void tile_tasks(const loop_nest *nest)
 static void arrange_for_cpu(loop_nest *nest)
 {
     group *owner = nest->owner;
-    shuffle_loops(owner);
-    vectorise_somewhere(owner, 0, below(4) ? 16 : MOST_LANES);
-    tile_tasks(nest);
+    if (!vectorise_tiles(nest)) {
+        shuffle_loops(owner);
+        vectorise_somewhere(owner, 0, below(4) ? 16 : MOST_LANES);
+        tile_tasks(nest);
+    }
     for (int32_t at = 0; at < owner->requests.count; at++) {
         request *asked = owner->requests.items[at];
-        if (owner->locals.count < 2 && below(2))
+        if (owner->locals.count < 2 && !group_is_tiled(owner) && below(2))
             schedule_keep_row(nest, asked);
         if (schedule_is_transposed(asked))
             asked = asked->producer->value;
@@ -132,6 +156,8 @@ static void lay_out_threads(group *owner)
 static void arrange_for_gpu(loop_nest *nest)
 {
     group *owner = nest->owner;
+    if (vectorise_tiles(nest))
+        return;
     shuffle_loops(owner);
     vectorise_somewhere(owner, 0, 4);
     lay_out_threads(owner);
@@ -154,7 +180,16 @@ const scheduler *__wrap_scheduler_for(const target *traits)
     chosen = *__real_scheduler_for(traits);
     if (first_state != 0) {
         chosen.partial_length = partial_length;
+        chosen.tiles = (tile_limits){.bytes = 16384,
+                                     .points = power_of_two(8, 256),
+                                     .most_overhead = 100,
+                                     .cost = below(4) ? -100 : 16,
+                                     .width_unit = power_of_two(1, 4),
+                                     .row_unit = power_of_two(1, 2),
+                                     .pitch_unit = power_of_two(1, 4),
+                                     .run_cost = below(4)};
         chosen.unrolls = holds_for;
+        chosen.unrolls_outputs = unrolls_outputs;
         chosen.fuses_last_axis = fuses_last_axis;
         chosen.arrange = target_is_gpu(traits) ? arrange_for_gpu : arrange_for_cpu;
     }
