@@ -35,11 +35,13 @@ static struct feature {
                 {"summed in blocks", true, 0}};
 
 static uint64_t current_seed;
+static char current_plan[1 << 14];
 
 static void check(wf_array result, wf_array expected)
 {
     random_schedule_seed(current_seed);
     const char *shown = WF_INSPECT(WF_AS_PLAN, result);
+    snprintf(current_plan, sizeof current_plan, "%s", shown);
     for (size_t at = 0; at < COUNT_OF(features); at++)
         features[at].seen += strstr(shown, features[at].words) != NULL;
     random_schedule_seed(current_seed);
@@ -126,7 +128,7 @@ static const char *const stencil_steps[] = {
     "u, v = u[<] - u[>] * 0.5 + v[=], v[<] + u[=]",
     "u[=] += 0.25 * (u[<] - v[>] + u[>])",
     "u[..., 0] = u[..., 1]; u[-1] = 2; v[3] = u[4]",
-    "s = stack((u, v, u * v), axis=@) * 0.5; u = sum(s, axis=@); v = v - roll(u, 1, #)",
+    "s = stack((u, v, u * v), axis=@) * 0.5; u = max(s, axis=@); v = v - roll(u, 1, #)",
     "u = concat((u[-1:], u[:-1] * 2)) - v[::-1]; v = int8(u > 0) + roll(int8(u > 0), 1, #) + v"};
 
 static const char *expand_step(const char *step, int rank, uint64_t *random)
@@ -200,7 +202,8 @@ static int report_seed(void **state)
     (void)state;
     random_schedule_seed(0);
     if (current_seed != 0)
-        fprintf(stderr, "failed at WEFT_TEST_FIRST_SEED=%" PRIu64 "\n", current_seed);
+        fprintf(stderr, "%sfailed at WEFT_TEST_FIRST_SEED=%" PRIu64 "\n", current_plan,
+                current_seed);
     return 0;
 }
 
