@@ -146,7 +146,7 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
         if (value->kind == VALUE_STORE && is_for_tile(description, at)) {
             phrases[at] = x[1];
         } else if (value->kind >= VALUE_STORE) {
-            if (value->kind == VALUE_SCATTER)
+            if (value->kind == VALUE_SCATTER && value->operation != OP_REPLACE)
                 x[1] = operation_phrase(scratch, value, (phrase[]){phrases[at], x[1], x[2]});
             text_print(out, "%s%s = %s\n", prefix, phrases[at].words, x[1].words);
         } else if (is_shared || strlen(phrases[at].words) > LONGEST_UNNAMED) {

@@ -67,7 +67,8 @@ typedef enum kernel_value_kind {
     VALUE_REDUCE, /* `operation` of operand 0; for argmin and argmax, operand 1 is each element's
                      position. At AT_TILE_ROW it goes to buffer `detail`, and may use the next. */
     VALUE_STORE,  /* operand 1 to element operand 0 of buffer `detail` */
-    VALUE_SCATTER /* the same, but by `operation` with what is there; lanes and threads may meet */
+    VALUE_SCATTER /* the same, but by `operation` with what is there; lanes and threads may meet.
+                     OP_REPLACE skips a negative position, and a GPU's never meet. */
 } kernel_value_kind;
 
 /* The last operand only orders: it is a result that must be complete first, such as the store that

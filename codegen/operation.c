@@ -15,6 +15,7 @@ const operation_row operation_table[OP_COUNT] = {
 #include "codegen/operations.def"
 #undef OPERATION
     [OP_CAST] = {"astype", 1, RULE_ANY, 1, EXPANDED},
+    [OP_REPLACE] = {"replace", 2, RULE_ANY, 1, EXPANDED},
     [OP_ARGMIN] = {"argmin", 2, RULE_ANY, 5, EXPANDED},
     [OP_ARGMAX] = {"argmax", 2, RULE_ANY, 5, EXPANDED},
 };

@@ -13,6 +13,7 @@ typedef enum operation {
     /* Reductions are these two, OP_ADD, OP_MULTIPLY, OP_MINIMUM and OP_MAXIMUM. */
     OP_ARGMIN,
     OP_ARGMAX,
+    OP_REPLACE, /* of a scatter: the new value takes the old one's place */
     OP_COUNT
 } operation;
 

@@ -63,7 +63,8 @@ typedef enum access_hint {
         1 << 0, /* CPU: a run only if it crosses no boundary of a roll, pad or reshape */
     ACCESS_STREAMED = 1 << 1, /* CPU: the store bypasses the caches */
     ACCESS_ON_LINE = 1 << 2,  /* a streamed store, whose buffer begins a cache line */
-    ACCESS_PEELED = 1 << 3    /* see TAIL_PEELED */
+    ACCESS_PEELED = 1 << 3,   /* see TAIL_PEELED */
+    ACCESS_SKIPS = 1 << 4     /* CPU, in the IR: a lane whose position is negative stores nothing */
 } access_hint;
 
 /* For a load or store whose address differs from lane to lane. On a GPU a run is also aligned. */

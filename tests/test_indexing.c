@@ -75,6 +75,19 @@ static void a_crowded_bin_does_not_drift(void **state)
                   300000.0L * 0.1F);
 }
 
+static void private_bins_leave_the_indices_of_a_lazy_scatter_alone(void **state)
+{
+    const wf_scope scope = wf_scope_begin();
+    const wf_array at = WF_EXPR_IN(*state, "astype(arange(200000) % $1, int32)", 2);
+    assert_ok(WF_EVAL(at));
+    const wf_array counts = WF_EXPR("scatter(zeros(2, int32), at, 1, mode='add')", at);
+    const wf_array moved = WF_EXPR("at + counts[0]", at, counts);
+    wf_release(at);
+    assert_ok(WF_EVAL(moved));
+    assert_values(counts, WF_I32, WF_SHAPE(2), 100000, 100000);
+    assert_ok(wf_scope_end(scope));
+}
+
 static void few_values_are_added_to_a_large_array_in_its_own_type(void **state)
 {
     const wf_array x = wf_ones(*state, WF_F32, WF_SHAPE(1 << 20));
@@ -156,8 +169,11 @@ static void an_update_is_in_place_when_nothing_sees_the_old_value(void **state)
     update(&u, "u[:3] += u[1:4]");
     update(&u, "u + 1");
     update(&u, "scatter(u, [0, 0], 10, mode='add')");
+    update(&u, "u[[9, 10, 9, 99999]] = [1, 2, 4, 8]");
+    update(&u, "u[[9, 10]] = u[[10, 9]]");
     assert_true(wf_count(*state, WF_COUNT_PEAK_BYTES) < 3 * BYTES / 2);
     assert_values(WF_SLICE(u, WF_RANGE(0, 4)), WF_F32, WF_SHAPE(4), 23, 5, 5, 3);
+    assert_values(WF_SLICE(u, WF_RANGE(9, 12)), WF_F32, WF_SHAPE(3), 2, 4, 3);
 }
 
 static void an_update_copies_when_a_handle_or_a_lazy_array_sees_the_old_value(void **state)
@@ -172,7 +188,8 @@ static void an_update_copies_when_a_handle_or_a_lazy_array_sees_the_old_value(vo
     assert_values(WF_SLICE(u, WF_RANGE(0, 2)), WF_F32, WF_SHAPE(2), 0, 3);
 }
 
-static const char *const changes[] = {"u[1:] = 2", "u + 2", "scatter(u, [1], 2, mode='add')"};
+static const char *const changes[] = {"u[1:] = 2", "u + 2", "scatter(u, [1], 2, mode='add')",
+                                      "u[[1]] = 2"};
 
 static void wrapped_memory_is_never_updated(void **state)
 {
@@ -210,6 +227,7 @@ int main(void)
         DEVICE_TEST(nan_wins_a_scattered_minimum),
         DEVICE_TEST(no_contribution_to_a_crowded_bin_is_lost),
         DEVICE_TEST(a_crowded_bin_does_not_drift),
+        DEVICE_TEST(private_bins_leave_the_indices_of_a_lazy_scatter_alone),
         DEVICE_TEST(few_values_are_added_to_a_large_array_in_its_own_type),
         DEVICE_TEST(empty_indices_and_arrays_are_ordinary),
         DEVICE_TEST(mistakes_are_named),

@@ -157,6 +157,38 @@ static void scans(void **state)
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+static void private_bins(void **state)
+{
+    static const char bins[] = "private copies";
+    static const scheduled_case cases[] = {
+        {"scatter(x[0, :9], bytes[0], x[0] + 1, mode='add')", 1, 200003, bins, bins},
+        {"scatter(shorts[0, :30], bytes[0], arange(x.size) % 999, mode='max')", 1, 70001, bins,
+         bins},
+        {"scatter(x[:5], argmin(x, axis=1), x, mode='add')", 30001, 7, bins, bins},
+        {"scatter(x[:11], bytes[:, 1], x[::-1], mode='min')", 1201, 67, bins, bins},
+        {"scatter_along_axis(x[:, :10], bytes, x[::-1], 1, mode='add')", 3, 70001, bins, bins},
+        {"bincount(bytes[0] + 7, x[0])", 1, 100001, bins, bins},
+        {"t = variable(x[:12]); grad(sum(t[bytes[:, 0]] * x), t)", 9001, 16, bins, bins},
+        {"signbit(scatter(-zeros(40, f32), bytes[0], -0.0 * x[0], mode='add'))", 1, 70001, bins,
+         bins},
+        {"scatter(x, bytes[:, 0], x[::-1], mode='add')", 700, 500, "parallel i.outer",
+         "gpu_thread"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void scatters_that_set(void **state)
+{
+    static const char sets[] = "[...] <- ...";
+    static const scheduled_case cases[] = {
+        {"scatter(x[0], astype(x[0] * 9000, int32), arange(x.size))", 1, 70001, sets, sets},
+        {"scatter(bytes, shorts[:40, 0] * 9, bytes[40:80])", 90, 301, sets, "for k"},
+        {"scatter_along_axis(x > 0, bytes[:, :50] * 9, x[:, 50:] > 3, 1)", 700, 100, sets, sets},
+        {"scatter(float16(x), bytes[0], x[:, ::-1], axis=1)", 300, 5, sets, sets},
+        {"flatnonzero(x > 9)", 3, 70001, "running sum", "running sum"},
+        {"shorts[x > 0]", 301, 1001, "running sum", "running sum"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void short_innermost_axes(void **state)
 {
     static const scheduled_case cases[] = {
@@ -246,6 +278,8 @@ int main(void)
         DEVICE_TEST(stencils_in_tiles),
         DEVICE_TEST(many_stores_from_one_kernel),
         DEVICE_TEST(scans),
+        DEVICE_TEST(private_bins),
+        DEVICE_TEST(scatters_that_set),
         DEVICE_TEST(short_innermost_axes),
         DEVICE_TEST(unaligned_and_streamed_stores),
         DEVICE_TEST(short_constant_strides),

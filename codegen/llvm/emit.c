@@ -369,6 +369,7 @@ static bool print_entry(llvm_printer *printer)
         const bool is_access = each->opcode == IR_LOAD || each->opcode == IR_STORE;
         streams |= is_access && (each->hints & ACCESS_STREAMED);
         stages |= is_access && each->operands[1] != NO_VALUE && dtype_bytes(each->type) < 4;
+        stages |= is_access && (each->hints & ACCESS_SKIPS);
         if (each->opcode == IR_VARIABLE)
             text_print(printer->out, "  %%%s = alloca %s\n", printer->names[value],
                        llvm_type(printer, each->type, each->lanes));

@@ -70,6 +70,19 @@ static const char *through_stack(llvm_printer *printer, const ir_instruction *ac
     return arena_print(scratch, "load %s, ptr %%staging, align 1", type);
 }
 
+/* A lane that is skipped stores to the stack, which needs no branch. */
+static const char *divert_skipped(llvm_printer *printer, const ir_instruction *access,
+                                  const char *pointers)
+{
+    const int lanes = access->lanes;
+    const char *skips = llvm_spare(printer, "icmp slt %s, zeroinitializer",
+                                   llvm_typed(printer, access->operands[0], lanes));
+    const char *spare =
+        llvm_spare(printer, "getelementptr i8, ptr %%staging, <%d x i32> zeroinitializer", lanes);
+    return llvm_spare(printer, "select <%d x i1> %s, <%d x ptr> %s, <%d x ptr> %s", lanes, skips,
+                      lanes, spare, lanes, pointers);
+}
+
 const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
 {
     arena *scratch = printer->scratch;
@@ -85,6 +98,8 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
         return arena_print(scratch, "call void @llvm.prefetch.p0(ptr %s, i32 0, i32 3, i32 1)",
                            pointer);
     }
+    if (access->hints & ACCESS_SKIPS)
+        pointer = divert_skipped(printer, access, pointer);
     if (address_lanes > 1)
         return masked(printer, access, pointer, true);
     if (access->operands[1] != NO_VALUE && access->lanes > 1)

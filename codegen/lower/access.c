@@ -196,22 +196,47 @@ ir_value access_load(lowering *state, const kernel_value *load)
 static void combine_run(lowering *state, const kernel_value *store, int lanes, ir_value address,
                         ir_value live, ir_value value)
 {
+    ir *code = state->code;
+    if (store->operation == OP_REPLACE) {
+        ir_if(code, ir_with_number(code, OP_GREATER_EQUAL, address, 0));
+        access_add(state, store, lanes, address, live, value);
+        ir_end(code);
+        return;
+    }
     const ir_value old = access_add(state, store, lanes, address, live, NO_VALUE);
-    access_add(state, store, lanes, address, live,
-               expand_pair(state->code, store->operation, old, value));
+    access_add(state, store, lanes, address, live, expand_pair(code, store->operation, old, value));
 }
 
-static void store_combined(lowering *state, const kernel_value *store)
+/* A branch for each lane would be hard to predict, so there is only one, for them all. */
+static void replace_lanes(lowering *state, const kernel_value *store, ir_value addresses,
+                          ir_value value)
 {
     ir *code = state->code;
-    const ir_value value = state->here.values[store->operands[1]], live = state->here.live;
+    ir_value signs = addresses;
+    for (int half = state->here.lanes / 2; half > 0; half /= 2)
+        signs = both(code, ir_extract(code, signs, 0, half), ir_extract(code, signs, half, half));
+    ir_if(code, ir_with_number(code, OP_GREATER_EQUAL, signs, 0));
+    ir_at(code, access_add(state, store, state->here.lanes, addresses, state->here.live, value))
+        ->hints = ACCESS_SKIPS;
+    ir_end(code);
+}
+
+static void store_combined(lowering *state, const kernel_value *store, ir_value value)
+{
+    ir *code = state->code;
+    const ir_value live = state->here.live;
     if (is_contiguous(state, store)) {
         combine_run(state, store, state->here.lanes, state->here.values[store->operands[0]], live,
                     value);
         return;
     }
     const ir_value addresses = scope_all_lanes(state, store->operands[0]);
-    if (target_is_gpu(&state->description->device)) {
+    const bool on_gpu = target_is_gpu(&state->description->device);
+    if (!on_gpu && store->operation == OP_REPLACE && ir_at(code, addresses)->lanes > 1) {
+        replace_lanes(state, store, addresses, value);
+        return;
+    }
+    if (on_gpu && store->operation != OP_REPLACE) {
         ir_instruction *atomic =
             ir_at(code, access_add(state, store, state->here.lanes, addresses, live, value));
         atomic->opcode = IR_ATOMIC;
@@ -230,12 +255,12 @@ static void store_combined(lowering *state, const kernel_value *store)
 
 void access_store(lowering *state, const kernel_value *store)
 {
-    if (store->kind == VALUE_SCATTER) {
-        store_combined(state, store);
-        return;
-    }
     const ir_value stored = ir_convert(state->code, ir_memory_type(store->type),
                                        state->here.values[store->operands[1]]);
+    if (store->kind == VALUE_SCATTER) {
+        store_combined(state, store, stored);
+        return;
+    }
     const ir_value address = is_contiguous(state, store)
                                  ? state->here.values[store->operands[0]]
                                  : scope_all_lanes(state, store->operands[0]);

@@ -98,6 +98,17 @@ wf_array rule_scatter(const pullback *through, int which)
     const wf_array g = through->cotangent, indices = through->operands[2];
     if (through->array->operation == OP_ADD)
         return which == 0 ? g : wf_take_along_axis(g, indices, axis);
+    if (through->array->operation == OP_REPLACE) {
+        if (which == 0) {
+            const wf_array past_end = wf_int(through->array->extents[axis]);
+            return wf_scatter_along_axis(g, WF_EXPR("where($1 < 0, $2, $1)", indices, past_end),
+                                         wf_int(0), axis, WF_SCATTER_SET);
+        }
+        const wf_array wins = node_attributes(through->array)[SCATTER_IS_DISTINCT]
+                                  ? wf_greater_equal(indices, wf_int(0))
+                                  : indexing_winners(through->result, indices, axis);
+        return WF_EXPR("where($1, $2, 0)", wins, wf_take_along_axis(g, indices, axis));
+    }
 
     const wf_array tied[] = {
         wf_equal(through->operands[0], through->result),

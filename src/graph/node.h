@@ -21,7 +21,7 @@ typedef enum node_kind {
     NODE_CALL,    /* one result of a library call: see call_node.h */
     NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
     NODE_SCATTER  /* operand 0, with operand 1 combined by `operation` into the positions in operand
-                     2, along the axis in attribute 0 */
+                     2, along the axis in attribute 0; see also SCATTER_IS_DISTINCT */
 } node_kind;
 
 /* What a gradient, or the division of rows between ranks, makes of a node. Plans take no notice. */
@@ -32,6 +32,11 @@ typedef enum node_role {
     ROLE_COMPOSITE_ARGUMENT, /* see src/ops/composite.h */
     ROLE_COMPOSITE_RESULT
 } node_role;
+
+/* The attribute of a scatter that promises that no two of its values meet. Only OP_REPLACE has it
+ * set, and on a GPU always does. Otherwise the last value wins. OP_REPLACE also skips a negative
+ * index, which must be so low that the element's row-major position is negative too. */
+enum { SCATTER_IS_DISTINCT = 1 };
 
 typedef enum view_mode { VIEW_PLAIN, VIEW_WRAP, VIEW_CLAMP } view_mode;
 

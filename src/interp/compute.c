@@ -178,9 +178,12 @@ static void write_update(node_kind kind, operation which, const int64_t *attribu
             put(result, viewed_position(result, attributes, &at), value);
             continue;
         }
+        if (element_at(&operands[2], result->rank, &at).integer < 0)
+            continue;
         const int64_t position = indexed_position(result, &operands[2], attributes[0], at);
         const scalar pair[] = {scalar_load(result->dtype, result->elements, position), value};
-        put(result, position, operation_evaluate(which, result->dtype, pair));
+        put(result, position,
+            which == OP_REPLACE ? value : operation_evaluate(which, result->dtype, pair));
     } while (advance(&at, values->rank, values->extents));
 }
 

@@ -1,4 +1,5 @@
-/* Indexing by arrays. The index that reaches a NODE_GATHER or NODE_SCATTER is always in range. */
+/* Indexing by arrays. The index that reaches a NODE_GATHER or NODE_SCATTER is always in range,
+ * unless OP_REPLACE is to skip it. */
 #include "src/ops/indexing.h"
 
 #include "src/graph/array.h"
@@ -11,7 +12,12 @@
 #include <inttypes.h>
 #include <weft/weft.h>
 
-enum { MOST_NARROW_ADDS = 64, SPARSEST_WIDENED = 8, SMALL_ARRAY = 1 << 16 };
+enum {
+    MOST_NARROW_ADDS = 64,
+    SPARSEST_WIDENED = 8,
+    SMALL_ARRAY = 1 << 16,
+    MOST_COMPARED_INDICES = 256
+};
 
 /* An array, an axis of it, and indices along that axis. Its temporaries belong to `scope`. */
 typedef struct indexing {
@@ -23,6 +29,7 @@ typedef struct indexing {
     int axis;
     wf_array indices;  /* counted from the front, but perhaps out of range */
     wf_shape selected; /* the shape of what they select */
+    bool is_distinct;  /* no two of those in range name the same element */
 } indexing;
 
 static wf_array literal(int64_t value)
@@ -115,13 +122,13 @@ static wf_array create_indexed(const indexing *job, node_fields fields, size_t c
         operands_acquire_to_build(job->caller, count, arrays, operands, &context);
     if (status != WF_OK)
         return array_error(status);
-    const int64_t axis = job->axis;
+    const int64_t attributes[] = {job->axis, [SCATTER_IS_DISTINCT] = job->is_distinct};
     for (size_t at = 0; at < count; at++)
         fields.operands[at] = operands[at].array;
     fields.dtype = operands[0].dtype;
     fields.rank = (int)job->shape.rank;
-    fields.attribute_count = 1;
-    fields.attributes = &axis;
+    fields.attribute_count = fields.kind == NODE_SCATTER ? 2 : 1;
+    fields.attributes = attributes;
     const wf_array result = scope_create_node(context, &fields);
     operands_release(count, operands);
     return result;
@@ -211,18 +218,93 @@ static wf_array combine_into(const indexing *job, operation which, wf_array arra
     return wf_astype(create_indexed(job, fields, 3, operands), dtype);
 }
 
-/* Finds the last position that names each element, and takes its value. */
-static wf_array set_into(const indexing *job, wf_array array, wf_array values)
+static wf_array positions_along(const indexing *job)
 {
-    const wf_array positions = create_positions_along(job->context, job->shape.rank, job->axis,
-                                                      job->selected.extents[job->axis]);
+    return create_positions_along(job->context, job->shape.rank, job->axis,
+                                  job->selected.extents[job->axis]);
+}
+
+/* For each element of the job's shape, the last position that names it; or -1. */
+static wf_array find_last_positions(const indexing *job, wf_array split_as)
+{
+    const wf_array positions = positions_along(job);
     const wf_array none = wf_full(job->context, wf_dtype_of(positions), job->shape, literal(-1));
-    const wf_array last = combine_into(job, OP_MAXIMUM, hooks_split_like(none, array), positions);
-    return wf_where(wf_less(last, literal(0)), array, wf_take_along_axis(values, last, job->axis));
+    return combine_into(job, OP_MAXIMUM, hooks_split_like(none, split_as), positions);
+}
+
+/* For each index that is in range, whether no later one is equal to it. A few are compared in
+ * pairs. More go through a table that has the axis's extent. */
+static wf_array find_winners(const indexing *job)
+{
+    const int axis = job->axis;
+    const int64_t count = job->selected.extents[axis];
+    const wf_array positions = positions_along(job);
+    indexing table = *job;
+    table.selected = wf_shape_of(job->indices);
+    table.shape = table.selected;
+    table.shape.extents[axis] = extent_of(job);
+    if (count > MOST_COMPARED_INDICES || count > extent_of(job) || job->shape.rank == WF_MAX_RANK)
+        return wf_equal(positions, gather(&table, find_last_positions(&table, literal(0))));
+    const wf_array equal = wf_equal(wf_expand_dims(job->indices, WF_AXES(axis + 1)),
+                                    wf_expand_dims(job->indices, WF_AXES(axis)));
+    const wf_array named = wf_where(equal, wf_expand_dims(positions, WF_AXES(axis)), literal(-1));
+    return wf_equal(positions, wf_max(named, WF_AXES(axis + 1), false));
+}
+
+static wf_array replace_where(const indexing *job, wf_array is_written, wf_array array,
+                              wf_array values)
+{
+    const int64_t lines = extents_product(job->shape.extents, 0, job->axis + 1);
+    const wf_array indices = lines > INT32_MAX ? wf_astype(job->indices, WF_I64) : job->indices;
+    const wf_array operands[] = {array, values, wf_where(is_written, indices, wf_int(-lines))};
+    const node_fields fields = {
+        .kind = NODE_SCATTER, .operation = OP_REPLACE, .extents = job->shape.extents};
+    return create_indexed(job, fields, 3, operands);
+}
+
+/* A CPU writes the values in order. A GPU's threads have no order, so only the winners are written.
+ * Ranks may each hold some of the indices, so there every element fetches its own value. */
+static wf_array set_into(indexing *job, wf_array array, wf_array values)
+{
+    if (job->context->hooks) {
+        const wf_array last = find_last_positions(job, array);
+        return wf_where(wf_less(last, literal(0)), array,
+                        wf_take_along_axis(values, last, job->axis));
+    }
+    const target *traits = device_target(job->context->device);
+    wf_array is_written = wf_equal(clamp_indices(job->indices, extent_of(job)), job->indices);
+    const bool is_single = job->selected.extents[job->axis] == 1;
+    const bool on_gpu = traits && target_is_gpu(traits);
+    if (on_gpu && !is_single)
+        is_written = wf_logical_and(is_written, find_winners(job));
+    job->is_distinct = on_gpu || is_single;
+    return replace_where(job, is_written, array, values);
+}
+
+wf_array indexing_winners(wf_array array, wf_array indices, int axis)
+{
+    indexing job;
+    wf_status status = begin("grad", array, indices, axis, &job);
+    job.indices = indices;
+    if (status == WF_OK)
+        status = select_along_axis(&job);
+    if (status == WF_OK)
+        array = wf_logical_and(wf_greater_equal(indices, literal(0)), find_winners(&job));
+    return finish(&job, status, array);
+}
+
+wf_array indexing_place(wf_array array, wf_array indices, wf_array is_written, wf_array values)
+{
+    indexing job;
+    const wf_status status = begin("scatter", array, indices, 0, &job);
+    job.indices = indices;
+    job.is_distinct = true;
+    return finish(&job, status,
+                  status == WF_OK ? replace_where(&job, is_written, array, values) : array);
 }
 
 /* `values` has the array's type and the selected shape. */
-static wf_array scatter(const indexing *job, wf_array array, wf_array values, wf_scatter_mode mode)
+static wf_array scatter(indexing *job, wf_array array, wf_array values, wf_scatter_mode mode)
 {
     static const operation combiners[] = {
         [WF_SCATTER_ADD] = OP_ADD, [WF_SCATTER_MIN] = OP_MINIMUM, [WF_SCATTER_MAX] = OP_MAXIMUM};

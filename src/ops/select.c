@@ -3,6 +3,7 @@
 #include "src/graph/hooks.h"
 #include "src/graph/shape.h"
 #include "src/ops/create.h"
+#include "src/ops/indexing.h"
 #include "src/ops/promote.h"
 #include "src/ops/scan.h"
 
@@ -25,6 +26,7 @@ static wf_array finish(wf_scope scope, wf_status status, wf_array result)
 /* The true elements of a flattened array. */
 typedef struct selection {
     int64_t count;
+    wf_array truths;
     wf_array earlier; /* for every element, how many true ones come before it */
 } selection;
 
@@ -35,21 +37,28 @@ static wf_status select_true(const char *caller, wf_array array, selection *foun
     const wf_array count = wf_count_nonzero(truths, WF_ALL_AXES, false);
     TRY(WF_EVAL(truths, count));
     const wf_array ones = wf_astype(truths, wf_size(truths) <= INT32_MAX ? WF_I32 : WF_I64);
+    found->truths = truths;
     found->earlier = wf_sub(scan_create(caller, OP_ADD, ones, 0), ones);
     return wf_read_int(count, &found->count);
 }
 
-/* Of the elements that have the same number of true ones before them, the last is the true one. */
+/* Each of the values that is selected goes to its own place, so none meet. */
+static wf_array compact(const selection *found, wf_array values)
+{
+    if (wf_check(values) != WF_OK)
+        return values;
+    const wf_array none =
+        wf_zeros(wf_context_of(values), wf_dtype_of(values), WF_SHAPE(found->count));
+    return found->count == 0 ? none : indexing_place(none, found->earlier, found->truths, values);
+}
+
 static wf_status find_positions(const char *caller, wf_array array, wf_array *positions)
 {
     selection found;
     TRY(check_array(caller, array));
     TRY(select_true(caller, array, &found));
-    wf_context *context = wf_context_of(array);
-    const wf_array every = create_positions(context, WF_SHAPE(wf_size(array)));
-    const wf_array none = wf_zeros(context, wf_dtype_of(every), WF_SHAPE(found.count));
-    TRY(wf_check(every));
-    *positions = wf_astype(wf_scatter(none, found.earlier, every, 0, WF_SCATTER_MAX), WF_I64);
+    const wf_array every = create_positions(wf_context_of(array), WF_SHAPE(wf_size(array)));
+    *positions = wf_astype(compact(&found, every), WF_I64);
     return WF_OK;
 }
 
@@ -107,10 +116,16 @@ wf_array wf_take_mask(wf_array array, wf_array mask)
 {
     const wf_scope scope = wf_scope_begin();
     wf_shape merged;
-    const wf_status status = check_mask("take_mask", array, mask, &merged);
-    if (status == WF_OK)
+    wf_status status = check_mask("take_mask", array, mask, &merged);
+    if (status == WF_OK && merged.rank == 1 && !wf_context_of(array)->hooks) {
+        selection found;
+        status = select_true("take_mask", mask, &found);
+        if (status == WF_OK)
+            array = compact(&found, wf_reshape(array, merged));
+    } else if (status == WF_OK) {
         array = array_rename_refusal("take_mask",
                                      wf_take(wf_reshape(array, merged), wf_flatnonzero(mask), 0));
+    }
     return finish(scope, status, array);
 }
 

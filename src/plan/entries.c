@@ -19,16 +19,21 @@ static void append_to_order(planner *state, int32_t position)
     LIST_PUSH(state->scratch, state->order, position);
 }
 
+static int32_t add_entry(planner *state, entry added)
+{
+    added.flags = added.node.flags = 0;
+    added.users = 1;
+    added.canonical = state->entries.count;
+    added.next_equal = NO_ENTRY;
+    return LIST_PUSH(state->scratch, state->entries, added);
+}
+
 static int32_t add_partial(planner *state, entry partial)
 {
-    partial.flags = partial.node.flags = 0;
     partial.forced = CUT_PARTIAL;
-    partial.users = 1;
-    partial.canonical = state->entries.count;
-    partial.next_equal = NO_ENTRY;
-    LIST_PUSH(state->scratch, state->entries, partial);
-    append_to_order(state, partial.canonical);
-    return partial.canonical;
+    const int32_t position = add_entry(state, partial);
+    append_to_order(state, position);
+    return position;
 }
 
 /* Makes a long reduction the finish of one over windows, which can run side by side. */
@@ -89,7 +94,6 @@ static void split_scan(planner *state, int32_t position)
         earlier.scan = (scan_order){axis, extents[axis]};
         earlier.is_exclusive = true;
         earlier.operands[0] = add_partial(state, totals);
-        whole.node.operands[1] = whole.node.operands[0];
         whole.operands[whole.node.operand_count++] = add_partial(state, earlier);
     }
     state->entries.items[position] = whole;
@@ -137,6 +141,7 @@ static entry read_entry(const trace *captured, int32_t position)
     each.node = trace_record(captured, (size_t)position, &each.extents);
     each.attributes = each.extents + each.node.rank;
     each.flags = each.node.flags;
+    each.traced_operands = each.node.operand_count;
     each.size = extents_product(each.extents, 0, each.node.rank);
     return each;
 }
@@ -158,6 +163,8 @@ static void link_operands(const planner *state, entry *each)
 
 static void add_canonical(planner *state, int32_t position)
 {
+    if (position < state->traced && entry_at(state, position)->node.kind == NODE_SCATTER)
+        scatter_privatise(state, position);
     entry *entries = state->entries.items, *each = &entries[position];
     if (node_kind_is_update(each->node.kind))
         update_choose_form(state, each);
@@ -171,6 +178,13 @@ static void add_canonical(planner *state, int32_t position)
     else if (each->node.kind == NODE_SCAN)
         split_scan(state, position);
     append_to_order(state, position);
+}
+
+int32_t entries_add(planner *state, entry added)
+{
+    const int32_t position = add_entry(state, added);
+    add_canonical(state, position);
+    return position;
 }
 
 static bool views_update_base(const planner *state, const entry *each)

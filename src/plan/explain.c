@@ -12,6 +12,7 @@ static const char *const reasons[] = {
     [CUT_KEPT] = "stored because it is kept",
     [CUT_UNFUSED] = "stored because fusion is off",
     [CUT_PARTIAL] = "stored as partial results, so that a long reduction or scan runs in parallel",
+    [CUT_PRIVATE_BINS] = "stored as private copies of the bins, so that a scatter runs in parallel",
     [CUT_REPEATED] = "stored because computing it at each use would cost more",
     [CUT_PARALLEL] = "stored because the kernel that needs it has too little to run in parallel",
     [CUT_GATHERED] = "stored because a whole row reads it at a loaded index",

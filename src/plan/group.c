@@ -133,8 +133,7 @@ cut_reason group_objection(const planner *state, const request *asked)
     if (is_loop && asked->indirect && has_row && deepest_loop(asked->loops) <= owner->row_anchor)
         return CUT_GATHERED;
 
-    const bool is_serial = state->scheduler->scatters_serially && owner->update != NO_ENTRY &&
-                           entry_at(state, owner->update)->node.kind == NODE_SCATTER;
+    const bool is_serial = scatter_is_serial(state, owner);
     const double parallel = is_serial ? 1
                             : has_row ? group_trips(owner, owner->row_anchor)
                                       : (double)owner->size;

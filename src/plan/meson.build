@@ -12,6 +12,7 @@ library_sources += files(
   'interior.c',
   'loops.c',
   'plan.c',
+  'scatter.c',
   'schedule.c',
   'schedule_cpu.c',
   'schedule_gpu.c',

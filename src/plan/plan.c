@@ -51,7 +51,7 @@ static bool *find_survivors(const planner *state)
         const bool drops_operands =
             state->entries.items[each->canonical].stored != CUT_NONE &&
             (each->node.flags & (RECORD_CLAIMED | RECORD_HISTORY)) == RECORD_CLAIMED;
-        for (int which = 0; which < each->node.operand_count; which++)
+        for (int which = 0; which < each->traced_operands; which++)
             survives[each->node.operands[which]] |= survives[position] && !drops_operands;
     }
     return survives;
@@ -124,8 +124,8 @@ static wf_status check_support(const group *owner)
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no float64; use float32 arrays, and set "
                              "WF_OPT_DEFAULT_FLOAT to WF_F32");
-        if (value->kind == VALUE_SCATTER && dtype_bytes(value->type) == 8 &&
-            (features & TARGET_NO_ATOMICS_64))
+        if (value->kind == VALUE_SCATTER && value->operation != OP_REPLACE &&
+            dtype_bytes(value->type) == 8 && (features & TARGET_NO_ATOMICS_64))
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no 64-bit atomics, which a scatter into %s needs; "
                              "use a 32-bit type",

@@ -19,6 +19,7 @@ typedef enum cut_reason {
     CUT_KEPT,
     CUT_UNFUSED,
     CUT_PARTIAL,
+    CUT_PRIVATE_BINS,
     CUT_REPEATED,
     CUT_PARALLEL,
     CUT_GATHERED,

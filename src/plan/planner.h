@@ -89,6 +89,8 @@ typedef struct entry {
     bool is_in_place;    /* an update or scatter whose kernel writes only what it changes */
     int32_t pieces;      /* of an update that is not in place: the updates that it chooses among */
     int32_t users;
+    int32_t traced_operands; /* how many of `node.operands` are the trace's */
+    int64_t private_copies;  /* of a scatter's bins; or 0 */
     /* For each axis, the cost of the work for one element that is the same all along that axis.
      * It is infinite for a stack, which is a choice by position unless it is unrolled. */
     double shared_cost[WF_MAX_RANK];
@@ -204,6 +206,18 @@ typedef struct planner {
 
 /* entries.c: reads the trace, merges equal nodes, and splits long reductions in two. */
 void entries_read(planner *state, const trace *captured);
+
+/* Adds an entry that the trace lacks, after those that are in the order so far. */
+int32_t entries_add(planner *state, entry added);
+
+/* scatter.c: makes a crowded scatter the finish of one into private copies of its bins. */
+void scatter_privatise(planner *state, int32_t position);
+
+/* A new group for a scatter, and what to add to its address to reach the element's own copy. */
+group *scatter_found_group(planner *state, const entry *scatter, form_id *offset);
+
+/* Whether the group is a scatter that one thread must make, all along its axis. */
+bool scatter_is_serial(const planner *state, const group *owner);
 
 /* estimate.c: what an entry would cost inline, from its operands' estimates. */
 void estimate_entry(const planner *state, entry *each);

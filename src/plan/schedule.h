@@ -25,7 +25,7 @@ struct scheduler {
     /* What fusion must know of the device. */
     double byte_cost;       /* of moving one through memory, in additions */
     double fewest_parallel; /* elements or rows that keep it busy */
-    bool scatters_serially;
+    bool scatters_in_order; /* it has no atomics, so the values that may meet share a task */
     tile_limits tiles;
 
     /* These shape the loops, so fusion asks them as it goes. */
@@ -33,6 +33,8 @@ struct scheduler {
     /* How many elements each partial result should combine, as Halide's rfactor; `length` or more
      * for no split. It depends on the shape alone, so that a sum is always the same tree. */
     int64_t (*partial_length)(const entry *reduction, int64_t length);
+    /* How many private copies of its bins a scatter should have; below 2 for none. */
+    int64_t (*private_copies)(const entry *scatter, const entry *values);
     /* Whether a reduction of at most LONGEST_UNROLLED elements is written out, with no loop. */
     bool (*unrolls)(const entry *reduction);
     /* Which axis of a kernel's outputs is unrolled, so that its elements share their work. */
@@ -107,6 +109,10 @@ void tile_vectorise(group *owner, int32_t stage, int32_t loop, int32_t lanes);
 
 /* interior.c: gives a second version to each stage that gains from one, and adds its statements. */
 void interior_specialise(loop_nest *nest);
+
+/* scatter.c: on a CPU, makes one tile of each loop of stage 0 along which a scatter's values may
+ * meet. Gives the number of steps in those loops. */
+double scatter_keep_order(const loop_nest *nest);
 
 /* traffic.c: on a CPU, prefetches and streams what is too large for the caches. */
 void traffic_schedule(const loop_nest *nest);

@@ -1,5 +1,6 @@
 /* The schedule for vector CPUs: one vector loop on each path through the stages, chosen by cost,
  * and tiles of the two innermost parallel loops as tasks. */
+#include "src/graph/shape.h"
 #include "src/plan/schedule.h"
 
 #include <math.h>
@@ -13,6 +14,9 @@ enum {
     TRANSPOSED_RUN_BYTES = 256, /* read in one piece from each line of the source */
     WORTH_KEEPING = 16,         /* the cost of a value that a row keeps for its second pass */
     CROSSWISE_TILE = 128,
+    SHORTEST_SCATTERED_RUN = 128, /* of a row whose columns are divided between tasks */
+    MOST_COPIES = 64,
+    VALUES_PER_PRIVATE_BIN = 8,
     TILE_BYTES = 256 << 10
 };
 
@@ -183,19 +187,35 @@ static bool transpose_tiles(const loop_nest *nest, int32_t crosswise)
     return owner->iterations >= LARGE_ITERATIONS && schedule_transpose_tiles(nest, height);
 }
 
+static void tile_scatter(const loop_nest *nest, double points)
+{
+    const group *owner = nest->owner;
+    const group_stage *parallel = &owner->stages.items[0];
+    points /= scatter_keep_order(nest);
+    for (int32_t at = parallel->loop_count - 1; at >= 0; at--) {
+        group_loop *each = &owner->loops.items[parallel->loops[at]];
+        const bool is_last = at == parallel->loop_count - 1;
+        if (each->schedule.tile)
+            continue;
+        if (is_last && owner->store_stage == 0)
+            points = fmax(points, SHORTEST_SCATTERED_RUN);
+        each->schedule.tile = tile_of(points, each->extent, is_last ? parallel->schedule.lanes : 1);
+        points /= (double)each->schedule.tile;
+    }
+}
+
 static void choose_tiles(const loop_nest *nest)
 {
     group *owner = nest->owner;
     const int32_t count = owner->stages.items[0].loop_count,
                   lanes = owner->stages.items[0].schedule.lanes;
-    /* Any two elements of a scatter may meet, so it is one task. */
-    for (int32_t at = 0; nest->scatters && at < count; at++) {
-        group_loop *each = &owner->loops.items[owner->stages.items[0].loops[at]];
-        each->schedule.tile = tile_of(INFINITY, each->extent, lanes);
-    }
-    if (count == 0 || nest->scatters)
+    if (count == 0)
         return;
     double points = TASK_WORK * loops_trips(owner, 0) / fmax(owner->work, 1);
+    if (nest->scatters) {
+        tile_scatter(nest, points);
+        return;
+    }
     const bool in_rows = accumulate_rows(nest);
     double width = in_rows ? LONGEST_TILE_ROW : points;
     const int32_t crosswise = lanes > 1 && !in_rows
@@ -276,9 +296,18 @@ static int64_t partial_length(const entry *reduction, int64_t length)
     return schedule_partial_length(reduction, length, (partial_sizes){16, 256, 1 << 17, 16384});
 }
 
+/* The axes before the scatter's own give tasks too. */
+static int64_t private_copies(const entry *scatter, const entry *values)
+{
+    const int64_t lines = extents_product(values->extents, 0, (int)scatter->attributes[0]);
+    return smaller(smaller(MOST_COPIES / lines, values->size / lines / LARGE_ITERATIONS),
+                   values->size / scatter->size / VALUES_PER_PRIVATE_BIN);
+}
+
 const scheduler cpu_scheduler = {.byte_cost = 4,
                                  .fewest_parallel = 16,
-                                 .scatters_serially = true,
+                                 .scatters_in_order = true,
+                                 .private_copies = private_copies,
                                  .tiles = {.bytes = TILE_BYTES,
                                            .points = 1 << 15,
                                            .most_overhead = 2,

@@ -9,6 +9,9 @@ enum {
     WARP = 32,
     THREADS_PER_PROCESSOR = 2048,
     MOST_UNROLLED_STEPS = 8,
+    FEWEST_FOR_PRIVATE_BINS = 1 << 16, /* values */
+    PRIVATE_BIN_BYTES = 4 << 20,       /* of all the copies, which must stay in the L2 cache */
+    VALUES_PER_PRIVATE_BIN = 8,
     TILE_BYTES = 32000, /* OpenCL promises 32 KB, and a driver takes a few bytes of that */
     TILE_LANES = 4,
     CROSSWISE_THREADS = 8 /* along the vector loop, in a block that reads a tile */
@@ -236,6 +239,15 @@ static int64_t partial_length(const entry *reduction, int64_t length)
                                    (partial_sizes){1024, 1024, 1 << 16, shortest});
 }
 
+static int64_t private_copies(const entry *scatter, const entry *values)
+{
+    const double wanted =
+        fmin((double)values->size / (double)scatter->size / VALUES_PER_PRIVATE_BIN,
+             PRIVATE_BIN_BYTES / (double)entry_bytes(scatter));
+    return values->size < FEWEST_FOR_PRIVATE_BINS ? 1
+                                                  : power_of_two_within(wanted, PRIVATE_BIN_BYTES);
+}
+
 const scheduler gpu_scheduler = {.byte_cost = 8,
                                  .fewest_parallel = 128,
                                  .tiles = {.bytes = TILE_BYTES,
@@ -248,6 +260,7 @@ const scheduler gpu_scheduler = {.byte_cost = 8,
                                            .pitch_unit = 1,
                                            .run_cost = 8},
                                  .partial_length = partial_length,
+                                 .private_copies = private_copies,
                                  .unrolls = schedule_unrolls,
                                  .unrolls_outputs = schedule_unrolls_outputs,
                                  .fuses_last_axis = schedule_fuses_last_axis,

@@ -144,11 +144,15 @@ group *store_entry(planner *state, int32_t position, const demand *total)
 {
     const entry *each = entry_at(state, position);
     if (each->is_in_place) {
-        group *host = domain_found_group(state, entry_at(state, each->operands[1]),
-                                         each->node.kind == NODE_UPDATE);
+        form_id offset = FORM_ZERO;
+        group *host = each->node.kind == NODE_SCATTER
+                          ? scatter_found_group(state, each, &offset)
+                          : domain_found_group(state, entry_at(state, each->operands[1]), true);
         host->update = position;
         entry_at(state, each->operands[0])->lowest_group = host->number + 1;
-        return store_elements(state, host, position, each->operands[1]);
+        group_store *first = store_elements(state, host, position, each->operands[1])->stores.items;
+        first->address = index_add(&host->pool, first->address, 1, offset);
+        return host;
     }
     /* A reshape has its operand's elements in the same order, and looping over those spares every
      * division. */

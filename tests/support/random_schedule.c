@@ -46,6 +46,12 @@ static int64_t partial_length(const entry *reduction, int64_t length)
     return below(2) ? length : 2 + below(length);
 }
 
+static int64_t private_copies(const entry *scatter, const entry *values)
+{
+    (void)values;
+    return scatter->size > 4096 ? 1 : below(12);
+}
+
 static void shuffle_loops(group *owner)
 {
     owner->is_specialised = below(2);
@@ -104,12 +110,13 @@ static void tile_tasks(const loop_nest *nest)
         group_loop *each = &owner->loops.items[parallel->loops[at]];
         const int64_t unit = at == parallel->loop_count - 1 ? parallel->schedule.lanes : 1;
         const int64_t most = in_rows ? smaller(each->extent, LONGEST_TILE_ROW) : each->extent;
-        const int64_t wanted = nest->scatters ? each->extent : below(2) ? most : 1 + below(most);
+        const int64_t wanted = below(2) ? most : 1 + below(most);
         each->schedule =
             (loop_schedule){divide_up(wanted, unit) * unit, .has_constant_tile = below(2)};
         if (!nest->scatters && below(2))
             break;
     }
+    scatter_keep_order(nest);
 }
 
 static void arrange_for_cpu(loop_nest *nest)
@@ -180,6 +187,7 @@ const scheduler *__wrap_scheduler_for(const target *traits)
     chosen = *__real_scheduler_for(traits);
     if (first_state != 0) {
         chosen.partial_length = partial_length;
+        chosen.private_copies = private_copies;
         chosen.tiles = (tile_limits){.bytes = 16384,
                                      .points = power_of_two(8, 256),
                                      .most_overhead = 100,
