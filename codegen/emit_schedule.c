@@ -250,14 +250,15 @@ static int print_threads(const nest_printer *printer, int depth, int64_t blocks)
     return print_lanes(printer, depth, parallel);
 }
 
-/* One line for each way in which an input is read, other than in order or lane by lane. */
-static void print_loads(const nest_printer *printer, int depth)
+/* One line for each way in which an array is read or written, other than in order or lane by lane.
+ */
+static void print_accesses(const nest_printer *printer, int depth)
 {
     const kernel *description = printer->description;
     definitions lines = {0};
     for (const kernel_value *each = description->values;
          each < description->values + description->value_count; each++) {
-        if (each->kind != VALUE_LOAD)
+        if (each->kind != VALUE_LOAD && each->kind != VALUE_STORE)
             continue;
         const char *name = name_parameter(printer->scratch, description, (int32_t)each->detail);
         if (each->access.method == ACCESS_RUN && each->access.stride != 1 &&
@@ -265,7 +266,7 @@ static void print_loads(const nest_printer *printer, int depth)
             definitions_add(printer->scratch, &lines,
                             arena_print(printer->scratch, "shuffle %s, with a stride of %d", name,
                                         each->access.stride));
-        if (each->operands[1] != NO_VALUE)
+        if (each->kind == VALUE_LOAD && each->operands[1] != NO_VALUE)
             definitions_add(printer->scratch, &lines,
                             arena_print(printer->scratch, "prefetch %s, %" PRId64 " elements ahead",
                                         name, number_of(printer, each->operands[1])));
@@ -279,7 +280,7 @@ void emit_schedule_lines(arena *scratch, const kernel *description, const uint64
 {
     const nest_printer printer = {scratch, description, words,
                                   dependence_analyse(scratch, description), out};
-    print_loads(&printer, depth);
+    print_accesses(&printer, depth);
     depth = target_is_gpu(&description->device) ? print_threads(&printer, depth, tasks)
                                                 : print_tasks(&printer, depth);
     print_children(&printer, depth, 0, AT_ELEMENT);

@@ -12,7 +12,8 @@
 enum {
     CACHE_LINE = 64,
     NARROWEST_STREAMED_BYTES = 16,
-    LONGEST_RUN_STRIDE = 8,
+    LONGEST_RUN_STRIDE = 9,
+    MOST_INTERLEAVED = 16,      /* stores that fill one run */
     TRANSPOSED_BLOCK_BYTES = 16 /* a transposing copy moves squares whose rows are this long */
 };
 
@@ -72,7 +73,8 @@ typedef struct access_schedule {
     uint8_t method;
     int8_t stride;
     uint8_t hints;
-    uint8_t unused;
+    /* A store that is a run with a stride has a fellow for each other place in that stride. */
+    uint8_t place;
 } access_schedule;
 
 /* On a GPU, several threads may share each element of stage 0. They divide the innermost loops of
@@ -86,7 +88,7 @@ typedef struct thread_schedule {
  * length of each, or 0 if there are no such loads. */
 static inline int run_half_length(int lanes, int stride)
 {
-    const int half = lanes * (stride > 4 ? 4 : stride > 2 ? 2 : 1);
+    const int half = lanes * (stride > 8 ? 5 : stride > 4 ? 4 : stride > 2 ? 2 : 1);
     const bool fits = half == lanes || half <= (lanes - 1) * stride + 1;
     return stride <= LONGEST_RUN_STRIDE && half <= UINT8_MAX && fits ? half : 0;
 }

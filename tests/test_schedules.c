@@ -253,6 +253,21 @@ static void streamed_rows_take_whole_lines(void **state)
     assert_ok(wf_scope_end(scope));
 }
 
+static void interleaved_stores(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"stack((x, -x), axis=-1)", 1, 70001, "stride of 2", "stride of 2"},
+        {"stack((bytes, bytes + 1, -bytes), axis=-1)", 200, 301, "stride of 3", "stride of 3"},
+        {"stack((x > 0, x > 1, x > 2, x[::-1] < 0), axis=-1)", 200, 304, "stride of 4",
+         "stride of 4"},
+        {"s = shorts; stack((s, -s, s + 1, s * s, 0 * s + 7, roll(s, 1, 1)), axis=-1)", 200, 304,
+         "stride of 6", "lane"},
+        {"v = float64(x[0]); stack((v, v + 1, v + 2, v + 3, v + 4, v * v, -v, v * 2, v * 3), "
+         "axis=-1)",
+         1, 120001, "stride of 9", "stride of 9"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void short_constant_strides(void **state)
 {
     static const scheduled_case cases[] = {
@@ -264,6 +279,7 @@ static void short_constant_strides(void **state)
         {"x[0, ::5] - shorts[0, ::-5]", 1, 170001, "stride of -5", "lane"},
         {"bytes[0, ::-6] - bytes[0, ::6]", 1, 200001, "i * -6", "lane"},
         {"roll(x[0], 9)[::7] + pad(x[0], 50, 'edge')[-101::-7]", 1, 240003, "stride of -7", "lane"},
+        {"x[0, ::9] - shorts[0, ::-9]", 1, 300001, "stride of -9", "lane"},
         {"argmin(x, axis=1)", 33001, 8, "i * 8", "argmin <-"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
@@ -282,6 +298,7 @@ int main(void)
         DEVICE_TEST(scatters_that_set),
         DEVICE_TEST(short_innermost_axes),
         DEVICE_TEST(unaligned_and_streamed_stores),
+        DEVICE_TEST(interleaved_stores),
         DEVICE_TEST(short_constant_strides),
         DEVICE_TEST(reductions_that_need_no_load),
         DEVICE_TEST(streamed_rows_take_whole_lines),

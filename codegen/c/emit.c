@@ -18,13 +18,13 @@ static const ir_instruction *at(const c_printer *printer, ir_value value)
 
 static bool moves_lanes(const ir_instruction *each)
 {
-    return each->opcode == IR_EXTRACT || each->opcode == IR_SLIDE;
+    return each->opcode == IR_EXTRACT || each->opcode == IR_SLIDE || each->opcode == IR_WEAVE;
 }
 
 static bool is_free_to_repeat(const ir_instruction *each)
 {
     return each->opcode == IR_CONSTANT || each->opcode == IR_PARAMETER || each->opcode == IR_LANE ||
-           each->opcode == IR_GET || moves_lanes(each);
+           each->opcode == IR_GET || (moves_lanes(each) && each->opcode != IR_WEAVE);
 }
 
 /* A pure value is written into its one user, unless something with an effect comes between. */
@@ -90,7 +90,7 @@ static void gather_lane_loops(c_printer *printer)
         if (!placement->is_statement)
             continue;
         const int own = is_lane_wise(printer, each) ? each->lanes : 1;
-        loops += own != lanes;
+        loops += own != lanes || each->opcode == IR_WEAVE; /* it reads lanes that come later */
         lanes = own;
         placement->lane_loop = own > 1 ? loops : 0;
         placement->is_struct = each->lanes > 1 && (each->opcode == IR_VARIABLE ||

@@ -192,6 +192,16 @@ phrase c_compute(c_printer *printer, ir_value value, const char *lane)
                                            : arena_print(printer->scratch, "%s + %d", lane, first);
         return c_use(printer, each->operands[0], shifted);
     }
+    case IR_WEAVE: {
+        const ir_weave weave = ir_weave_decode(each->detail);
+        const char *element = arena_print(printer->scratch, "(%s + %d)", lane, weave.first);
+        const char *taken = arena_print(printer->scratch, "%s / %d", element, weave.count);
+        const char *other = c_use(printer, each->operands[0], lane).words;
+        return (phrase){arena_print(printer->scratch, "%s %% %d == %d ? %s : %s", element,
+                                    weave.count, weave.place,
+                                    c_use(printer, each->operands[1], taken).words, other),
+                        BINDS_LOOSELY};
+    }
     case IR_SLIDE: {
         const int by = (int)each->detail;
         const char *below = arena_print(printer->scratch, "%s - %d", lane, by);

@@ -30,7 +30,8 @@ typedef enum ir_opcode {
     IR_SLIDE,   /* operand 0 moved up by `detail` lanes, with operand 1 in those that it leaves */
     IR_ZIP_LOW, /* in each 16 bytes: alternate lanes from the two operands' lower halves */
     IR_ZIP_HIGH,
-    IR_PICK, /* every `detail`th element of a run that operand 0 begins and operand 1 ends */
+    IR_PICK,  /* every `detail`th element of a run that operand 0 begins and operand 1 ends */
+    IR_WEAVE, /* operand 0, with some lanes from operand 1: see ir_weave */
     /* Dropped if they are not used. */
     IR_LOAD, /* from buffer `detail`. Operands: the position, and how many lanes are live if
                 not all. One position for several lanes is the first of a contiguous run. */
@@ -50,6 +51,22 @@ typedef enum ir_opcode {
     IR_END,
     IR_RETURN_UNLESS
 } ir_opcode;
+
+/* Of `count` vectors whose lanes are dealt out in turn, operand 1 is number `place`. The result is
+ * the part of that run which begins at `first`, and has operand 0 in the other vectors' lanes. */
+typedef struct ir_weave {
+    int count, place, first;
+} ir_weave;
+
+static inline uint64_t ir_weave_encode(ir_weave weave)
+{
+    return (uint64_t)weave.first << 16 | (uint64_t)weave.place << 8 | (uint64_t)weave.count;
+}
+
+static inline ir_weave ir_weave_decode(uint64_t detail)
+{
+    return (ir_weave){(int)(detail & 0xFF), (int)(detail >> 8 & 0xFF), (int)(detail >> 16)};
+}
 
 typedef enum ir_builtin { IR_FIRST_TASK, IR_END_TASK, IR_BLOCK, IR_THREAD } ir_builtin;
 

@@ -217,12 +217,17 @@ static const char *shuffle_text(llvm_printer *printer, const ir_instruction *eac
                                      reverses ? lanes - 1 : (int)each->detail, reverses ? -1 : 1));
 }
 
-/* Which lane of the two operands, laid end to end, a zip, a slide or a pick takes. */
+/* Which lane of the two operands, laid end to end, a zip, slide, pick or weave takes. */
 static int source_lane(const ir_instruction *each, int operand_lanes, int lane)
 {
     const int detail = (int)each->detail, block = dtype_count_in(each->type, 16);
     if (each->opcode == IR_SLIDE)
         return lane < detail ? operand_lanes : lane - detail;
+    if (each->opcode == IR_WEAVE) {
+        const ir_weave weave = ir_weave_decode(each->detail);
+        const int element = weave.first + lane;
+        return element % weave.count == weave.place ? operand_lanes + element / weave.count : lane;
+    }
     if (each->opcode != IR_PICK)
         return lane - lane % block + (each->opcode == IR_ZIP_HIGH ? block / 2 : 0) +
                lane % block / 2 + lane % 2 * operand_lanes;
@@ -263,6 +268,7 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     case IR_ZIP_LOW:
     case IR_ZIP_HIGH:
     case IR_PICK:
+    case IR_WEAVE:
         return merge_text(printer, each);
     case IR_LOAD:
         return llvm_access(printer, each);

@@ -253,10 +253,15 @@ static void store_combined(lowering *state, const kernel_value *store, ir_value 
     }
 }
 
-void access_store(lowering *state, const kernel_value *store)
+static ir_value value_to_store(lowering *state, const kernel_value *store)
 {
-    const ir_value stored = ir_convert(state->code, ir_memory_type(store->type),
-                                       state->here.values[store->operands[1]]);
+    return ir_convert(state->code, ir_memory_type(store->type),
+                      state->here.values[store->operands[1]]);
+}
+
+static void store_alone(lowering *state, const kernel_value *store)
+{
+    const ir_value stored = value_to_store(state, store);
     if (store->kind == VALUE_SCATTER) {
         store_combined(state, store, stored);
         return;
@@ -265,4 +270,64 @@ void access_store(lowering *state, const kernel_value *store)
                                  ? state->here.values[store->operands[0]]
                                  : scope_all_lanes(state, store->operands[0]);
     access_add(state, store, state->here.lanes, address, state->here.live, stored);
+}
+
+/* Deals out the lanes of `count` vectors, which lie `step` apart, in turn. It works in rounds, one
+ * for each prime factor of the count, and so recurses at most four deep. */
+static void interleave(const lowering *state, const ir_value *vectors, int count, int step,
+                       ir_value *run)
+{
+    if (count == 1) {
+        run[0] = vectors[0];
+        return;
+    }
+    int ways = 2;
+    while (count % ways != 0)
+        ways++;
+    const int length = count / ways, lanes = state->here.lanes;
+    ir_value parts[MOST_INTERLEAVED] = {0};
+    for (int way = 0; way < ways; way++)
+        interleave(state, vectors + (ptrdiff_t)way * step, length, step * ways,
+                   parts + (ptrdiff_t)way * length);
+    for (int at = 0; at < count; at++) {
+        run[at] = parts[at / ways];
+        for (int way = 0; way < ways; way++)
+            run[at] =
+                ir_add(state->code,
+                       (ir_instruction){
+                           .opcode = IR_WEAVE,
+                           .type = (uint8_t)ir_type(state->code, vectors[0]),
+                           .lanes = (uint8_t)lanes,
+                           .operands = {run[at], parts[way * length + at / ways], NO_VALUE},
+                           .name = "woven",
+                           .detail = ir_weave_encode((ir_weave){ways, way, at % ways * lanes})});
+    }
+}
+
+static void store_interleaved(lowering *state, const kernel_value *first, const int32_t *stores,
+                              int32_t count)
+{
+    ir_value vectors[MOST_INTERLEAVED] = {0}, run[MOST_INTERLEAVED] = {0};
+    for (int32_t at = 0; at < count; at++) {
+        const kernel_value *each = lowering_value(state, stores[at]);
+        if (each->detail == first->detail)
+            vectors[each->access.place] = value_to_store(state, each);
+    }
+    interleave(state, vectors, first->access.stride, 1, run);
+    const ir_value start = state->here.values[first->operands[0]];
+    for (int at = 0; at < first->access.stride; at++)
+        access_add(state, first, state->here.lanes,
+                   ir_with_number(state->code, OP_ADD, start, at * state->here.lanes), NO_VALUE,
+                   run[at]);
+}
+
+void access_store(lowering *state, const int32_t *stores, int32_t count)
+{
+    for (int32_t at = 0; at < count; at++) {
+        const kernel_value *each = lowering_value(state, stores[at]);
+        if (each->access.stride < 2 || state->here.live != NO_VALUE)
+            store_alone(state, each);
+        else if (each->access.place == 0)
+            store_interleaved(state, each, stores, count);
+    }
 }

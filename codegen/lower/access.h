@@ -5,7 +5,7 @@
 #include "codegen/lower/scope.h"
 
 ir_value access_load(lowering *state, const kernel_value *load);
-void access_store(lowering *state, const kernel_value *store);
+void access_store(lowering *state, const int32_t *stores, int32_t count);
 
 /* One IR_LOAD, or with `stored` one IR_STORE, on the buffer that `access` names. */
 ir_value access_add(lowering *state, const kernel_value *access, int lanes, ir_value address,

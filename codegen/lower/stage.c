@@ -153,8 +153,7 @@ static void run_stores(const pass *current)
     const bool is_guarded = current->may_store != NO_VALUE && current->stores.count > 0;
     if (is_guarded)
         ir_if(state->code, current->may_store);
-    for (int32_t at = 0; at < current->stores.count; at++)
-        access_store(state, lowering_value(state, current->stores.items[at]));
+    access_store(state, current->stores.items, current->stores.count);
     if (is_guarded)
         ir_end(state->code);
 }

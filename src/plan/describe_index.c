@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_CONSTANT = 8 };
+enum { LARGEST_CONSTANT = LONGEST_RUN_STRIDE };
 
 describer describer_begin(const planner *state, group *owner)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A vector whose lanes are further apart than this would cross a boundary too often. */
-enum { LONGEST_BOUNDED_STRIDE = 8 };
+enum { LONGEST_BOUNDED_STRIDE = 9 };
 
 static const index_atom *atom_at(const index_pool *pool, int64_t atom)
 {

@@ -10,6 +10,7 @@ library_sources += files(
   'group.c',
   'index.c',
   'interior.c',
+  'interleave.c',
   'loops.c',
   'plan.c',
   'scatter.c',

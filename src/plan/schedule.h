@@ -114,7 +114,16 @@ void interior_specialise(loop_nest *nest);
  * meet. Gives the number of steps in those loops. */
 double scatter_keep_order(const loop_nest *nest);
 
+/* interleave.c: makes runs of the stores to one output that fill a run between them. */
+void interleave_stores(const loop_nest *nest);
+
+/* Whether it would, for the group's first output, with the lanes as they are. */
+bool interleave_is_possible(const loop_nest *nest);
+
 /* traffic.c: on a CPU, prefetches and streams what is too large for the caches. */
 void traffic_schedule(const loop_nest *nest);
+
+/* Whether to stream an aligned run of interleaved stores, which begins with this one. */
+bool traffic_streams_run(const loop_nest *nest, const group_store *first);
 
 #endif

@@ -37,7 +37,8 @@ static double access_cost(const group *owner, const statement *access, int32_t l
 {
     const slope along = index_slope(&owner->pool, access->address, loop);
     const int64_t stride = llabs(index_stride(&owner->pool, access->address, loop));
-    if (!access->is_store && stride > 1 && stride <= LONGEST_RUN_STRIDE)
+    if ((!access->is_store || stride == owner->unrolled.copies) && stride > 1 &&
+        stride <= LONGEST_RUN_STRIDE)
         return (double)stride + 1;
     return along == SLOPE_SCATTERED ? 1.5 * lanes : along == SLOPE_MOSTLY_UNIT ? 2 : 1;
 }

@@ -104,7 +104,7 @@ static bool is_mostly_unaligned(const loop_nest *nest, int32_t loop)
     int balance = 0;
     for (int32_t at = 0; at < nest->statements.count; at++) {
         const statement *each = &nest->statements.items[at];
-        if (each->address != NO_FORM &&
+        if (each->address != NO_FORM && !(each->is_store && interleave_is_possible(nest)) &&
             index_slope(&nest->owner->pool, each->address, loop) != SLOPE_UNIFORM)
             balance += loops_is_aligned(nest->owner, 0, each) ? -each->cost : each->cost;
     }

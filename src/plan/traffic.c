@@ -114,6 +114,17 @@ static bool is_worth_streaming(const group *owner, const group_store *store, con
            run_bytes >= FEWEST_PEELED_VECTORS * bytes * lanes;
 }
 
+bool traffic_streams_run(const loop_nest *nest, const group_store *first)
+{
+    const entry *array = entry_at(nest->state, first->entry);
+    const int32_t lanes = nest->owner->stages.items[first->stage].schedule.lanes;
+    for (int32_t at = 0; at < nest->owner->stores.count; at++)
+        if (nest->owner->stores.items[at].access.hints & ACCESS_PEELED)
+            return false;
+    return lanes * dtype_bytes(array->node.dtype) >= NARROWEST_STREAMED_BYTES &&
+           is_worth_streaming(nest->owner, first, array);
+}
+
 void traffic_schedule(const loop_nest *nest)
 {
     const group *owner = nest->owner;
