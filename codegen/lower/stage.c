@@ -398,7 +398,13 @@ static void run_steps_together(const pass *current, range span, ir_value step)
     lowering *state = current->state;
     ir *code = state->code;
     const ir_value own = ir_with_number(code, OP_MULTIPLY, state->member, lanes_of(current));
-    const ir_value spare = ir_modulo(code, span.end, step);
+    /* PoCL loses the running total on its way from the loop into a branch that has barriers, so
+     * there the last step is always taken, and may be a whole one. */
+    const bool always_ends = state->description->device.features & TARGET_LOOPED_THREADS;
+    const ir_value spare = ir_with_number(
+        code, OP_ADD,
+        ir_modulo(code, ir_with_number(code, OP_SUBTRACT, span.end, always_ends), step),
+        always_ends);
     const ir_value tail = ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare));
     const scope outside = scope_enter(state);
     scope_bind(state, current->last_loop,
@@ -407,14 +413,16 @@ static void run_steps_together(const pass *current, range span, ir_value step)
     ir_end(code);
     state->here = outside;
 
-    ir_if(code, ir_with_number(code, OP_GREATER, spare, 0));
+    if (!always_ends)
+        ir_if(code, ir_with_number(code, OP_GREATER, spare, 0));
     const ir_value inside = ir_name(code, "inside", ir_binary(code, OP_LESS, own, spare));
     const ir_value first =
         ir_binary(code, OP_ADD, tail, ir_select(code, inside, own, ir_index(code, 0)));
     pass last = *current;
     last.may_store = ir_binary(code, OP_BITWISE_AND, current->may_store, inside);
     run_masked(&last, first, ir_binary(code, OP_SUBTRACT, span.end, first));
-    ir_end(code);
+    if (!always_ends)
+        ir_end(code);
 }
 
 static void run_innermost(const pass *current, range span)
