@@ -176,6 +176,20 @@ static void an_update_is_in_place_when_nothing_sees_the_old_value(void **state)
     assert_values(WF_SLICE(u, WF_RANGE(9, 12)), WF_F32, WF_SHAPE(3), 2, 4, 3);
 }
 
+static void setting_by_two_arrays_of_indices_passes_over_nothing(void **state)
+{
+    if (harness_device_is("interp"))
+        skip();
+    wf_array u = stored_zeros(*state);
+    update(&u, "reshape(u + 1, (500, -1))");
+    assert_ok(WF_EVAL(u));
+    const int64_t before = wf_count(*state, WF_COUNT_LAUNCHES);
+    update(&u, "u[[1, 3], [2, 0]] = 5; u");
+    assert_ok(WF_EVAL(u));
+    assert_int_equal(wf_count(*state, WF_COUNT_LAUNCHES) - before, 1);
+    assert_values(WF_EXPR("u[1, :3]", u), WF_F32, WF_SHAPE(3), 1, 1, 5);
+}
+
 static void an_update_copies_when_a_handle_or_a_lazy_array_sees_the_old_value(void **state)
 {
     wf_array u = stored_zeros(*state);
@@ -235,6 +249,7 @@ int main(void)
         DEVICE_TEST(a_row_of_nan_has_no_position),
         DEVICE_TEST(a_long_float32_scan_does_not_drift),
         DEVICE_TEST(an_update_is_in_place_when_nothing_sees_the_old_value),
+        DEVICE_TEST(setting_by_two_arrays_of_indices_passes_over_nothing),
         DEVICE_TEST(an_update_copies_when_a_handle_or_a_lazy_array_sees_the_old_value),
         DEVICE_TEST(wrapped_memory_is_never_updated),
         DEVICE_TEST(exported_memory_is_never_updated),

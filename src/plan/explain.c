@@ -71,7 +71,8 @@ static void explain_output(const explainer *state, const plan_step *writer, int 
                            wf_dtype dtype)
 {
     const plan_output *output = &writer->outputs[number];
-    const bool follows_copy = writer > state->chosen->steps && writer[-1].action.kind == STEP_COPY;
+    const bool follows_copy =
+        writer > state->chosen->steps && writer[-1].outputs == writer->outputs;
     text_print(state->out, "  writes out%d: %s %s, %s%s\n", number, wf_dtype_name(dtype),
                SHAPE_TEXT(output->shape.rank, output->shape.extents), reasons[output->reason],
                output->reuses != NO_ENTRY ? ", in place"

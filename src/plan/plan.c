@@ -249,6 +249,28 @@ static plan_step copy_base(const planner *state, const group *owner, const plan_
                        .outputs = output};
 }
 
+/* A reshape that takes over its operand's memory needs no kernel. Its step is a copy, which does
+ * nothing unless the memory turns out to be shared. */
+static bool only_reshapes(const planner *state, const group *owner)
+{
+    const group_store *store = owner->stores.items;
+    const entry *each = entry_at(state, store->entry);
+    return owner->stores.count == 1 && each->node.kind == NODE_RESHAPE &&
+           store->reuses == each->operands[0];
+}
+
+static device_step keep_action(const planner *state, const group *owner, step_list *list)
+{
+    if (owner->call)
+        return keep_call(state, owner->call);
+    if (!only_reshapes(state, owner))
+        return keep_kernel(state, owner, list);
+    const group_store *store = owner->stores.items;
+    return (device_step){
+        .kind = STEP_COPY,
+        .copy = {store->entry, store->reuses, entry_bytes(entry_at(state, store->entry))}};
+}
+
 /* The last group retires nothing, since the whole trace goes after it. Roots stay, for the segments
  * that follow. */
 static wf_status keep_steps(const planner *state, const lifetimes *lives, step_list *list)
@@ -264,8 +286,7 @@ static wf_status keep_steps(const planner *state, const lifetimes *lives, step_l
         const group *owner = state->groups.items[count - 1 - turn];
         if (!owner->call)
             TRY(check_support(owner));
-        plan_step kept = {.action = owner->call ? keep_call(state, owner->call)
-                                                : keep_kernel(state, owner, list),
+        plan_step kept = {.action = keep_action(state, owner, list),
                           .retired_count = retired[turn].count,
                           .retired = KEEP_LIST(state, retired[turn])};
         keep_outputs(state, lives, owner, &kept);
