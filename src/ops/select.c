@@ -10,6 +10,8 @@
 #include <inttypes.h>
 #include <weft/weft.h>
 
+enum { BLOCK = 64, SPARSE = 4 * BLOCK, FEWEST_FOR_BLOCKS = 1 << 16 };
+
 static wf_status check_array(const char *caller, wf_array array)
 {
     node *source;
@@ -34,9 +36,9 @@ static wf_status select_true(const char *caller, wf_array array, selection *foun
 {
     TRY(hooks_check_axis(caller, array, HOOKS_ANY_AXIS));
     const wf_array truths = wf_astype(wf_reshape(array, WF_SHAPE(-1)), WF_BOOL);
+    const wf_array ones = wf_astype(truths, wf_size(truths) <= INT32_MAX ? WF_I32 : WF_I64);
     const wf_array count = wf_count_nonzero(truths, WF_ALL_AXES, false);
     TRY(WF_EVAL(truths, count));
-    const wf_array ones = wf_astype(truths, wf_size(truths) <= INT32_MAX ? WF_I32 : WF_I64);
     found->truths = truths;
     found->earlier = wf_sub(scan_create(caller, OP_ADD, ones, 0), ones);
     return wf_read_int(count, &found->count);
@@ -52,13 +54,40 @@ static wf_array compact(const selection *found, wf_array values)
     return found->count == 0 ? none : indexing_place(none, found->earlier, found->truths, values);
 }
 
+/* A CPU scans several times more slowly than it looks for any true element. On a GPU, reading more
+ * counts back would cost more than it saved. */
+static bool is_sparse(const selection *found)
+{
+    const wf_context *context = wf_context_of(found->truths);
+    const target *traits = device_target(context->device);
+    const int64_t size = wf_size(found->truths);
+    return traits && !target_is_gpu(traits) && !context->hooks && size >= FEWEST_FOR_BLOCKS &&
+           found->count > 0 && found->count <= size / SPARSE;
+}
+
+static wf_array positions_of(const selection *found)
+{
+    wf_context *context = wf_context_of(found->truths);
+    const int64_t size = wf_size(found->truths), spare = (BLOCK - size % BLOCK) % BLOCK;
+    if (!is_sparse(found))
+        return wf_astype(compact(found, create_positions(context, WF_SHAPE(size))), WF_I64);
+    /* Only the blocks that have a true element are scanned. Each recursion is BLOCK times smaller,
+     * or no longer sparse. */
+    const wf_array blocks = wf_reshape(
+        wf_pad(found->truths, WF_SHAPE(0), WF_SHAPE(spare), WF_PAD_CONSTANT, wf_bool(false)),
+        WF_SHAPE(-1, BLOCK));
+    const wf_array numbers = wf_flatnonzero(wf_any(blocks, WF_AXES(1), false));
+    const wf_array starts = wf_mul(wf_reshape(numbers, WF_SHAPE(-1, 1)), wf_int(BLOCK));
+    return wf_take_mask(wf_add(starts, create_positions(context, WF_SHAPE(BLOCK))),
+                        wf_take(blocks, numbers, 0));
+}
+
 static wf_status find_positions(const char *caller, wf_array array, wf_array *positions)
 {
     selection found;
     TRY(check_array(caller, array));
     TRY(select_true(caller, array, &found));
-    const wf_array every = create_positions(wf_context_of(array), WF_SHAPE(wf_size(array)));
-    *positions = wf_astype(compact(&found, every), WF_I64);
+    *positions = positions_of(&found);
     return WF_OK;
 }
 
@@ -120,8 +149,10 @@ wf_array wf_take_mask(wf_array array, wf_array mask)
     if (status == WF_OK && merged.rank == 1 && !wf_context_of(array)->hooks) {
         selection found;
         status = select_true("take_mask", mask, &found);
+        array = wf_reshape(array, merged);
         if (status == WF_OK)
-            array = compact(&found, wf_reshape(array, merged));
+            array = is_sparse(&found) ? wf_take(array, positions_of(&found), 0)
+                                      : compact(&found, array);
     } else if (status == WF_OK) {
         array = array_rename_refusal("take_mask",
                                      wf_take(wf_reshape(array, merged), wf_flatnonzero(mask), 0));
