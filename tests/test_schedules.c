@@ -185,6 +185,8 @@ static void scatters_that_set(void **state)
         {"scatter_along_axis(x > 0, bytes[:, :50] * 9, x[:, 50:] > 3, 1)", 700, 100, sets, sets},
         {"scatter(float16(x), bytes[0], x[:, ::-1], axis=1)", 300, 5, sets, sets},
         {"flatnonzero(x > 9)", 3, 70001, "running sum", "running sum"},
+        {"flatnonzero(arange(x.size) % 7001 >= 6999)", 1, 140020, "running sum", "running sum"},
+        {"x[0][arange(x.size) % 500 == 1]", 1, 70001, "running sum", "running sum"},
         {"shorts[x > 0]", 301, 1001, "running sum", "running sum"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
@@ -256,6 +258,9 @@ static void streamed_rows_take_whole_lines(void **state)
 static void interleaved_stores(void **state)
 {
     static const scheduled_case cases[] = {
+        {"x[:, ::-1] * x[:, :1] + x[0]", 50001, 3, "out0, with a stride of 3", "lane"},
+        {"shorts.T + 1", 5, 40001, "out0, with a stride of 5", "gpu_thread"},
+        {"max(x, axis=0)", 40001, 7, "stride of 7", "gpu_thread"},
         {"stack((x, -x), axis=-1)", 1, 70001, "stride of 2", "stride of 2"},
         {"stack((bytes, bytes + 1, -bytes), axis=-1)", 200, 301, "stride of 3", "stride of 3"},
         {"stack((x > 0, x > 1, x > 2, x[::-1] < 0), axis=-1)", 200, 304, "stride of 4",

@@ -69,6 +69,24 @@ static void add_shared_costs(entry *each, int which, const entry *source, double
     }
 }
 
+static bool breaks_rows(const entry *each, const entry *source)
+{
+    const int last = each->node.rank - 1, theirs = source->node.rank - 1;
+    if (last < 1 || each->extents[last] == 1 || source->size == 1)
+        return false;
+    if (each->node.kind == NODE_REDUCE)
+        return each->attributes[last] == 1 && each->attributes[last - 1] > 1;
+    if (each->node.kind != NODE_VIEW && each->node.kind != NODE_MAP)
+        return false;
+    if (source->extents[theirs] != each->extents[last] || theirs == 0 ||
+        (source->breaks_rows && source->forced == CUT_NONE))
+        return true;
+    if (each->node.kind == NODE_MAP)
+        return source->extents[theirs - 1] != each->extents[last - 1];
+    const view_axis rule = view_axis_at(each->attributes, theirs);
+    return rule.axis != last || rule.step != 1 || rule.offset != 0;
+}
+
 void estimate_entry(const planner *state, entry *each)
 {
     const double window = each->node.kind == NODE_REDUCE ? (double)entry_window(each) : 1;
@@ -89,6 +107,7 @@ void estimate_entry(const planner *state, entry *each)
         each->has_short_rows |= source->has_short_rows && source->forced == CUT_NONE;
         each->has_reduction |=
             source->has_reduction && source->forced == CUT_NONE && source->size >= each->size;
+        each->breaks_rows |= breaks_rows(each, source);
         add_shared_costs(each, which, source, window);
         if (each->node.kind == NODE_MAP && source->size == each->size && !each->scan.window &&
             source->scan.window && source->forced == CUT_NONE)

@@ -84,6 +84,7 @@ typedef struct entry {
     double cost;         /* of one element, if everything beneath it is inline */
     double traffic;      /* the bytes that such an element reads */
     bool has_short_rows; /* a reduction over a short last axis may be fused into it */
+    bool breaks_rows;    /* beneath it, some load does not run on from one row into the next */
     bool has_reduction;  /* any reduction may be, for each of its elements */
     bool is_updated;     /* it is the base of an update in place */
     bool is_in_place;    /* an update or scatter whose kernel writes only what it changes */

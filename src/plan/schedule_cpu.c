@@ -15,6 +15,7 @@ enum {
     WORTH_KEEPING = 16,         /* the cost of a value that a row keeps for its second pass */
     CROSSWISE_TILE = 128,
     SHORTEST_SCATTERED_RUN = 128, /* of a row whose columns are divided between tasks */
+    MOST_STRIDED_COST = 12,
     MOST_COPIES = 64,
     VALUES_PER_PRIVATE_BIN = 8,
     TILE_BYTES = 256 << 10
@@ -219,7 +220,7 @@ static void choose_tiles(const loop_nest *nest)
     }
     const bool in_rows = accumulate_rows(nest);
     double width = in_rows ? LONGEST_TILE_ROW : points;
-    const int32_t crosswise = lanes > 1 && !in_rows
+    const int32_t crosswise = lanes != 1 && !in_rows
                                   ? loops_crosswise(nest, owner->stages.items[0].loops[count - 1])
                                   : NO_LOOP;
     if (crosswise != NO_LOOP) {
@@ -305,6 +306,21 @@ static int64_t private_copies(const entry *scatter, const entry *values)
                    values->size / scatter->size / VALUES_PER_PRIVATE_BIN);
 }
 
+/* A short last axis that shares a loop is gathered wherever an operand is not in step with it.
+ * Unrolled, it has strided runs instead. That pays unless there are many loads. */
+static unrolling unrolls_outputs(const entry *space)
+{
+    const unrolling shared = schedule_unrolls_outputs(space);
+    if (shared.copies > 1 || !space->breaks_rows)
+        return shared;
+    const int last = space->node.rank - 1;
+    const double window = space->node.kind == NODE_REDUCE ? (double)entry_window(space) : 1;
+    return space->extents[last] < SHORT_AXIS && space->cost <= MOST_STRIDED_COST * window &&
+                   (double)space->size * window >= LARGE_ITERATIONS * (double)space->extents[last]
+               ? (unrolling){last, (int32_t)space->extents[last]}
+               : shared;
+}
+
 const scheduler cpu_scheduler = {.byte_cost = 4,
                                  .fewest_parallel = 16,
                                  .scatters_in_order = true,
@@ -320,6 +336,6 @@ const scheduler cpu_scheduler = {.byte_cost = 4,
                                            .run_cost = 128},
                                  .partial_length = partial_length,
                                  .unrolls = schedule_unrolls,
-                                 .unrolls_outputs = schedule_unrolls_outputs,
+                                 .unrolls_outputs = unrolls_outputs,
                                  .fuses_last_axis = schedule_fuses_last_axis,
                                  .arrange = arrange};
