@@ -53,6 +53,18 @@ static void a_handler_keeps_its_flags_through_a_compile(void **state)
     assert_int_equal(after.sa_flags & (SA_SIGINFO | SA_RESTART), SA_SIGINFO);
 }
 
+/* Random graphs are too small for these. */
+static void large_scatters_and_stacks_compile(void **state)
+{
+    static const char *const formulas[] = {"scatter(zeros(256), int32(x), x, mode='add')",
+                                           "x[x > 0]", "stack((x, -x, x * x), axis=-1)"};
+    const nvrtc_compiler compiler = load_or_skip();
+    const wf_array x = wf_arange(*state, WF_F32, wf_int(0), wf_int(300001), wf_int(1));
+    assert_ok(WF_EVAL(x));
+    for (size_t at = 0; at < COUNT_OF(formulas); at++)
+        assert_true(compile_kernels(WF_INSPECT(WF_AS_CUDA, WF_EXPR(formulas[at], x)), &compiler));
+}
+
 static void random_graphs_compile(void **state)
 {
     const nvrtc_compiler compiler = load_or_skip();
@@ -72,6 +84,7 @@ static void random_graphs_compile(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {DEVICE_TEST(a_handler_keeps_its_flags_through_a_compile),
-                                       DEVICE_TEST(random_graphs_compile)};
+                                       DEVICE_TEST(random_graphs_compile),
+                                       DEVICE_TEST(large_scatters_and_stacks_compile)};
     return RUN_SUITE(tests);
 }
