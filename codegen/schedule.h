@@ -29,7 +29,7 @@ typedef enum compute_level {
 /* Which elements of the innermost loop a GPU thread's lanes take. A CPU's are always adjacent. */
 typedef enum lane_layout {
     LANES_ADJACENT,
-    LANES_INTERLEAVED, /* evenly across the loop's tile, so that neighbouring threads are adjacent
+    LANES_INTERLEAVED, /* evenly across the loop's tile, or one step of the threads that share it
                         */
     LANES_IN_COLUMN    /* adjacent, but neighbouring threads step along the last loop but one */
 } lane_layout;

@@ -18,7 +18,7 @@ typedef enum target_feature {
     TARGET_FLOAT64 = 1 << 0,
     TARGET_FAST_MATH = 1 << 1,       /* set by the planner from WF_OPT_FAST_MATH */
     TARGET_FMA = 1 << 2,             /* CPU: fused multiply-add is an instruction */
-    TARGET_HALF_CONVERSION = 1 << 3, /* CPU: so are casts between float16 and float32 */
+    TARGET_HALF_CONVERSION = 1 << 3, /* casts between float16 and float32 are too */
     TARGET_X86 = 1 << 4,
     TARGET_INEXACT_FLOAT32 = 1 << 5, /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
     TARGET_LOOPED_THREADS = 1 << 6,  /* OpenCL on a CPU: a group's threads become a loop */
@@ -30,8 +30,10 @@ typedef struct target {
     uint64_t vector_functions; /* CPU: which vector maths routines exist; see math/functions.h */
     uint32_t features;         /* target_feature bits */
     uint16_t model, language;
-    int32_t vector_bytes;   /* CPU: a register's width; GPU: the widest load */
-    int32_t block_size;     /* GPU: threads per block or work-group, a power of two */
+    int32_t vector_bytes;  /* CPU: a register's width; GPU: the widest load */
+    int32_t block_size;    /* GPU: threads per block or work-group, a power of two */
+    int32_t largest_block; /* GPU: what a schedule may raise that to */
+    int32_t unused;
     int32_t argument_bytes; /* the most that one launch may pass */
     int32_t processors;     /* GPU: multiprocessors; 0 for a CPU, whose plans ignore threads */
 } target;

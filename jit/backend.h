@@ -88,11 +88,12 @@ typedef struct backend {
 /* What a GPU back end starts from, before it asks its device. */
 static inline target backend_typical_gpu(language dialect)
 {
-    return (target){.features = TARGET_FLOAT64,
+    return (target){.features = TARGET_FLOAT64 | TARGET_HALF_CONVERSION,
                     .model = MODEL_GPU,
                     .language = (uint16_t)dialect,
                     .vector_bytes = 16,
                     .block_size = 256,
+                    .largest_block = 1024,
                     .argument_bytes = dialect == LANGUAGE_CUDA ? 4096 : 1024,
                     .processors = 128};
 }

@@ -96,6 +96,8 @@ static void check_pattern(random_graph *graph)
         "keepdims=True)",
         "float64(x[1:, 1:] - roll(x, 3, axis=1)[:-1, :-1] * pad(x, 1)[3:, :-3])",
         "y = x * 2 + 1; y + sum(y * roll(x, 1, 1)) + max(pad(x, 1)[2:, :-2], axis=0)",
+        "y = x[:16]; (y @ x[0]) @ y",
+        "c = cumsum(x, 1); sum(c - cummax(c, 1), axis=1) + argmin(cumsum(x * x[0], 1), axis=1)",
         "sum(x[:, None, :9] * x[None, :5, :9], axis=2) + argmin(x[:, None] - x[:5], axis=2)"};
     const uint64_t mixed = current_seed * 0x9E3779B97F4A7C15U;
     const int64_t rows = 16 + (int64_t)(mixed >> 59),
@@ -128,7 +130,7 @@ static const char *const stencil_steps[] = {
     "u, v = u[<] - u[>] * 0.5 + v[=], v[<] + u[=]",
     "u[=] += 0.25 * (u[<] - v[>] + u[>])",
     "u[..., 0] = u[..., 1]; u[-1] = 2; v[3] = u[4]",
-    "s = stack((u, v, u * v), axis=@) * 0.5; u = max(s, axis=@); v = v - roll(u, 1, #)",
+    "s = stack((u, v, u * v), axis=@) * 0.5; u = max(s + 0, axis=@); v = v - roll(u, 1, #)",
     "u = concat((u[-1:], u[:-1] * 2)) - v[::-1]; v = int8(u > 0) + roll(int8(u > 0), 1, #) + v"};
 
 static const char *expand_step(const char *step, int rank, uint64_t *random)

@@ -2,6 +2,7 @@
  */
 #include "tests/support/harness.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct scheduled_case {
@@ -131,24 +132,72 @@ static void many_stores_from_one_kernel(void **state)
     static const scheduled_case cases[] = {
         {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x[:, 0] = x[:, 1]; x[-1] = 0; x[70, 9:30] = "
          "5; x",
-         200, 301, "for the interior", "for the interior"},
+         200, 601, "for the interior", "for the interior"},
         {"s = x // 3; stack((s, s + x, roll(x, 1, 1), -s), axis=1)", 100, 301, "1 kernel\n",
          "1 kernel\n"},
         {"t = stack((x[1] * x[2], x[0] - x[2], x[0])) + x; stack((t[2], t[0] * t[1], t[1]))", 3,
          20001, "1 kernel\n", "1 kernel\n"},
         {"y = x // 3 + roll(x, 1, 0) // 5 + x.T // 7; y * sum(y)", 300, 300, "produce sum, out",
          "produce sum, out"},
-        {"sum(x[:, None, :] * x[None, :45, :], axis=2)", 203, 33, "sum, sum, sum, sum",
+        {"sum(x[:, None, :] * x[None, :45, :], axis=2)", 204, 33, "sum, sum, sum, sum",
          "sum, sum, sum, sum"},
         {"d = x[None] - x[:, None]; sum(d * (sum(d * d, axis=2, keepdims=True) // 9), axis=1)", 301,
          3, "sum, sum, sum", "sum, sum, sum"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+static void products_and_bands(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"d = x[:, None] - x[None, :260]; sum(d * d, axis=2)", 1000, 19, "stored transposed",
+         "stored transposed"},
+        {"sum(x * (sum(x, axis=1, keepdims=True) % 3), axis=0)", 2055, 4100, "float32 (411, 4100)",
+         "float32 (411, 4100)"},
+        {"s = x - max(x, axis=1, keepdims=True); s - sum(s, axis=1, keepdims=True)", 1024, 16387,
+         "1 kernel\n", "gpu_thread j.thread in [0, 1024)"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void results_of_unequal_shapes_share_one_read(void **state)
+{
+    static const struct {
+        const char *formula;
+        int64_t rows, columns;
+        size_t count;
+    } cases[] = {{"a = x[:-1]; b = x[:, :-1]; c = x[1:, 1:]; a[:, 1:-1] -= c[:, 1:] - c[:, :-1]; "
+                  "b[1:-1] += c[1:] - c[:-1]; a, b, c - (a[:, 1:] - a[:, :-1]) + b[1:] - b[:-1]",
+                  201, 230, 3},
+                 {"m = max(x, axis=1); m, x - m[:, None]", 300, 200, 2},
+                 {"sum(x, axis=0), max(x, axis=1)", 2048, 4099, 2}};
+    wf_context *contexts[] = {*state, wf_open("interp")};
+    for (size_t at = 0; at < COUNT_OF(cases); at++) {
+        const wf_scope scope = wf_scope_begin();
+        wf_array results[2][3];
+        for (int side = 0; side < 2; side++) {
+            const wf_array x =
+                evaluate_case(contexts[side],
+                              &(scheduled_case){.formula = "x", cases[at].rows, cases[at].columns});
+            assert_ok(WF_EXPRS(results[side], cases[at].count, cases[at].formula, x));
+        }
+        const char *shown = wf_inspect(WF_AS_PLAN, cases[at].count, results[0], NULL);
+        char input[64];
+        snprintf(input, sizeof input, "float32 (%d, %d)\n", (int)cases[at].rows,
+                 (int)cases[at].columns);
+        assert_contains(shown, input);
+        assert_null(strstr(strstr(shown, input) + 1, input));
+        assert_ok(wf_eval(cases[at].count, results[0]));
+        for (size_t which = 0; which < cases[at].count; which++)
+            assert_same(results[0][which], results[1][which], 0);
+        assert_ok(wf_scope_end(scope));
+    }
+    wf_close(contexts[1]);
+}
+
 static void scans(void **state)
 {
     static const scheduled_case cases[] = {
         {"cumsum(x * 2, 1) + x", 1100, 301, "1 kernel\n", "1 kernel\n"},
+        {"c = cumsum(x, 1); max(cummax(c, 1) - c, axis=1)", 1100, 301, "1 kernel\n", "1 kernel\n"},
         {"cumsum(x, 0)", 50, 2001, "running sum", "running sum"},
         {"cumsum(shorts, 1)", 1, 300001, "partial results", "partial results"},
         {"cummax(x + arange(x.shape[1]) // 999, 1)", 3, 70001, "partial results",
@@ -298,6 +347,8 @@ int main(void)
         DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
         DEVICE_TEST(stencils_in_tiles),
         DEVICE_TEST(many_stores_from_one_kernel),
+        DEVICE_TEST(products_and_bands),
+        DEVICE_TEST(results_of_unequal_shapes_share_one_read),
         DEVICE_TEST(scans),
         DEVICE_TEST(private_bins),
         DEVICE_TEST(scatters_that_set),

@@ -68,6 +68,16 @@ static const c_dialect opencl = {
                  [WF_U64] = "as_ulong",
                  [WF_F32] = "as_float",
                  [WF_F64] = "as_double"},
+    .from_float16 = "static float from_float16(ushort bits)\n"
+                    "{\n"
+                    "    return vload_half(0, (const half *)&bits);\n"
+                    "}\n",
+    .to_float16 = "static ushort to_float16(float value)\n"
+                  "{\n"
+                  "    ushort bits;\n"
+                  "    vstore_half_rte(value, 0, (half *)&bits);\n"
+                  "    return bits;\n"
+                  "}\n",
     .atomic_add = {"atomic_add", "atom_add"},
     .atomic_min = {"atomic_min", "atom_min"},
     .atomic_max = {"atomic_max", "atom_max"},

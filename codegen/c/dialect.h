@@ -14,7 +14,7 @@ typedef struct c_dialect {
     const char *global, *shared, *restricted;
     const char *block, *thread, *barrier;
     const char *bitcasts[DTYPE_COUNT];     /* to each type */
-    const char *from_float16, *to_float16; /* definitions; NULL if expand_cast needs none */
+    const char *from_float16, *to_float16; /* definitions */
     const char *shuffle;                   /* the parameters and body of a definition */
     /* Atomic functions, for 32 and for 64 bits; then one that adds floats, if there is one. */
     const char *atomic_add[2], *atomic_min[2], *atomic_max[2], *atomic_swap_if[2],

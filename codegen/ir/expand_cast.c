@@ -10,7 +10,7 @@ static ir_value bitcast(ir *function, int type, ir_value operand)
 static bool converts_float16(const ir *function)
 {
     const target *device = &function->description->device;
-    return device->language == LANGUAGE_CUDA || (device->features & TARGET_HALF_CONVERSION);
+    return device->features & TARGET_HALF_CONVERSION;
 }
 
 static ir_value widen_half(ir *into, int from, ir_value half)

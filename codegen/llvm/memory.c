@@ -114,7 +114,9 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
                                                            : CACHE_LINE;
     const bool streamed = access->hints & ACCESS_STREAMED;
     /* Otherwise LLVM turns an accumulator's minimum into a masked store, which is slow on AMD. */
-    const bool is_local = kernel_is_local(printer->function->description, access->detail);
+    const kernel *description = printer->function->description;
+    const bool is_local =
+        kernel_is_local(description, access->detail) && !kernel_is_tiled(description);
     return arena_print(scratch, "store %s%s, ptr %s, %s", is_local ? "volatile " : "",
                        llvm_typed(printer, access->operands[2], access->lanes), pointer,
                        streamed ? arena_print(scratch, "align %d, !nontemporal !{i32 1}", boundary)

@@ -132,6 +132,8 @@ static ir_value load_run(lowering *state, const kernel_value *load, int step)
     const int lanes = state->here.lanes, stride = abs(step);
     if (step == 0)
         return access_add(state, load, 1, first, NO_VALUE, NO_VALUE);
+    if (state->here.live != NO_VALUE)
+        return access_add(state, load, lanes, first, state->here.live, NO_VALUE);
     const ir_value lowest =
         step > 0 ? first : ir_with_number(code, OP_SUBTRACT, first, (lanes - 1) * stride);
     access_prefetch(state, load, lanes * stride, lowest);
@@ -178,10 +180,8 @@ static ir_value load_stored(lowering *state, const kernel_value *load)
     const int32_t address = load->operands[0];
     if (!state->facts[address].varies)
         return load_run(state, load, 0);
-    if (state->here.live != NO_VALUE && is_contiguous(state, load))
-        return access_add(state, load, state->here.lanes, state->here.values[address],
-                          state->here.live, NO_VALUE);
-    if (state->here.live != NO_VALUE || load->access.method == ACCESS_GATHER)
+    const bool can_mask = load->access.stride == 1 && !target_is_gpu(&state->description->device);
+    if (load->access.method == ACCESS_GATHER || (state->here.live != NO_VALUE && !can_mask))
         return gather(state, load);
     return load->access.hints & ACCESS_BOUNDED ? load_between_boundaries(state, load)
                                                : load_run(state, load, load->access.stride);

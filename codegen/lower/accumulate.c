@@ -185,9 +185,11 @@ void accumulate_step(lowering *state, const carried_state *carried)
 {
     ir *code = state->code;
     const kernel_stage *stage = &state->description->stages[carried->stage];
-    for (int32_t at = 0; !carried->scans && at < carried->accumulators.count; at++) {
+    for (int32_t at = 0; at < carried->accumulators.count; at++) {
         const accumulator *into = &carried->accumulators.items[at];
         const kernel_value *reduction = lowering_value(state, into->value);
+        if (reduction->kind == VALUE_SCAN)
+            continue;
         partial next = {state->here.values[reduction->operands[0]],
                         into->location == NO_VALUE ? NO_VALUE
                                                    : state->here.values[reduction->operands[1]]};
@@ -198,6 +200,10 @@ void accumulate_step(lowering *state, const carried_state *carried)
                 code, live, next.value,
                 accumulate_identity(code, reduction->operation, ir_type(code, next.value)));
         }
+        if (carried->counts != NO_VALUE)
+            next.value = ir_select(
+                code, carried->counts, next.value,
+                accumulate_identity(code, reduction->operation, ir_type(code, next.value)));
         write_accumulator(state, into,
                           combine(code, reduction->operation, read_accumulator(state, into), next,
                                   stage->loop_count == 1));
@@ -267,10 +273,10 @@ ir_value accumulate_begin_levels(lowering *state)
 }
 
 /* A butterfly, which leaves the result with every thread. */
-static void across_threads(lowering *state, const carried_state *carried, partial *results)
+static void across_threads(lowering *state, const carried_state *carried, int32_t count,
+                           partial *results)
 {
     ir *code = state->code;
-    const int32_t count = carried->accumulators.count;
     accumulator *shared = ARENA_NEW(code->scratch, accumulator, count);
     for (int32_t at = 0; at < count; at++)
         shared[at] = declare(state, carried->accumulators.items[at].value,
@@ -293,8 +299,10 @@ void accumulate_finish(lowering *state, const carried_state *carried)
 {
     ir *code = state->code;
     const stage_schedule *schedule = schedule_of(state, carried->stage);
-    const int32_t count =
-        schedule->level == AT_TILE_ROW || carried->scans ? 0 : carried->accumulators.count;
+    int32_t count = 0;
+    while (schedule->level != AT_TILE_ROW && count < carried->accumulators.count &&
+           lowering_value(state, carried->accumulators.items[count].value)->kind == VALUE_REDUCE)
+        count++;
     partial *results = ARENA_NEW(code->scratch, partial, count);
     for (int32_t at = 0; at < count; at++) {
         const accumulator *each = &carried->accumulators.items[at];
@@ -305,7 +313,7 @@ void accumulate_finish(lowering *state, const carried_state *carried)
                 across_lanes(code, lowering_value(state, each->value)->operation, results[at]);
     }
     if (count > 0 && stage_sharing(state->description, carried->stage) > 1)
-        across_threads(state, carried, results);
+        across_threads(state, carried, count, results);
     for (int32_t at = 0; at < count; at++)
         state->here.values[carried->accumulators.items[at].value] =
             results[at].location == NO_VALUE ? results[at].value : results[at].location;

@@ -17,8 +17,10 @@ typedef struct accumulator {
 /* Of one pass over a stage. */
 typedef struct carried_state {
     int32_t stage;
-    bool scans; /* a stage has either reductions or scans */
-    LIST(accumulator) accumulators;
+    bool scans;
+    ir_value counts; /* GPU: false in a thread that takes a step only for a scan's shuffles; or
+                        NO_VALUE */
+    LIST(accumulator) accumulators; /* the reductions', and then the scans' */
 } carried_state;
 
 /* Before the stage's loops. Only the `value` of each accumulator is set. */

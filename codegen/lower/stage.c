@@ -30,7 +30,7 @@ pass pass_begin(lowering *state, int32_t stage)
     const kernel_stage *described = &state->description->stages[stage];
     pass made = {.state = state,
                  .stage = described,
-                 .carried.stage = stage,
+                 .carried = {.stage = stage, .counts = NO_VALUE},
                  .last_loop = stage_last_loop(described),
                  .sharing = stage_sharing(state->description, stage),
                  .may_store = NO_VALUE};
@@ -131,6 +131,8 @@ static int32_t spacing_of(const pass *current)
     const lowering *state = current->state;
     if (current->stage->schedule.layout != LANES_INTERLEAVED)
         return 1;
+    if (current->sharing > 1)
+        return current->sharing;
     return lowering_constant(state, kernel_loops(state->description)[current->last_loop].tile) /
            lanes_of(current);
 }
@@ -202,6 +204,22 @@ static ir_value find_left(const pass *current)
     return ir_name(code, "left", ir_divide_up(code, rest, ir_index(code, spacing_of(current))));
 }
 
+/* Runs a simpler version of the body where `is_plain` holds, unless that is NO_VALUE. */
+static void run_either(const pass *current, ir_value is_plain, bool in_interior,
+                       ir_value plain_live, ir_value live)
+{
+    ir *code = current->state->code;
+    if (is_plain != NO_VALUE) {
+        const pass plain = in_interior ? pass_for_interior(current) : *current;
+        ir_if(code, is_plain);
+        run_vector(&plain, plain_live);
+        ir_else(code);
+    }
+    run_vector(current, live);
+    if (is_plain != NO_VALUE)
+        ir_end(code);
+}
+
 void pass_run_body(const pass *current)
 {
     ir *code = current->state->code;
@@ -213,16 +231,7 @@ void pass_run_body(const pass *current)
         if (is_interior != NO_VALUE)
             is_plain = ir_binary(code, OP_BITWISE_AND, is_interior, is_plain);
     }
-    if (is_plain == NO_VALUE) {
-        run_vector(current, left);
-        return;
-    }
-    const pass plain = is_interior == NO_VALUE ? *current : pass_for_interior(current);
-    ir_if(code, is_plain);
-    run_vector(&plain, NO_VALUE);
-    ir_else(code);
-    run_vector(current, left);
-    ir_end(code);
+    run_either(current, is_plain, is_interior != NO_VALUE, NO_VALUE, left);
 }
 
 /* The start of a vector, or of one element, moved back if it would pass the end. */
@@ -333,7 +342,9 @@ static void run_masked(const pass *current, ir_value first, ir_value left)
 {
     const scope outside = scope_enter(current->state);
     scope_bind(current->state, current->last_loop, first);
-    run_vector(current, ir_name(current->state->code, "left", left));
+    ir_name(current->state->code, "left", left);
+    const ir_value is_interior = find_is_interior(current);
+    run_either(current, is_interior, is_interior != NO_VALUE, left, left);
     current->state->here = outside;
 }
 
@@ -419,6 +430,7 @@ static void run_steps_together(const pass *current, range span, ir_value step)
     const ir_value first =
         ir_binary(code, OP_ADD, tail, ir_select(code, inside, own, ir_index(code, 0)));
     pass last = *current;
+    last.carried.counts = inside;
     last.may_store = ir_binary(code, OP_BITWISE_AND, current->may_store, inside);
     run_masked(&last, first, ir_binary(code, OP_SUBTRACT, span.end, first));
     if (!always_ends)
@@ -434,7 +446,8 @@ static void run_innermost(const pass *current, range span)
     const ir_value step = ir_index(code, (int64_t)unit * current->sharing);
     const bool is_together = current->sharing > 1 && current->carried.scans;
     if (current->sharing > 1 && !schedule->is_unrolled && !is_together)
-        span.begin = ir_with_number(code, OP_MULTIPLY, state->member, unit);
+        span.begin = ir_with_number(code, OP_MULTIPLY, state->member,
+                                    schedule->layout == LANES_INTERLEAVED ? 1 : unit);
     if (!accumulate_has_blocks(&current->carried)) {
         (is_together ? run_steps_together : run_steps)(current, span, step);
         return;

@@ -196,7 +196,7 @@ static wf_status ask_features(cl_device_id id, uint32_t *features)
     TRY(ask_extension(id, "cl_khr_int64_extended_atomics", &compares));
     *features = (twice ? TARGET_FLOAT64 : 0) | (adds && compares ? 0 : TARGET_NO_ATOMICS_64) |
                 ((single & exact) == exact ? 0 : TARGET_INEXACT_FLOAT32) |
-                (platform_is_cpu(id) ? TARGET_LOOPED_THREADS : 0);
+                (platform_is_cpu(id) ? TARGET_LOOPED_THREADS : TARGET_HALF_CONVERSION);
     return WF_OK;
 }
 
@@ -209,8 +209,10 @@ static wf_status ask_limits(cl_device_id id, target *capabilities)
     TRY(ask(id, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof arguments, &arguments));
     TRY(ask(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units));
     group = group < items[0] ? group : items[0];
-    while (capabilities->block_size > 1 && (size_t)capabilities->block_size > group)
-        capabilities->block_size /= 2;
+    while (capabilities->largest_block > 1 && (size_t)capabilities->largest_block > group)
+        capabilities->largest_block /= 2;
+    if (capabilities->block_size > capabilities->largest_block)
+        capabilities->block_size = capabilities->largest_block;
     /* Drivers that offer more than CUDA does use some of it themselves. */
     const int32_t most = backend_typical_gpu(LANGUAGE_CUDA).argument_bytes;
     capabilities->argument_bytes = arguments < (size_t)most ? (int32_t)arguments : most;

@@ -7,8 +7,12 @@
 
 #include <weft/weft.h>
 
-/* Below either, fusing with the neighbours gains more than a library's blocking does. */
-enum { LIBRARY_LEAST_EXTENT = 16, LIBRARY_LEAST_MULTIPLICATIONS = 1 << 18 };
+/* Below any of these, fusing with the neighbours gains more than a library's blocking does. */
+enum {
+    LIBRARY_LEAST_EXTENT = 16,
+    LIBRARY_THINNEST = 512, /* elements in the smaller operand */
+    LIBRARY_LEAST_MULTIPLICATIONS = 1 << 18
+};
 
 static const char no_library[] =
     "No BLAS library was found, so a generated kernel does a large matrix product.";
@@ -138,8 +142,10 @@ static bool suits_library(const factors *job, const wf_shape *result, int64_t de
                               .rows = result->extents[result->rank - 2],
                               .columns = result->extents[result->rank - 1],
                               .depth = depth};
+    const int64_t smaller_side = shape.rows < shape.columns ? shape.rows : shape.columns;
     return dtype_is_float(job->dtype) && shape.rows >= LIBRARY_LEAST_EXTENT &&
            shape.columns >= LIBRARY_LEAST_EXTENT && depth >= LIBRARY_LEAST_EXTENT &&
+           (double)smaller_side * (double)depth > LIBRARY_THINNEST &&
            (double)(shape.batches * shape.rows * shape.columns) * (double)depth >=
                LIBRARY_LEAST_MULTIPLICATIONS &&
            matmul_fits(job->context->device, &shape);

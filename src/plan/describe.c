@@ -75,8 +75,8 @@ static int32_t describe_load(describer *out, const request *asked, wf_dtype dtyp
     const int32_t producer = asked->producer ? describe_producer(out, asked->producer) : NO_VALUE;
     const uint64_t number = asked->producer ? local_buffer(asked->producer->local)
                                             : buffer_parameter(out, PARAMETER_INPUT, asked->entry);
-    kernel_value value = value_make(VALUE_LOAD, dtype, number,
-                                    describe_form(out, asked->address, asked->producer), NO_VALUE);
+    kernel_value value =
+        value_make(VALUE_LOAD, dtype, number, describe_address(out, asked), NO_VALUE);
     if (asked->prefetch)
         value.operands[1] = describe_number(out, PARAMETER_AHEAD, asked->prefetch, false);
     value.operands[OPERAND_AFTER] = producer;
@@ -135,7 +135,9 @@ static int32_t describe_scan(describer *out, const request *asked, const entry *
     kernel_value value = value_make(VALUE_SCAN, scan->node.dtype, scan->is_exclusive,
                                     describe_request(out, asked->operands[0]), NO_VALUE);
     value.operation = scan->node.operation;
-    value.stage = (uint8_t)out->owner->store_stage;
+    value.stage = (uint8_t)(out->owner->scan.window
+                                ? out->owner->store_stage
+                                : out->owner->loops.items[deepest_loop(asked->loops)].stage);
     const int32_t in_window = describer_add(out, value);
     return asked->operand_count == 1
                ? in_window
@@ -239,7 +241,7 @@ static int32_t index_bits(const describer *out)
     const group *owner = out->owner;
     const double limit = 1 << 30;
     bool narrow = (double)owner->pool.magnitude < limit &&
-                  (double)owner->tasks * out->state->device.block_size < limit;
+                  (double)owner->tasks * owner->device.block_size < limit;
     for (int32_t stage = 0; stage < owner->stages.count; stage++)
         narrow &= loops_length(owner, stage) < limit;
     return narrow ? 32 : 64;
@@ -290,7 +292,7 @@ bool describe_group(const planner *state, group *owner)
     kernel header = {.stage_count = owner->stages.count,
                      .index_bits = index_bits(&out),
                      .threads = owner->threads,
-                     .device = state->device};
+                     .device = owner->device};
     header.loop_count = number_loops(&out, &header, 0, 0);
 
     /* Stores were found from the last backwards. */

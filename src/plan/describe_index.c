@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_CONSTANT = LONGEST_RUN_STRIDE };
+enum { LARGEST_CONSTANT = LONGEST_RUN_STRIDE, FEWEST_IN_STENCIL = 3, LONGEST_STENCIL = 16 };
 
 describer describer_begin(const planner *state, group *owner)
 {
@@ -87,8 +87,32 @@ static int32_t describe_atom(describer *out, const index_atom *atom)
                                          bound));
 }
 
-/* The term's value, without its sign if the coefficient is -1. */
-static int32_t describe_term(describer *out, index_term term, bool is_local)
+static int32_t describe_shifted(describer *out, int32_t value, int64_t shift)
+{
+    return shift == 0 ? value
+                      : describer_add_operation(
+                            out, shift < 0 ? OP_SUBTRACT : OP_ADD, TYPE_INDEX, value,
+                            describe_number(out, PARAMETER_OFFSET, llabs(shift), true));
+}
+
+static known_product describe_product(describer *out, index_term term, int32_t atom, bool is_local)
+{
+    known_product product = {.term = term,
+                             .is_constant = is_local || is_worth_a_class(out, term.coefficient)};
+    for (int32_t at = 0; at < out->products.count; at++) {
+        const known_product *known = &out->products.items[at];
+        if (memcmp(&known->term, &term, sizeof term) == 0 &&
+            known->is_constant == product.is_constant)
+            return *known;
+    }
+    product.factor = describe_number(out, PARAMETER_STRIDE, term.coefficient, product.is_constant);
+    product.value = describer_add_operation(out, OP_MULTIPLY, TYPE_INDEX, atom, product.factor);
+    LIST_PUSH(out->state->scratch, out->products, product);
+    return product;
+}
+
+/* The term's value, without its sign if the coefficient is -1. `shift` is added to its atom. */
+static int32_t describe_term(describer *out, index_term term, int64_t shift, bool is_local)
 {
     if (!out->atom_values[term.atom]) {
         const int32_t value = describe_atom(out, &out->owner->pool.atoms.items[term.atom]);
@@ -97,19 +121,10 @@ static int32_t describe_term(describer *out, index_term term, bool is_local)
     const int32_t atom = out->atom_values[term.atom] - 1;
     if (llabs(term.coefficient) == 1)
         return atom;
-    known_product product = {.term = term,
-                             .is_constant = is_local || is_worth_a_class(out, term.coefficient)};
-    for (int32_t at = 0; at < out->products.count; at++) {
-        const known_product *known = &out->products.items[at];
-        if (memcmp(&known->term, &term, sizeof term) == 0 &&
-            known->is_constant == product.is_constant)
-            return known->value;
-    }
-    const int32_t factor =
-        describe_number(out, PARAMETER_STRIDE, term.coefficient, product.is_constant);
-    product.value = describer_add_operation(out, OP_MULTIPLY, TYPE_INDEX, atom, factor);
-    LIST_PUSH(out->state->scratch, out->products, product);
-    return product.value;
+    const known_product product = describe_product(out, term, atom, is_local);
+    return shift == 0 ? product.value
+                      : describer_add_operation(out, OP_MULTIPLY, TYPE_INDEX,
+                                                describe_shifted(out, atom, shift), product.factor);
 }
 
 /* The innermost loop that a term depends on; -1 for the variable of a loop that was merged. */
@@ -125,23 +140,18 @@ static int32_t term_depth(const describer *out, index_term term)
     return depth;
 }
 
-/* Sums from the outermost term inwards, so that lowering can hoist the partial sums. */
-int32_t describe_form(describer *out, form_id form, bool is_local)
+/* Adds the terms to `sum`, which may be NO_VALUE. It goes from the outermost inwards, so that
+ * lowering can hoist the partial sums. `shifts` has one for each term, or is NULL. */
+static int32_t add_terms(describer *out, int32_t sum, const index_form *each, const int64_t *shifts,
+                         bool is_local)
 {
-    if (out->form_values[is_local][form])
-        return out->form_values[is_local][form] - 1;
-    const index_form each = *index_form_at(&out->owner->pool, form);
-    const bool is_constant =
-        is_local || (out->owner->has_unrolled && llabs(each.constant) <= LARGEST_CONSTANT);
-    int32_t sum = each.constant == 0
-                      ? NO_VALUE
-                      : describe_number(out, PARAMETER_OFFSET, each.constant, is_constant);
     for (int32_t depth = 0; depth <= out->owner->loops.count; depth++) {
-        for (int32_t at = 0; at < each.term_count; at++) {
-            if (term_depth(out, each.terms[at]) != depth)
+        for (int32_t at = 0; at < each->term_count; at++) {
+            if (term_depth(out, each->terms[at]) != depth)
                 continue;
-            const int32_t term = describe_term(out, each.terms[at], is_local);
-            const bool subtracts = each.terms[at].coefficient == -1;
+            const int32_t term =
+                describe_term(out, each->terms[at], shifts ? shifts[at] : 0, is_local);
+            const bool subtracts = each->terms[at].coefficient == -1;
             if (sum == NO_VALUE && subtracts)
                 sum = describe_number(out, PARAMETER_OFFSET, 0, true);
             sum = sum == NO_VALUE ? term
@@ -149,8 +159,91 @@ int32_t describe_form(describer *out, form_id form, bool is_local)
                                                             TYPE_INDEX, sum, term);
         }
     }
-    if (sum == NO_VALUE)
-        sum = describe_number(out, PARAMETER_OFFSET, 0, true);
+    return sum == NO_VALUE ? describe_number(out, PARAMETER_OFFSET, 0, true) : sum;
+}
+
+int32_t describe_form(describer *out, form_id form, bool is_local)
+{
+    if (out->form_values[is_local][form])
+        return out->form_values[is_local][form] - 1;
+    const index_form each = *index_form_at(&out->owner->pool, form);
+    const bool is_constant =
+        is_local || (out->owner->has_unrolled && llabs(each.constant) <= LARGEST_CONSTANT);
+    /* A constant comes last, where an instruction can hold it. */
+    const bool is_last = is_constant && each.term_count > 0 && each.terms[0].coefficient != -1;
+    const int32_t offset = each.constant == 0 || is_last
+                               ? NO_VALUE
+                               : describe_number(out, PARAMETER_OFFSET, each.constant, is_constant);
+    const int32_t sum = describe_shifted(out, add_terms(out, offset, &each, NULL, is_local),
+                                         is_last ? each.constant : 0);
     out->form_values[is_local][form] = sum + 1;
     return sum;
+}
+
+/* Takes a distance apart into a few steps of each long term, and gives what is left in `*rest`. */
+static bool find_steps(const describer *out, const index_form *each, int64_t *steps, int64_t *rest)
+{
+    bool is_near = true;
+    for (int64_t below = INT64_MAX, longest = 0;; below = longest, longest = 0) {
+        int32_t chosen = 0;
+        for (int32_t at = 0; at < each->term_count; at++) {
+            const int64_t stride = llabs(each->terms[at].coefficient);
+            if (stride < below && stride > longest && term_depth(out, each->terms[at]) >= 0) {
+                longest = stride;
+                chosen = at;
+            }
+        }
+        if (longest <= LARGEST_CONSTANT)
+            return is_near && llabs(*rest) <= smaller(LONGEST_STENCIL, below / LONGEST_STENCIL);
+        const int64_t stride = each->terms[chosen].coefficient;
+        steps[chosen] = (*rest + (*rest < 0 ? -longest : longest) / 2) / stride;
+        *rest -= steps[chosen] * stride;
+        is_near &= llabs(steps[chosen]) <= LONGEST_STENCIL;
+    }
+}
+
+/* How many loads of the same entry lie near this one, and the address of the first of them. */
+static int32_t count_neighbours(const describer *out, const request *load, int64_t *steps,
+                                int64_t *first)
+{
+    const group *owner = out->owner;
+    const index_form *own = index_form_at(&owner->pool, load->address);
+    int32_t count = 0;
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *other = owner->requests.items[at];
+        const int64_t distance = index_distance(&owner->pool, load->address, other->address);
+        int64_t rest = distance;
+        if (other->is_load && other->entry == load->entry && !other->producer &&
+            distance != INT64_MAX && find_steps(out, own, steps, &rest) && count++ == 0)
+            *first = own->constant + distance;
+    }
+    return count;
+}
+
+static int32_t describe_offset(describer *out, int32_t source, int64_t constant)
+{
+    for (int32_t at = 0; at < out->offsets.count; at++)
+        if (out->offsets.items[at].entry == source && out->offsets.items[at].constant == constant)
+            return out->offsets.items[at].value;
+    const known_offset added = {source, describe_number(out, PARAMETER_OFFSET, constant, false),
+                                constant};
+    LIST_PUSH(out->state->scratch, out->offsets, added);
+    return added.value;
+}
+
+int32_t describe_address(describer *out, const request *load)
+{
+    const index_form each = *index_form_at(&out->owner->pool, load->address);
+    int64_t *steps = ARENA_NEW(out->state->scratch, int64_t, each.term_count + 1);
+    int64_t first = 0, rest = each.constant;
+    if (load->producer || !out->owner->is_specialised || each.term_count == 0 ||
+        count_neighbours(out, load, steps, &first) < FEWEST_IN_STENCIL)
+        return describe_form(out, load->address, load->producer);
+    int64_t from_zero = first;
+    if (find_steps(out, &each, steps, &from_zero))
+        first = 0;
+    rest -= first;
+    find_steps(out, &each, steps, &rest);
+    const int32_t offset = first == 0 ? NO_VALUE : describe_offset(out, load->entry, first);
+    return describe_shifted(out, add_terms(out, offset, &each, steps, false), rest);
 }

@@ -7,8 +7,14 @@
 typedef struct known_product {
     index_term term;
     bool is_constant;
-    int32_t value;
+    int32_t factor, value;
 } known_product;
+
+/* The constant that the addresses of a stencil's loads from one entry are counted from. */
+typedef struct known_offset {
+    int32_t entry, value;
+    int64_t constant;
+} known_offset;
 
 typedef struct describer {
     const planner *state;
@@ -17,6 +23,7 @@ typedef struct describer {
     LIST(kernel_parameter) parameters;
     LIST(int64_t) bindings;
     LIST(known_product) products;
+    LIST(known_offset) offsets;
     int32_t *form_values[2], *atom_values; /* each a value plus one, or 0 */
     int32_t loop_numbers[KERNEL_MAX_LOOPS];
 } describer;
@@ -42,6 +49,10 @@ int32_t describe_number(describer *out, parameter_kind kind, int64_t number, boo
 
 /* The numbers in a local buffer's address follow from the schedule, so they are constants. */
 int32_t describe_form(describer *out, form_id form, bool is_local);
+
+/* The loads of a stencil lie a few steps apart along each loop. Those steps are compiled in, so that
+ * the device's compiler sees which loads meet. */
+int32_t describe_address(describer *out, const request *load);
 
 int32_t describe_request(describer *out, request *asked);
 

@@ -42,14 +42,11 @@ static void add_scan_loops(const planner *state, group *owner)
     *along = index_add(pool, domain_add_loop(state, owner, 0, row), window, *along);
 }
 
-/* If the copies do not divide the axis, the last step moves back, and repeats some elements. */
 static void add_axis_loop(const planner *state, group *owner, int axis)
 {
-    const int64_t extent = owner->extents[axis];
     const int64_t copies = axis == owner->unrolled.axis ? owner->unrolled.copies : 1;
-    const form_id step = add_output_loop(state, owner, divide_up(extent, copies));
-    owner->identity[axis] = index_clamp(
-        &owner->pool, index_add(&owner->pool, FORM_ZERO, copies, step), extent - copies);
+    owner->identity[axis] = index_add(&owner->pool, FORM_ZERO, copies,
+                                      add_output_loop(state, owner, owner->extents[axis] / copies));
 }
 
 static void add_output_loops(const planner *state, group *owner, const entry *space)
@@ -82,8 +79,10 @@ group *domain_found_group(planner *state, const entry *space, bool may_unroll)
                      .size = space->size,
                      .scan = space->scan,
                      .unrolled.copies = 1,
+                     .band = (int32_t)larger(1, space->band),
+                     .matrix = space->matrix,
                      .row_anchor = NO_ROW};
-    if (may_unroll && !space->scan.window && state->fusion &&
+    if (may_unroll && fresh->band == 1 && !space->scan.window && state->fusion &&
         state->most_leaves > 4 * LONGEST_STACK)
         fresh->unrolled = state->scheduler->unrolls_outputs(space);
     fresh->has_unrolled = fresh->unrolled.copies > 1;

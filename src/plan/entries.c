@@ -41,7 +41,8 @@ static void split_reduction(planner *state, int32_t position)
 {
     entry whole = state->entries.items[position], partial = whole;
     const int64_t length = entry_window(&whole);
-    int64_t room = state->scheduler->partial_length(&whole, length);
+    int64_t room = whole.band ? whole.band : state->scheduler->partial_length(&whole, length);
+    whole.band = 0;
     if (room >= length)
         return;
     const int rank = whole.node.rank;
@@ -165,6 +166,7 @@ static void add_canonical(planner *state, int32_t position)
 {
     if (position < state->traced && entry_at(state, position)->node.kind == NODE_SCATTER)
         scatter_privatise(state, position);
+    pack_operands(state, position);
     entry *entries = state->entries.items, *each = &entries[position];
     if (node_kind_is_update(each->node.kind))
         update_choose_form(state, each);
@@ -173,9 +175,12 @@ static void add_canonical(planner *state, int32_t position)
         for (int which = 0; which < each->node.operand_count; which++)
             entry_force(&entries[each->operands[which]], CUT_CALL_OPERAND);
     }
-    if (each->node.kind == NODE_REDUCE)
+    const node_kind kind = each->node.kind;
+    if (each->band)
         split_reduction(state, position);
-    else if (each->node.kind == NODE_SCAN)
+    if (kind == NODE_REDUCE)
+        split_reduction(state, position);
+    else if (kind == NODE_SCAN)
         split_scan(state, position);
     append_to_order(state, position);
 }
@@ -239,9 +244,12 @@ void entries_read(planner *state, const trace *captured)
         each->next_equal = first->next_equal;
         first->next_equal = position;
     }
+    bands_find(state);
+    pack_find_reduced_axes(state);
     for (int32_t position = 0; position < state->traced; position++)
         if (entry_at(state, position)->canonical == position)
             add_canonical(state, position);
+    bands_order(state);
     order_views_before_updates(state);
     calls_gather(state, captured);
 }

@@ -1,13 +1,29 @@
-/* What an entry would cost if everything beneath it were inline, in additions of one element. An
- * operand's cost is divided among its users, so that work that they share is counted once. */
+/* What an entry would cost if everything beneath it were inline, in additions of one element. */
 #include "src/plan/planner.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Reductions of reductions multiply. */
 #define MOST_COST 1e12
+#define MOST_TRAFFIC 256.0
 
-enum { GATHER_COST = 12, CHOICE_COST = 2 };
+enum { MOST_VISITED = 64, GATHER_COST = 12, CHOICE_COST = 2, ROW_END_COST = 1000 };
+
+static bool is_loaded(const entry *each)
+{
+    return each->node.kind == NODE_BUFFER || each->forced != CUT_NONE || each->stays_stored;
+}
+
+/* The vector at the end of each row of a roll or a pad is gathered. */
+static double boundary_cost(const entry *view)
+{
+    const int axes = view->node.attribute_count / VIEW_AXIS_WORDS;
+    const view_axis last = axes ? view_axis_at(view->attributes, axes - 1) : (view_axis){0};
+    return last.mode == VIEW_PLAIN || last.axis < 0
+               ? 0
+               : fmin(GATHER_COST, ROW_END_COST / (double)view->extents[last.axis]);
+}
 
 static double own_cost(const entry *each)
 {
@@ -19,6 +35,8 @@ static double own_cost(const entry *each)
                (dtype_bytes(each->node.dtype) == 8 ? 2 : 1);
     case NODE_UPDATE:
         return CHOICE_COST;
+    case NODE_VIEW:
+        return boundary_cost(each);
     default:
         return each->node.kind == NODE_GATHER ? GATHER_COST : 0;
     }
@@ -36,8 +54,7 @@ static int find_reshaped(const entry *each, const entry *source, int axis)
     return -1;
 }
 
-/* The axis of an operand that moves with one of the entry's; or -1. */
-static int find_moving(const entry *each, int which, const entry *source, int axis)
+int estimate_moving_axis(const entry *each, int which, const entry *source, int axis)
 {
     if (each->node.kind == NODE_RESHAPE)
         return find_reshaped(each, source, axis);
@@ -57,15 +74,14 @@ static void add_shared_costs(entry *each, int which, const entry *source, double
     for (int axis = 0; axis < each->node.rank && source->size > 1 && !is_indexed; axis++) {
         if (each->node.kind == NODE_REDUCE && each->attributes[axis] > 1)
             continue;
-        const int moving = find_moving(each, which, source, axis);
+        const int moving = estimate_moving_axis(each, which, source, axis);
         if (each->node.kind == NODE_UPDATE && which == 1 &&
             (moving < 0 || source->extents[moving] < each->extents[axis]))
             each->shared_cost[axis] = each->extents[axis] <= LONGEST_STACK ? INFINITY : 0;
         else if (moving >= 0 && source->extents[moving] > 1)
-            each->shared_cost[axis] +=
-                source->forced == CUT_NONE ? window * source->shared_cost[moving] : 0;
+            each->shared_cost[axis] += is_loaded(source) ? 0 : window * source->shared_cost[moving];
         else if (each->node.kind != NODE_RESHAPE)
-            each->shared_cost[axis] += window * (source->forced == CUT_NONE ? source->cost : 1);
+            each->shared_cost[axis] += window * (is_loaded(source) ? 1 : source->cost);
     }
 }
 
@@ -87,35 +103,65 @@ static bool breaks_rows(const entry *each, const entry *source)
     return rule.axis != last || rule.step != 1 || rule.offset != 0;
 }
 
-void estimate_entry(const planner *state, entry *each)
+typedef struct tally {
+    double elements; /* that the entry computes, or combines */
+    double cost, traffic;
+    int32_t visit, visited;
+} tally;
+
+/* Counts each entry beneath once, however many paths lead to it. A reduction makes a pass of its
+ * own, and so counts everything again. Recurses no deeper than MOST_VISITED. */
+static void tally_operands(const planner *state, const entry *each, tally *total)
 {
-    const double window = each->node.kind == NODE_REDUCE ? (double)entry_window(each) : 1;
-    const int64_t last_window = each->node.kind == NODE_REDUCE && each->node.rank > 0
-                                    ? each->attributes[each->node.rank - 1]
-                                    : 1;
+    for (int which = 0; which < each->node.operand_count; which++) {
+        entry *source = entry_at(state, each->operands[which]);
+        if (source->visit == total->visit)
+            continue;
+        source->visit = total->visit;
+        /* What is broadcast is hoisted or stored, so each element bears only its share. */
+        const double share = fmin(1, (double)source->size / total->elements);
+        if (is_loaded(source)) {
+            total->cost += 1;
+            total->traffic += share * dtype_bytes(source->node.dtype);
+        } else if (source->node.kind == NODE_REDUCE || ++total->visited > MOST_VISITED) {
+            total->cost += share * source->cost;
+            total->traffic += share * source->traffic;
+        } else {
+            total->cost += share * own_cost(source);
+            tally_operands(state, source, total);
+        }
+    }
+}
+
+void estimate_entry(planner *state, entry *each)
+{
+    const bool reduces = each->node.kind == NODE_REDUCE;
+    const double window = reduces ? (double)entry_window(each) : 1;
+    const int64_t last_window =
+        reduces && each->node.rank > 0 ? each->attributes[each->node.rank - 1] : 1;
     each->has_short_rows = last_window > 1 && last_window < SHORT_AXIS;
     each->has_reduction = window > 1;
-    each->cost = own_cost(each);
-    each->traffic = 0;
+    each->passes = 0;
+    memset(each->shared_cost, 0, sizeof each->shared_cost);
     for (int which = 0; which < each->node.operand_count && !each->is_in_place; which++) {
         const entry *source = entry_at(state, each->operands[which]);
-        /* What is broadcast is hoisted or stored, so each element bears only its share. */
-        const double share =
-            fmin(1, (double)source->size / ((double)each->size * window)) / source->users;
-        each->cost += fmax(source->cost * share, fmin(source->cost, 1));
-        each->traffic += source->traffic * share;
-        each->has_short_rows |= source->has_short_rows && source->forced == CUT_NONE;
-        each->has_reduction |=
-            source->has_reduction && source->forced == CUT_NONE && source->size >= each->size;
-        each->breaks_rows |= breaks_rows(each, source);
         add_shared_costs(each, which, source, window);
+        each->breaks_rows |= breaks_rows(each, source);
+        if (!is_loaded(source))
+            each->passes =
+                (int32_t)larger(each->passes, source->passes + (window > LONGEST_UNROLLED));
+        if (source->forced != CUT_NONE)
+            continue;
+        each->has_short_rows |= source->has_short_rows;
+        each->has_reduction |= source->has_reduction && source->size >= each->size;
         if (each->node.kind == NODE_MAP && source->size == each->size && !each->scan.window &&
-            source->scan.window && source->forced == CUT_NONE)
+            source->scan.window)
             each->scan = (scan_order){source->scan.axis + each->node.rank - source->node.rank,
                                       source->scan.window};
     }
-    const bool is_loaded = each->node.kind == NODE_BUFFER || each->forced != CUT_NONE;
-    each->cost = is_loaded ? 1 : fmin(each->cost * window, MOST_COST);
-    each->traffic =
-        is_loaded ? dtype_bytes(each->node.dtype) : fmin(each->traffic * window, MOST_COST);
+    tally total = {
+        .elements = (double)each->size * window, .cost = own_cost(each), .visit = ++state->visits};
+    tally_operands(state, each, &total);
+    each->cost = each->forced == CUT_NONE ? fmin(total.cost * window, MOST_COST) : 1;
+    each->traffic = fmin(total.traffic, MOST_TRAFFIC) * window;
 }

@@ -6,6 +6,8 @@ enum {
     LAUNCH_COST = 20000,
     HIDDEN_COST = 4, /* per element: this much work hides behind the wait for memory */
     ROW_CUT_FACTOR = 8,
+    CACHE_GAIN = 4,
+    MOST_CACHED_PASSES = 2,
     MOST_REPEATS = 32,
     SMALL_PART = 16
 };
@@ -37,16 +39,21 @@ static demand measure_demand(const planner *state, const entry *each, const grou
 static bool cheaper_to_store(const planner *state, const entry *each, const demand *total)
 {
     const double size = (double)each->size, repeated = total->elements - size;
-    const double byte_cost = state->scheduler->byte_cost;
+    const bool is_cached = entry_bytes(each) <= state->scheduler->cached_bytes;
+    const double byte_cost = state->scheduler->byte_cost / (is_cached ? CACHE_GAIN : 1);
+    const bool waits = total->elements * dtype_bytes(each->node.dtype) >
+                       (double)state->scheduler->cached_bytes * total->requests;
     if (repeated < 1)
         return false;
-    const double inline_cost = repeated * (each->cost - HIDDEN_COST) +
+    const group *last = state->groups.items[total->last_group];
+    const double inline_cost = repeated * (each->cost - (waits ? HIDDEN_COST : 1)) +
                                (total->groups - 1) * size * each->traffic * byte_cost;
     const double store_cost =
         (1 + total->groups) * (double)entry_bytes(each) * byte_cost + total->elements + LAUNCH_COST;
     /* A cut through a row kernel makes both halves read its inputs, and repeat its reductions. */
-    const bool splits_rows = total->groups == 1 && each->requests->owner->row_anchor != NO_ROW &&
-                             each->size == each->requests->owner->size;
+    const bool splits_rows = total->groups == 1 &&
+                             (!is_cached || each->passes < MOST_CACHED_PASSES) &&
+                             last->row_anchor != NO_ROW && each->size == last->size;
     return inline_cost > store_cost * (splits_rows ? ROW_CUT_FACTOR : 1) ||
            total->requests > MOST_REPEATS;
 }
@@ -138,10 +145,11 @@ static cut_reason reason_to_store(const planner *state, const entry *each, const
         return total->objection;
     if ((each->flags & RECORD_KEPT) && total->elements > (double)each->size - 1)
         return CUT_KEPT;
-    return !is_tiled && cheaper_to_store(state, each, total) ? CUT_REPEATED : CUT_NONE;
+    return !is_tiled && (each->stays_stored || cheaper_to_store(state, each, total)) ? CUT_REPEATED
+                                                                                     : CUT_NONE;
 }
 
-static void fuse_entry(planner *state, int32_t position)
+static demand fuse_entry(planner *state, int32_t position)
 {
     entry *each = &state->entries.items[position];
     const demand total = measure_demand(state, each, NULL);
@@ -171,18 +179,43 @@ static void fuse_entry(planner *state, int32_t position)
         else
             group_answer_inline(state, asked);
     }
+    return total;
+}
+
+static void fuse_all(planner *state, demand *demands)
+{
+    state->groups.count = 0;
+    for (int32_t position = 0; position < state->entries.count; position++) {
+        entry_at(state, position)->requests = NULL;
+        entry_at(state, position)->lowest_group = 0;
+    }
+    for (int32_t at = state->order.count - 1; at >= 0; at--)
+        demands[state->order.items[at]] = fuse_entry(state, state->order.items[at]);
+}
+
+/* Fusion goes from the roots down, so it may store an entry for the cost of an operand that it then
+ * stores too. This goes back up, keeps the stores that still pay, and says whether any did not. */
+static bool estimate_again(planner *state, const demand *demands)
+{
+    int32_t stored = 0, dropped = 0;
+    for (int32_t at = 0; at < state->order.count; at++)
+        stored += entry_at(state, state->order.items[at])->stored == CUT_REPEATED;
+    for (int32_t at = 0; stored > 1 && at < state->order.count; at++) {
+        entry *each = entry_at(state, state->order.items[at]);
+        estimate_entry(state, each);
+        each->stays_stored = each->stored == CUT_REPEATED &&
+                             cheaper_to_store(state, each, &demands[state->order.items[at]]);
+        dropped += each->stored == CUT_REPEATED && !each->stays_stored;
+    }
+    return dropped > 0;
 }
 
 void fuse_entries(planner *state)
 {
-    do {
-        state->groups.count = 0;
-        for (int32_t position = 0; position < state->entries.count; position++) {
-            entry *each = &state->entries.items[position];
-            each->requests = NULL;
-            each->lowest_group = 0;
-        }
-        for (int32_t at = state->order.count - 1; at >= 0; at--)
-            fuse_entry(state, state->order.items[at]);
-    } while (update_revise(state));
+    demand *demands = ARENA_NEW(state->scratch, demand, state->entries.count);
+    fuse_all(state, demands);
+    if (estimate_again(state, demands))
+        fuse_all(state, demands);
+    while (update_revise(state))
+        fuse_all(state, demands);
 }

@@ -15,7 +15,7 @@ enum {
 static bool passes_index_on(const entry *each)
 {
     return each->node.kind == NODE_MAP || each->node.kind == NODE_VIEW ||
-           each->node.kind == NODE_UPDATE;
+           each->node.kind == NODE_UPDATE || each->node.kind == NODE_BUFFER;
 }
 
 request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index,
@@ -69,8 +69,9 @@ double group_trips(const group *owner, int32_t loop)
 static bool is_unrolled(const planner *state, const entry *reduction)
 {
     const int64_t window = entry_window(reduction);
-    return window == 1 || (window <= LONGEST_UNROLLED && state->scheduler->unrolls(reduction) &&
-                           reduction->forced != CUT_PARTIAL &&
+    return window == 1 || (window <= LONGEST_UNROLLED &&
+                           (reduction->band > 1 || state->scheduler->unrolls(reduction)) &&
+                           (reduction->forced != CUT_PARTIAL || reduction->band > 1) &&
                            !reduction_finds_position(reduction->node.operation) &&
                            state->most_leaves > 2 * LONGEST_UNROLLED);
 }
@@ -80,9 +81,12 @@ bool group_needs_stage(const planner *state, const entry *each)
     return each->node.kind == NODE_REDUCE && !is_unrolled(state, each);
 }
 
-/* Hoisting a reduction out of a row leaves only the rows to run side by side. */
-static bool rows_suffice(const planner *state, const group *owner, int32_t anchor)
+bool group_rows_suffice(const planner *state, const group *owner, int32_t anchor)
 {
+    /* A row's stage would not know of a store inside one of its reductions. */
+    for (int32_t at = 0; at < owner->stores.count; at++)
+        if (owner->stores.items[at].stage != 0)
+            return false;
     bool is_small = true;
     for (int32_t loop = 0; loop < owner->loops.count; loop++)
         is_small &= group_trips(owner, loop) <= LARGE_ITERATIONS / 2.0;
@@ -105,7 +109,7 @@ int32_t group_anchor(const planner *state, const request *asked)
         return last_output;
     if (owner->row_anchor != NO_ROW)
         return deepest <= owner->row_anchor ? owner->row_anchor : last_output;
-    return rows_suffice(state, owner, deepest) ? deepest : last_output;
+    return group_rows_suffice(state, owner, deepest) ? deepest : last_output;
 }
 
 /* Whether the kernel's row runs along a window of the scan, one element at each step. */
@@ -120,12 +124,31 @@ static bool follows_scan(const request *asked, const entry *scan)
            memcmp(scan->extents, owner->extents + extra, scan->node.rank * sizeof(int64_t)) == 0;
 }
 
+/* A reduction's stage whose one loop runs along the whole of the scan's axis, and no other; or 0.
+ */
+static int32_t find_scanning_stage(const request *asked, const entry *scan)
+{
+    const group *owner = asked->owner;
+    const int32_t deepest = deepest_loop(asked->loops);
+    if (deepest < owner->output_loops || owner->scan.window || group_is_tiled(owner))
+        return 0;
+    const group_loop *along = &owner->loops.items[deepest];
+    bool follows = owner->stages.items[along->stage].loop_count == 1 && along->limit == NO_FORM &&
+                   along->extent == scan->scan.window && scan->node.operand_count == 1;
+    for (int axis = 0; axis < scan->node.rank; axis++)
+        follows &=
+            axis == scan->scan.axis
+                ? asked->index[axis] == along->variable
+                : !((index_form_at(&owner->pool, asked->index[axis])->range.loops >> deepest) & 1);
+    return follows ? along->stage : 0;
+}
+
 cut_reason group_objection(const planner *state, const request *asked)
 {
     const group *owner = asked->owner;
     const entry *each = entry_at(state, asked->entry);
     if (each->node.kind == NODE_SCAN)
-        return follows_scan(asked, each) ? CUT_NONE : CUT_SCAN;
+        return follows_scan(asked, each) || find_scanning_stage(asked, each) ? CUT_NONE : CUT_SCAN;
     const bool is_loop = group_needs_stage(state, each), has_row = owner->row_anchor != NO_ROW;
     if (is_loop && group_is_tiled(owner))
         return CUT_TILE;
@@ -228,6 +251,7 @@ static void answer_unrolled(planner *state, request *asked, const entry *reducti
 {
     const int rank = reduction->node.rank;
     const int64_t window = entry_window(reduction);
+    index_pool *pool = &asked->owner->pool;
     asked->owner->has_unrolled |= window > 1;
     for (int64_t element = 0; element < window; element++) {
         form_id index[WF_MAX_RANK] = {FORM_ZERO};
@@ -235,7 +259,7 @@ static void answer_unrolled(planner *state, request *asked, const entry *reducti
         for (int axis = rank - 1; axis >= 0; axis--) {
             const int64_t span = reduction->attributes[axis];
             index[axis] =
-                span == 1 ? asked->index[axis] : index_constant(&asked->owner->pool, rest % span);
+                index_add(pool, index_constant(pool, rest % span), span, asked->index[axis]);
             rest /= span;
         }
         ask(state, asked, reduction->node.operand_count - 1, rank, index);
@@ -298,6 +322,8 @@ static void answer_by_stage(planner *state, request *asked, const entry *reducti
 
 static void answer_scan(planner *state, request *asked, const entry *scan)
 {
+    const int32_t stage = find_scanning_stage(asked, scan);
+    asked->owner->stages.items[stage].scans |= stage != 0;
     form_id index[WF_MAX_RANK];
     memcpy(index, asked->index, sizeof index);
     ask(state, asked, 0, scan->node.rank, index);
@@ -349,13 +375,25 @@ void group_answer_inline(planner *state, request *asked)
             ask(state, asked, which, each->node.rank, asked->index);
 }
 
+/* A stray index need only stay within the buffer. Just past the end of a row it may read the next,
+ * which spares a clamp along each axis. */
 void group_answer_by_load(const planner *state, request *asked)
 {
     const entry *each = entry_at(state, asked->entry);
+    index_pool *pool = &asked->owner->pool;
+    bool strays = false;
+    for (int axis = 0; axis < each->node.rank && asked->used.may_stray; axis++) {
+        const int64_t highest = each->extents[axis] - 1;
+        const index_range range = index_form_at(pool, asked->index[axis])->range;
+        const int64_t beyond = larger(-range.low, range.high - highest);
+        if (beyond > each->extents[axis] / SHORT_AXIS)
+            asked->index[axis] = index_clamp(pool, asked->index[axis], highest);
+        else
+            strays |= beyond > 0;
+    }
     asked->is_load = true;
-    for (int axis = 0; axis < each->node.rank && asked->used.may_stray; axis++)
-        asked->index[axis] =
-            index_clamp(&asked->owner->pool, asked->index[axis], each->extents[axis] - 1);
-    asked->address =
-        index_flatten(&asked->owner->pool, each->node.rank, each->extents, asked->index);
+    asked->used.may_stray = strays;
+    asked->address = index_flatten(pool, each->node.rank, each->extents, asked->index);
+    if (strays)
+        asked->address = index_clamp(pool, asked->address, each->size - 1);
 }

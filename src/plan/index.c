@@ -242,6 +242,16 @@ form_id index_shift(index_pool *pool, form_id form, int64_t by)
     return share_form(pool, each.constant + by, each.terms, each.term_count);
 }
 
+int64_t index_distance(const index_pool *pool, form_id from, form_id to)
+{
+    const index_form *first = index_form_at(pool, from), *second = index_form_at(pool, to);
+    const size_t bytes = (size_t)first->term_count * sizeof *first->terms;
+    return first->term_count == second->term_count &&
+                   (bytes == 0 || memcmp(first->terms, second->terms, bytes) == 0)
+               ? second->constant - first->constant
+               : INT64_MAX;
+}
+
 const index_atom *index_only_atom(const index_pool *pool, form_id form)
 {
     const index_form *each = index_form_at(pool, form);

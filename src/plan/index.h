@@ -84,6 +84,9 @@ form_id index_outside(index_pool *pool, form_id form, int64_t highest);
 
 form_id index_shift(index_pool *pool, form_id form, int64_t by);
 
+/* `to` less `from`, if that is a constant; otherwise INT64_MAX. */
+int64_t index_distance(const index_pool *pool, form_id from, form_id to);
+
 /* The atom, if the form is that atom plus a constant; otherwise NULL. */
 const index_atom *index_only_atom(const index_pool *pool, form_id form);
 

@@ -3,6 +3,8 @@
  * Each vector tests which version it needs. */
 #include "src/plan/schedule.h"
 
+enum { SHORTEST_SPLIT_ROW = 2048, FEWEST_ITERATIONS = 2048 };
+
 #define USUAL_SHARE 0.75
 #define SMALLEST_INTERIOR 0.4
 
@@ -62,6 +64,19 @@ static void require(interior *state, span added)
     LIST_PUSH(state->pool->scratch, state->spans, added);
 }
 
+/* Along a short row, a large share of the vectors or warps touch an end. A test of the position
+ * costs them less than the general version does, and on a GPU so does a clamp. */
+static bool is_better_kept(const interior *state, const index_atom *atom, form_id operand)
+{
+    const group *owner = state->nest->owner;
+    const group_stage *home = &owner->stages.items[state->stage];
+    const int32_t loop =
+        home->loops[home->loop_count - 1 - (home->schedule.layout == LANES_IN_COLUMN)];
+    return (atom->kind == ATOM_OUTSIDE || target_is_gpu(state->nest->device)) &&
+           owner->loops.items[loop].extent < SHORTEST_SPLIT_ROW &&
+           index_form_at(state->pool, operand)->range.loops == UINT64_C(1) << loop;
+}
+
 /* Makes the bounds a condition of the interior, if most elements are within them. */
 static bool is_usually_within(interior *state, form_id form, int64_t low, int64_t high)
 {
@@ -82,16 +97,17 @@ static form_id simplify_atom(interior *state, int64_t number)
     if (!atom_is_derived(&atom) || atom.range.indirect)
         return index_of_atom(pool, number);
     const form_id operand = simplify(state, atom.operand);
+    const bool is_kept = is_better_kept(state, &atom, operand);
     if (atom.kind == ATOM_QUOTIENT)
         return index_quotient(pool, operand, atom.bound);
     if (atom.kind == ATOM_MODULO) {
         const index_range range = index_form_at(pool, operand)->range;
         const int64_t lap = (range.low + range.high) / 2 / atom.bound * atom.bound;
-        return is_usually_within(state, operand, lap, lap + atom.bound - 1)
+        return !is_kept && is_usually_within(state, operand, lap, lap + atom.bound - 1)
                    ? index_shift(pool, operand, -lap)
                    : index_modulo(pool, operand, atom.bound);
     }
-    if (is_usually_within(state, operand, 0, atom.bound))
+    if (!is_kept && is_usually_within(state, operand, 0, atom.bound))
         return atom.kind == ATOM_CLAMP ? operand : FORM_ZERO;
     return (atom.kind == ATOM_CLAMP ? index_clamp : index_outside)(pool, operand, atom.bound);
 }
@@ -119,8 +135,9 @@ static int64_t across_vector(const interior *state, form_id form)
         return 0;
     const group_loop *along = &owner->loops.items[loop];
     const stage_schedule *schedule = &owner->stages.items[along->stage].schedule;
-    const int64_t spacing =
-        schedule->layout == LANES_INTERLEAVED ? along->schedule.tile / schedule->lanes : 1;
+    const int64_t spacing = schedule->layout != LANES_INTERLEAVED ? 1
+                            : along->stage != 0                   ? owner->threads.sharing
+                                                : along->schedule.tile / schedule->lanes;
     return index_coefficient(state->pool, form, loop) * spacing * (schedule->lanes - 1);
 }
 
@@ -282,8 +299,11 @@ static void specialise_stage(loop_nest *nest, int32_t stage)
     }
     owner->stages.items[stage].edge = find_edge(&state);
     for (int32_t at = 0;
-         at < state.statements.count && owner->stages.items[stage].edge != FORM_ZERO; at++)
+         at < state.statements.count && owner->stages.items[stage].edge != FORM_ZERO; at++) {
         LIST_PUSH(owner->pool.scratch, nest->statements, state.statements.items[at]);
+        if (state.statements.items[at].asked)
+            LIST_PUSH(owner->pool.scratch, owner->requests, state.statements.items[at].asked);
+    }
     for (int32_t at = 0; at < state.visited.count; at++)
         state.visited.items[at]->interior = NULL;
 }
@@ -291,9 +311,11 @@ static void specialise_stage(loop_nest *nest, int32_t stage)
 void interior_specialise(loop_nest *nest)
 {
     const group *owner = nest->owner;
-    for (int32_t stage = 0; stage < owner->stages.count && owner->is_specialised; stage++) {
+    for (int32_t stage = 0; stage < owner->stages.count &&
+                            (owner->is_specialised || owner->iterations >= FEWEST_ITERATIONS);
+         stage++) {
         bool is_innermost = owner->stages.items[stage].loop_count > 0 && !nest->scatters &&
-                            !(owner->scan.window && stage == owner->store_stage);
+                            !owner->stages.items[stage].scans;
         for (int32_t child = 1; child < owner->stages.count; child++)
             is_innermost &= owner->stages.items[child].parent != stage ||
                             owner->stages.items[child].schedule.level == AT_TILE;

@@ -4,7 +4,7 @@ static void link_stages(const planner *state, group *owner)
 {
     const int32_t reductions_end = owner->stages.count;
     if (owner->row_anchor != NO_ROW) {
-        group_stage row = {.anchor = owner->row_anchor};
+        group_stage row = {.anchor = owner->row_anchor, .scans = owner->scan.window != 0};
         owner->store_stage = owner->stages.count;
         for (int32_t loop = owner->row_anchor + 1; loop < owner->output_loops; loop++) {
             row.loops[row.loop_count++] = loop;
@@ -142,7 +142,7 @@ static void list_statements(const planner *state, loop_nest *nest)
     }
     for (int32_t at = 0; at < owner->stores.count; at++) {
         group_store *store = &owner->stores.items[at];
-        store->stage = store->stage ? store->stage : owner->store_stage;
+        store->stage = store->stage || store->is_per_row ? store->stage : owner->store_stage;
         LIST_PUSH(state->scratch, nest->statements, loops_statement_of_store(nest, store));
     }
     for (int32_t at = 0; at < owner->tile_stores.count; at++)
@@ -153,10 +153,11 @@ static void list_statements(const planner *state, loop_nest *nest)
 loop_nest loops_prepare(const planner *state, group *owner)
 {
     loop_nest nest = {.state = state,
-                      .device = &state->device,
+                      .device = &owner->device,
                       .owner = owner,
                       .scatters = owner->update != NO_ENTRY &&
                                   state->entries.items[owner->update].node.kind == NODE_SCATTER};
+    owner->device = state->device;
     link_stages(state, owner);
     if (group_is_tiled(owner))
         tile_lay_out(&nest);

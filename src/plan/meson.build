@@ -1,4 +1,5 @@
 library_sources += files(
+  'bands.c',
   'calls.c',
   'describe.c',
   'describe_index.c',
@@ -12,6 +13,7 @@ library_sources += files(
   'interior.c',
   'interleave.c',
   'loops.c',
+  'pack.c',
   'plan.c',
   'scatter.c',
   'schedule.c',

@@ -331,7 +331,7 @@ static bool attempt(planner *state, lifetimes *lives)
             continue;
         for (group_store *store = owner->stores.items;
              store < owner->stores.items + owner->stores.count; store++)
-            if (store->copy == owner->unrolled.copies - 1 || store->stage != 0)
+            if (store == owner->stores.items || store[-1].entry != store->entry)
                 choose_reuse(state, lives, owner, store);
             else
                 store->reuses = store[-1].reuses;
@@ -362,7 +362,7 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                      .fusion = captured->words.items[0] & TRACE_FUSION,
                      .most_leaves = MOST_LEAVES >> halvings};
     for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_GROUP; done++)
-        state.device.block_size /= 2;
+        state.device.largest_block = state.device.block_size /= 2;
     if (captured->words.items[0] & TRACE_FAST_MATH)
         state.device.features |= TARGET_FAST_MATH;
     entries_read(&state, captured);

@@ -25,6 +25,7 @@ typedef enum cut_reason {
     CUT_GATHERED,
     CUT_SCAN,
     CUT_TILE,
+    CUT_PACKED,
     CUT_KERNEL_FULL,
     CUT_UPDATE,
     CUT_UPDATE_BASE,

@@ -90,14 +90,22 @@ typedef struct entry {
     bool is_in_place;    /* an update or scatter whose kernel writes only what it changes */
     int32_t pieces;      /* of an update that is not in place: the updates that it chooses among */
     int32_t users;
+    int32_t passes;          /* the most reductions, one above another, that may be fused into it */
+    int32_t visit;           /* the last estimate to count it */
+    uint32_t reduced_axes;   /* a bit for each that a reduction above it runs along */
     int32_t traced_operands; /* how many of `node.operands` are the trace's */
     int64_t private_copies;  /* of a scatter's bins; or 0 */
+    int32_t matrix;     /* the array that it is made from element by element, or by reducing that */
+    int32_t row_matrix; /* the same for a reduction along rows beneath it; or NO_ENTRY */
+    int32_t band;       /* of a reduction down columns: the rows that a step takes; see bands.c */
+    bool follows_columns; /* it is, or needs, a reduction down columns */
     /* For each axis, the cost of the work for one element that is the same all along that axis.
      * It is infinite for a stack, which is a choice by position unless it is unrolled. */
     double shared_cost[WF_MAX_RANK];
     scan_order scan;   /* its own, or that of a scan that may be fused into it */
     bool is_exclusive; /* a scan that leaves each element out of its own total */
     cut_reason forced;
+    bool stays_stored;        /* a first pass of fusion has shown that it is worth storing */
     const planned_call *call; /* of a NODE_CALL */
 
     /* Decided afresh by each attempt at fusion. */
@@ -128,6 +136,7 @@ typedef struct group_stage {
     int32_t anchor; /* the loop that it runs inside */
     int32_t parent;
     int32_t loops[WF_MAX_RANK], loop_count; /* outermost first */
+    bool scans;
     stage_schedule schedule;
     form_id edge; /* 0 where a vector is in the interior; FORM_ZERO if there is no such version */
 } group_stage;
@@ -137,7 +146,8 @@ typedef struct group_store {
     request *value;
     form_id address; /* NO_FORM for a reduction that accumulates in its buffer */
     int32_t reuses;
-    int32_t copy; /* an output has a store for each copy of an unrolled axis */
+    bool is_per_row; /* it is outside the row's loops */
+    int32_t copy;    /* an output has a store for each copy of an unrolled axis */
     int32_t stage, local;
     int32_t last_reader; /* AT_TILE: the lowest stage that loads it */
     access_schedule access;
@@ -145,7 +155,8 @@ typedef struct group_store {
     int32_t described;            /* its value in the description, plus one; or 0 */
 } group_store;
 
-/* Each step of a kernel's loops computes `copies` neighbouring elements along `axis`. */
+/* Each step of a kernel's loops computes `copies` neighbouring elements along `axis`, whose
+ * extent is a multiple of that. */
 typedef struct unrolling {
     int32_t axis, copies;
 } unrolling;
@@ -167,6 +178,8 @@ struct group {
     int64_t fused_extent;            /* of a last axis that shares a loop; otherwise 0 */
     int32_t leaves;                  /* requests that are, or may become, parameters */
     bool has_unrolled;
+    int32_t band, matrix; /* as in the entry that founded it */
+    bool is_staggered;    /* its outputs may be a little smaller than its loops */
 
     /* The output's loops come first, and are stage 0 until scheduling splits off a row. */
     LIST(group_loop) loops;
@@ -179,6 +192,7 @@ struct group {
     double iterations, work;
 
     /* The schedule, with those of the loops, the stages and the accesses. */
+    target device; /* with its own size of block */
     thread_schedule threads;
     LIST(kernel_local) locals;
     bool is_specialised; /* it is worth a kernel of its own for even extents and small strides */
@@ -199,6 +213,7 @@ typedef struct planner {
     const scheduler *scheduler;
     bool fusion;
     int32_t most_leaves;
+    int32_t visits;
     int32_t traced; /* how many entries are the trace's */
     LIST(entry) entries;
     LIST(int32_t) order; /* the canonical entries, operands first */
@@ -221,7 +236,19 @@ group *scatter_found_group(planner *state, const entry *scatter, form_id *offset
 bool scatter_is_serial(const planner *state, const group *owner);
 
 /* estimate.c: what an entry would cost inline, from its operands' estimates. */
-void estimate_entry(const planner *state, entry *each);
+void estimate_entry(planner *state, entry *each);
+
+/* The axis of operand `which` that moves with one of the entry's; or a negative number. */
+int estimate_moving_axis(const entry *each, int which, const entry *source, int axis);
+
+/* pack.c: marks the axes that are reduced, and then gives a product transposed copies to read. */
+void pack_find_reduced_axes(const planner *state);
+void pack_operands(planner *state, int32_t position);
+
+/* bands.c: finds the reductions down columns that can share a read with one along rows, and
+ * afterwards orders them so that their kernels are founded first. */
+void bands_find(planner *state);
+void bands_order(planner *state);
 
 /* calls.c: finds the results of each call, and adds entries for those that the trace lacks. */
 void calls_gather(planner *state, const trace *captured);
@@ -295,6 +322,9 @@ request *group_request(planner *state, group *owner, int32_t wanted, const form_
 /* Whether the entry is a reduction that runs as a loop. */
 bool group_needs_stage(const planner *state, const entry *each);
 
+/* Hoisting a reduction out of the loops after `anchor` leaves only rows to run side by side. */
+bool group_rows_suffice(const planner *state, const group *owner, int32_t anchor);
+
 /* The loop that a request would be computed in, and how many times that loop's body runs. */
 int32_t group_anchor(const planner *state, const request *asked);
 double group_trips(const group *owner, int32_t loop);
@@ -318,6 +348,13 @@ static inline int64_t smaller(int64_t first, int64_t second)
 static inline int64_t larger(int64_t first, int64_t second)
 {
     return first > second ? first : second;
+}
+
+static inline int32_t largest_factor(int64_t extent, int32_t most)
+{
+    while (extent % most != 0)
+        most--;
+    return most;
 }
 
 /* Below this many iterations, kernels come in as few classes as they can. */

@@ -40,6 +40,13 @@ int64_t schedule_partial_length(const entry *reduction, int64_t length, partial_
     return length < 2 * chosen ? length : chosen;
 }
 
+bool schedule_suits_bands(const entry *reduction)
+{
+    const int64_t rows = entry_window(reduction), row_bytes = (int64_t)entry_bytes(reduction);
+    return rows >= 1024 && row_bytes >= 1 << 10 && row_bytes <= 64 << 10 &&
+           rows * row_bytes >= 32 << 20;
+}
+
 bool schedule_unrolls(const entry *reduction)
 {
     return reduction->size >= FEWEST_TO_UNROLL_FOR;
@@ -72,7 +79,9 @@ unrolling schedule_unrolls_outputs(const entry *space)
         if (!is_short && space->has_reduction && long_axes++ == 0)
             first_long = axis;
     }
-    return best.copies == 1 && long_axes > 1 ? (unrolling){first_long, REGISTER_ROWS} : best;
+    return best.copies == 1 && long_axes > 1
+               ? (unrolling){first_long, largest_factor(space->extents[first_long], REGISTER_ROWS)}
+               : best;
 }
 
 /* An axis too short to fill a vector is fused, so that the stores, and loads like them, stay
@@ -80,11 +89,6 @@ unrolling schedule_unrolls_outputs(const entry *space)
 bool schedule_fuses_last_axis(const entry *space, int64_t extent)
 {
     return !space->has_short_rows && extent < SHORT_AXIS && space->size >= LARGE_ITERATIONS;
-}
-
-static bool is_scanned(const group *owner, int32_t stage)
-{
-    return owner->scan.window && stage == owner->store_stage;
 }
 
 void schedule_vectorise(group *owner, int32_t loop, int32_t lanes)
@@ -108,12 +112,22 @@ bool schedule_unroll(group *owner, int32_t stage)
 {
     group_stage *home = &owner->stages.items[stage];
     group_loop *only = loops_innermost(owner, stage);
-    if (home->parent != 0 || home->loop_count != 1 || only->limit != NO_FORM ||
-        is_scanned(owner, stage) ||
+    if (home->parent != 0 || home->loop_count != 1 || only->limit != NO_FORM || home->scans ||
+        home->schedule.layout != LANES_ADJACENT ||
         only->extent % ((int64_t)home->schedule.lanes * owner->threads.sharing) != 0)
         return false;
     only->schedule.has_constant_extent = true;
     home->schedule.is_unrolled = owner->threads.sharing > 1;
+    return true;
+}
+
+bool schedule_interleave(group *owner, int32_t stage)
+{
+    group_stage *home = &owner->stages.items[stage];
+    if (stage == 0 || home->parent != 0 || home->loop_count != 1 || home->scans ||
+        home->schedule.is_unrolled || home->schedule.lanes == 1 || owner->threads.sharing == 1)
+        return false;
+    home->schedule.layout = LANES_INTERLEAVED;
     return true;
 }
 
@@ -192,7 +206,9 @@ static void choose_method(const loop_nest *nest, const statement *each)
     const index_step step = index_step_along(&owner->pool, each->address, loop);
     bool is_run = step.is_known && step.stride == 1 && !step.has_boundary;
     if (target_is_gpu(nest->device))
-        is_run = !(each->is_store && nest->scatters) && loops_is_aligned(owner, stage, each);
+        is_run = !(each->is_store && nest->scatters) &&
+                 owner->stages.items[stage].schedule.level != AT_TILE &&
+                 loops_is_aligned(owner, stage, each);
     else if (!each->is_store && step.is_known &&
              llabs(step.stride) <= (owner->is_specialised ? LONGEST_RUN_STRIDE : 1))
         is_run =
@@ -221,6 +237,8 @@ static tail_strategy choose_tail(const loop_nest *nest, int32_t stage)
         return TAIL_NONE;
     if (schedule->level == AT_TILE)
         return TAIL_SHIFTED;
+    if (stage != 0 && schedule->layout == LANES_INTERLEAVED)
+        return TAIL_SPLIT;
     const group_loop *last = loops_innermost(owner, stage);
     const int64_t unit =
         schedule->layout == LANES_INTERLEAVED ? last->schedule.tile : schedule->lanes;
@@ -239,8 +257,7 @@ bool schedule_sums_in_blocks(group *owner, int32_t stage)
 {
     group_stage *home = &owner->stages.items[stage];
     const int32_t sharing = home->parent == 0 ? owner->threads.sharing : 1;
-    if (stage != 0 && !group_is_tiled(owner) &&
-        (stage != owner->store_stage || owner->scan.window) &&
+    if (stage != 0 && !group_is_tiled(owner) && (stage != owner->store_stage || home->scans) &&
         loops_length(owner, stage) / home->schedule.lanes / sharing > LONGEST_SUM_STEPS)
         home->schedule.sum_block = SUM_BLOCK_STEPS;
     return home->schedule.sum_block != 0;
@@ -262,6 +279,7 @@ void schedule_group(const planner *state, group *owner)
     state->scheduler->arrange(&nest);
     peel_for_narrowest(&nest);
     interior_specialise(&nest);
+    traffic_share_prefetches(owner);
     for (int32_t at = 0; at < nest.rare_statements.count; at++)
         LIST_PUSH(state->scratch, nest.statements, nest.rare_statements.items[at]);
     for (int32_t at = 0; at < nest.statements.count; at++)

@@ -24,6 +24,7 @@ typedef struct tile_limits {
 struct scheduler {
     /* What fusion must know of the device. */
     double byte_cost;       /* of moving one through memory, in additions */
+    size_t cached_bytes;    /* an array this small costs much less */
     double fewest_parallel; /* elements or rows that keep it busy */
     bool scatters_in_order; /* it has no atomics, so the values that may meet share a task */
     tile_limits tiles;
@@ -37,6 +38,8 @@ struct scheduler {
     int64_t (*private_copies)(const entry *scatter, const entry *values);
     /* Whether a reduction of at most LONGEST_UNROLLED elements is written out, with no loop. */
     bool (*unrolls)(const entry *reduction);
+    /* Whether a few rows under a reduction down columns stay in a cache that all do not fit. */
+    bool (*suits_bands)(const entry *reduction);
     /* Which axis of a kernel's outputs is unrolled, so that its elements share their work. */
     unrolling (*unrolls_outputs)(const entry *space);
     /* Whether a kernel's innermost axis shares one loop with the axis before it. */
@@ -56,6 +59,7 @@ typedef struct partial_sizes {
     int64_t shortest;                   /* along rows: a part's length */
 } partial_sizes;
 int64_t schedule_partial_length(const entry *reduction, int64_t length, partial_sizes sizes);
+bool schedule_suits_bands(const entry *reduction);
 bool schedule_unrolls(const entry *reduction);
 unrolling schedule_unrolls_outputs(const entry *space);
 bool schedule_fuses_last_axis(const entry *space, int64_t extent);
@@ -76,6 +80,9 @@ bool schedule_sums_in_blocks(group *owner, int32_t stage);
 
 /* GPU: makes the extent of a stage's one loop a constant, so that its steps can be unrolled. */
 bool schedule_unroll(group *owner, int32_t stage);
+
+/* GPU: has neighbouring threads that share the stage's one loop take neighbouring elements. */
+bool schedule_interleave(group *owner, int32_t stage);
 
 /* CPU: computes every child of stage 0 at AT_TILE_ROW. Tiles must then be no wider than
  * LONGEST_TILE_ROW. */
@@ -122,6 +129,9 @@ bool interleave_is_possible(const loop_nest *nest);
 
 /* traffic.c: on a CPU, prefetches and streams what is too large for the caches. */
 void traffic_schedule(const loop_nest *nest);
+
+/* Of a stencil's loads, leaves a prefetch only with the one that reaches new memory first. */
+void traffic_share_prefetches(const group *owner);
 
 /* Whether to stream an aligned run of interleaved stores, which begins with this one. */
 bool traffic_streams_run(const loop_nest *nest, const group_store *first);

@@ -14,11 +14,11 @@ enum {
     TRANSPOSED_RUN_BYTES = 256, /* read in one piece from each line of the source */
     WORTH_KEEPING = 16,         /* the cost of a value that a row keeps for its second pass */
     CROSSWISE_TILE = 128,
+    DEEP_STATEMENTS = 48,
     SHORTEST_SCATTERED_RUN = 128, /* of a row whose columns are divided between tasks */
     MOST_STRIDED_COST = 12,
     MOST_COPIES = 64,
-    VALUES_PER_PRIVATE_BIN = 8,
-    TILE_BYTES = 256 << 10
+    VALUES_PER_PRIVATE_BIN = 8
 };
 
 /* Enough lanes to fill a register with the commonest working type. */
@@ -109,7 +109,8 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
     const group_stage *home = &nest->owner->stages.items[stage];
     for (int32_t at = 0; at < nest->statements.count; at++) {
         const statement *each = &nest->statements.items[at];
-        if (!loops_stage_within(nest->owner, each->stage, stage))
+        if (group_is_tiled(nest->owner) ? each->stage != stage
+                                        : !loops_stage_within(nest->owner, each->stage, stage))
             continue;
         statements++;
         accumulators += each->accumulates || (each->scans && each->stage != stage);
@@ -120,13 +121,25 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
                                        home->loops[home->loop_count - 1]) == SLOPE_SCATTERED);
     }
 
-    if (nest->owner->iterations < LARGE_ITERATIONS || statements > 128 ||
-        (accumulators == 0 && !has_long_chain))
-        return lanes;
-    int32_t registers = has_slow_lanes || accumulators > 3 || statements > 64 ||
-                                (accumulators > 1 && statements > 16)
-                            ? 2
-                            : 4;
+    const group *owner = nest->owner;
+    const bool is_large = owner->iterations >= LARGE_ITERATIONS;
+    const bool is_tiled = group_is_tiled(owner);
+    int32_t registers = 1;
+    /* Many steps of a simulation are one long chain too, even over few elements. */
+    if (accumulators == 0 && !has_slow_lanes && !is_tiled &&
+        statements > DEEP_STATEMENTS * owner->stores.count)
+        registers = has_long_chain ? 8 : 4;
+    else if (is_large && statements <= 128 && (accumulators > 0 || has_long_chain))
+        registers = has_slow_lanes || accumulators > 3 || statements > 64 ||
+                            (accumulators > 1 && statements > 16)
+                        ? 2
+                        : 4;
+    /* In a tile, the indices would cost as much as the work. */
+    else if (is_large && !has_slow_lanes && is_tiled)
+        registers = 4;
+    /* Each of many streams must fill its cache line at once. */
+    else if (is_large && !has_slow_lanes && owner->stores.count > 2)
+        registers = CACHE_LINE / nest->device->vector_bytes;
     const int64_t extent = loops_innermost(nest->owner, stage)->extent;
     while (registers > 1 &&
            (registers * lanes > MOST_LANES || extent < (int64_t)4 * registers * lanes))
@@ -322,10 +335,11 @@ static unrolling unrolls_outputs(const entry *space)
 }
 
 const scheduler cpu_scheduler = {.byte_cost = 4,
+                                 .cached_bytes = 1 << 20,
                                  .fewest_parallel = 16,
                                  .scatters_in_order = true,
                                  .private_copies = private_copies,
-                                 .tiles = {.bytes = TILE_BYTES,
+                                 .tiles = {.bytes = LOCAL_BYTES,
                                            .points = 1 << 15,
                                            .most_overhead = 2,
                                            .cost = 16,
@@ -333,9 +347,10 @@ const scheduler cpu_scheduler = {.byte_cost = 4,
                                            .width_unit = MOST_LANES,
                                            .row_unit = 1,
                                            .pitch_unit = 16,
-                                           .run_cost = 128},
+                                           .run_cost = 64},
                                  .partial_length = partial_length,
                                  .unrolls = schedule_unrolls,
                                  .unrolls_outputs = unrolls_outputs,
+                                 .suits_bands = schedule_suits_bands,
                                  .fuses_last_axis = schedule_fuses_last_axis,
                                  .arrange = arrange};

@@ -14,6 +14,11 @@ enum {
     VALUES_PER_PRIVATE_BIN = 8,
     TILE_BYTES = 32000, /* OpenCL promises 32 KB, and a driver takes a few bytes of that */
     TILE_LANES = 4,
+    WIDEST_CHEAP_ROW = 4,
+    WORTH_SCATTERING = 64,
+    DEEP_PIPELINE = 4, /* stages; more are bound by shared memory, which longer columns spare */
+    LONG_ROW = 16384,
+    LONG_ROW_UNROLL = 4,  /* so few threads need many loads in flight */
     CROSSWISE_THREADS = 8 /* along the vector loop, in a block that reads a tile */
 };
 
@@ -98,15 +103,15 @@ static void unroll_rows(group *owner)
     }
 }
 
-/* Whether most of what stage 0 reads and writes in order would miss the vectors' boundaries. */
-static bool is_mostly_unaligned(const loop_nest *nest, int32_t loop)
+/* Whether most of what a stage reads and writes in order would miss the vectors' boundaries. */
+static bool is_mostly_unaligned(const loop_nest *nest, int32_t stage, int32_t loop)
 {
     int balance = 0;
     for (int32_t at = 0; at < nest->statements.count; at++) {
         const statement *each = &nest->statements.items[at];
         if (each->address != NO_FORM && !(each->is_store && interleave_is_possible(nest)) &&
             index_slope(&nest->owner->pool, each->address, loop) != SLOPE_UNIFORM)
-            balance += loops_is_aligned(nest->owner, 0, each) ? -each->cost : each->cost;
+            balance += loops_is_aligned(nest->owner, stage, each) ? -each->cost : each->cost;
     }
     return balance > 0;
 }
@@ -129,12 +134,24 @@ static void share_inner_loops(const loop_nest *nest, const int32_t *best)
         loops_move(owner, best[stage], 0);
         schedule_vectorise(owner, best[stage], lanes_for(nest, stage));
     }
+    /* Fewer and larger blocks keep few enough long rows in flight that the cache holds them. */
+    const bool has_long_rows = owner->store_stage != 0 &&
+                               loops_length(owner, owner->store_stage) * owner->band >= LONG_ROW;
+    if (has_long_rows)
+        owner->device.block_size = (int32_t)larger(
+            owner->device.block_size, owner->device.largest_block / (owner->band > 1 ? 2 : 1));
     const double steps = longest_child(owner);
     const double wanted = owner->iterations >= LARGE_ITERATIONS
                               ? steps / (owner->stages.items[1].schedule.lanes == 1 ? 4 : 2)
                           : steps > 4 * WARP ? INFINITY
                                              : WARP;
     schedule_share(nest, power_of_two_within(wanted, nest->device->block_size), false);
+    for (int32_t stage = 1; stage < owner->stages.count; stage++)
+        if (owner->stages.items[stage].parent == 0 &&
+            owner->stages.items[stage].schedule.lanes > 1 && owner->threads.sharing >= WARP &&
+            is_mostly_unaligned(nest, stage, best[stage]) && schedule_interleave(owner, stage) &&
+            has_long_rows)
+            owner->stages.items[stage].schedule.lanes *= LONG_ROW_UNROLL;
     unroll_rows(owner);
 }
 
@@ -169,7 +186,7 @@ static void interleave_threads(const loop_nest *nest, int32_t best)
     group *owner = nest->owner;
     group_stage *parallel = &owner->stages.items[0];
     if (owner->loops.items[best].extent < (int64_t)4 * WARP * parallel->schedule.lanes ||
-        !is_mostly_unaligned(nest, best))
+        !is_mostly_unaligned(nest, 0, best))
         return;
     const int32_t rows =
         parallel->loop_count > 1 ? parallel->loops[parallel->loop_count - 2] : NO_LOOP;
@@ -211,7 +228,8 @@ static void arrange(loop_nest *nest)
     if (group_is_tiled(owner)) {
         /* A thread takes a few elements down a column, which share most of their loads. */
         for (int32_t stage = 0; stage < owner->stages.count && owner->output_loops > 1; stage++)
-            tile_vectorise(owner, stage, owner->output_loops - 2, TILE_LANES);
+            tile_vectorise(owner, stage, owner->output_loops - 2,
+                           owner->stages.count > DEEP_PIPELINE ? 2 * TILE_LANES : TILE_LANES);
         return;
     }
     int32_t best[KERNEL_MAX_STAGES] = {0};
@@ -234,9 +252,7 @@ static void arrange(loop_nest *nest)
 
 static int64_t partial_length(const entry *reduction, int64_t length)
 {
-    const int64_t shortest = smaller(16384, larger(4096, reduction->size * length / 1024));
-    return schedule_partial_length(reduction, length,
-                                   (partial_sizes){1024, 1024, 1 << 16, shortest});
+    return schedule_partial_length(reduction, length, (partial_sizes){1024, 1024, 1 << 16, 4096});
 }
 
 static int64_t private_copies(const entry *scatter, const entry *values)
@@ -246,6 +262,16 @@ static int64_t private_copies(const entry *scatter, const entry *values)
              PRIVATE_BIN_BYTES / (double)entry_bytes(scatter));
     return values->size < FEWEST_FOR_PRIVATE_BINS ? 1
                                                   : power_of_two_within(wanted, PRIVATE_BIN_BYTES);
+}
+
+/* A thread that has a whole row of more than a few elements scatters its warp's accesses, which
+ * only much shared work repays. */
+static unrolling unrolls_outputs(const entry *space)
+{
+    const unrolling chosen = schedule_unrolls_outputs(space);
+    const bool scatters = chosen.axis == space->node.rank - 1 && chosen.copies > WIDEST_CHEAP_ROW &&
+                          space->shared_cost[chosen.axis] < WORTH_SCATTERING;
+    return scatters ? (unrolling){.copies = 1} : chosen;
 }
 
 const scheduler gpu_scheduler = {.byte_cost = 8,
@@ -262,6 +288,7 @@ const scheduler gpu_scheduler = {.byte_cost = 8,
                                  .partial_length = partial_length,
                                  .private_copies = private_copies,
                                  .unrolls = schedule_unrolls,
-                                 .unrolls_outputs = schedule_unrolls_outputs,
+                                 .suits_bands = schedule_suits_bands,
+                                 .unrolls_outputs = unrolls_outputs,
                                  .fuses_last_axis = schedule_fuses_last_axis,
                                  .arrange = arrange};

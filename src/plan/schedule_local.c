@@ -35,9 +35,12 @@ bool schedule_accumulate_rows(const loop_nest *nest)
 {
     group *owner = nest->owner;
     int bytes = 0;
-    for (int32_t at = 0; at < nest->statements.count; at++)
+    for (int32_t at = 0; at < nest->statements.count; at++) {
+        if (nest->statements.items[at].scans)
+            return false;
         if (nest->statements.items[at].accumulates)
             bytes += nest->statements.items[at].bytes > 4 ? 16 : 8;
+    }
     if (bytes == 0 || owner->stages.items[0].schedule.lanes == 1 || owner->store_stage != 0 ||
         bytes * LONGEST_TILE_ROW > LOCAL_BYTES)
         return false;

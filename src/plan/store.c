@@ -1,9 +1,11 @@
 /* Which kernel stores an entry: one that is already there, or a new one. */
+#include "src/graph/shape.h"
 #include "src/plan/loops.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STORES = 32, JOIN_CANDIDATES = 16 };
+enum { MOST_STORES = 32, MOST_STAGGER = 4, JOIN_CANDIDATES = 16 };
 
 static void add_store(const planner *state, group *host, int32_t position, group_store added)
 {
@@ -12,18 +14,22 @@ static void add_store(const planner *state, group *host, int32_t position, group
     LIST_PUSH(state->scratch, host->stores, added);
 }
 
-/* The stores of `position`, whose values are those of `computed` at the host's own elements. */
+/* The stores of `position`, whose values are those of `computed` at the host's own elements. Where
+ * the host's loops go further, they store its last element again. */
 static group *store_elements(planner *state, group *host, int32_t position, int32_t computed)
 {
-    const entry *each = entry_at(state, position);
+    const entry *each = entry_at(state, position), *space = entry_at(state, computed);
     for (int32_t copy = host->unrolled.copies - 1; copy >= 0; copy--) {
         form_id element[WF_MAX_RANK], written[WF_MAX_RANK];
         domain_element(host, copy, element);
+        for (int axis = 0; axis < host->rank; axis++)
+            if (space->extents[axis] < host->extents[axis])
+                element[axis] = index_clamp(&host->pool, element[axis], space->extents[axis] - 1);
         if (each->is_in_place)
             group_follow_index(state, host, each, element, written);
         const form_id address =
             each->is_in_place ? index_flatten(&host->pool, each->node.rank, each->extents, written)
-                              : index_flatten(&host->pool, host->rank, host->extents, element);
+                              : index_flatten(&host->pool, host->rank, space->extents, element);
         add_store(
             state, host, position,
             (group_store){.value = group_request(state, host, computed, element, USED_EVERYWHERE),
@@ -31,6 +37,14 @@ static group *store_elements(planner *state, group *host, int32_t position, int3
                           .copy = copy});
     }
     return host;
+}
+
+/* A reshape has its operand's elements in the same order, and looping over those spares every
+ * division. */
+static bool loops_over_operand(const planner *state, const entry *each)
+{
+    return each->node.kind == NODE_RESHAPE &&
+           entry_at(state, each->operands[0])->node.rank > each->node.rank;
 }
 
 static bool is_own_element(group *host, const request *asked)
@@ -52,10 +66,61 @@ static int32_t count_requests(const group *host, const entry *each)
     return count;
 }
 
+/* As the fields of a staggered grid are. */
+static bool is_nearly(const entry *each, int rank, const int64_t *extents)
+{
+    bool is_near = each->node.rank == rank && each->size >= LARGE_ITERATIONS &&
+                   !each->scan.window && !each->is_in_place && !each->has_reduction;
+    for (int axis = 0; is_near && axis < rank; axis++)
+        is_near =
+            llabs(each->extents[axis] - extents[axis]) <= smaller(MOST_STAGGER, extents[axis] / 32);
+    return is_near;
+}
+
+static bool is_within(const entry *each, const group *host)
+{
+    bool is_inside = true;
+    for (int axis = 0; axis < host->rank; axis++)
+        is_inside &= each->extents[axis] <= host->extents[axis];
+    return is_inside;
+}
+
+/* A root's kernel also covers the earlier roots of nearly its shape, if one of them feeds another.
+ */
+static group *found_for_roots(planner *state, int32_t position)
+{
+    entry space = *entry_at(state, position);
+    const entry *own = entry_at(state, position);
+    int64_t *extents = ARENA_NEW(state->scratch, int64_t, WF_MAX_RANK);
+    space.extents = memcpy(extents, own->extents, own->node.rank * sizeof *extents);
+    bool is_linked = false, differs = false;
+    for (int32_t at = 0; at < position && (own->flags & RECORD_ROOT) && state->fusion &&
+                         is_nearly(own, own->node.rank, own->extents);
+         at++) {
+        const entry *other = entry_at(state, at);
+        if (!(other->flags & RECORD_ROOT) || other->canonical != at ||
+            other->node.kind == NODE_BUFFER || !is_nearly(other, own->node.rank, own->extents))
+            continue;
+        is_linked |= other->users > 0;
+        for (int axis = 0; axis < own->node.rank; axis++) {
+            differs |= other->extents[axis] != own->extents[axis];
+            extents[axis] = larger(extents[axis], other->extents[axis]);
+        }
+    }
+    space.size = extents_product(extents, 0, own->node.rank);
+    group *host = domain_found_group(state, is_linked && differs ? &space : own, true);
+    host->is_staggered = is_linked && differs;
+    return host;
+}
+
 static bool has_same_domain(const planner *state, group *host, const entry *each)
 {
-    if (host->rank != each->node.rank || !scan_order_equal(host->scan, each->scan) ||
-        memcmp(host->extents, each->extents, (size_t)host->rank * sizeof(int64_t)) != 0 ||
+    const bool is_same =
+        host->rank == each->node.rank &&
+        memcmp(host->extents, each->extents, (size_t)host->rank * sizeof(int64_t)) == 0;
+    if (!(is_same || (host->is_staggered && is_nearly(each, host->rank, host->extents) &&
+                      is_within(each, host))) ||
+        !scan_order_equal(host->scan, each->scan) ||
         !group_has_room(state, host, each, host->unrolled.copies))
         return false;
     bool is_used = false;
@@ -122,11 +187,63 @@ static request *find_whole_pass(const planner *state, group *host, const entry *
     return NULL;
 }
 
-static bool join(planner *state, group *host, int32_t position)
+/* The index of an entry that has one element for each of the host's rows, and so follows its first
+ * loops. Returns the last of those, or NO_LOOP if the entry has another shape. */
+static int32_t follow_rows(group *host, const entry *each, int32_t copy, form_id *index)
+{
+    int32_t loop = 0;
+    for (int axis = 0; axis < each->node.rank; axis++) {
+        if (each->extents[axis] == 1)
+            continue;
+        if (loop >= host->output_loops - 1 ||
+            host->loops.items[loop].extent * host->band != each->extents[axis])
+            return NO_LOOP;
+        index[axis] = index_add(&host->pool, index_constant(&host->pool, copy), host->band,
+                                host->loops.items[loop++].variable);
+    }
+    return loop - 1;
+}
+
+/* Stores something like each row's mean beside the rows that need it, or that read its matrix. */
+static bool join_rows(planner *state, group *host, int32_t position)
 {
     const entry *each = entry_at(state, position);
-    if (host->update != NO_ENTRY || host->call ||
-        host->stores.count + host->unrolled.copies > MOST_STORES)
+    form_id index[WF_MAX_RANK] = {FORM_ZERO};
+    const int32_t anchor = follow_rows(host, each, 0, index), requests = count_requests(host, each);
+    if (anchor == NO_LOOP || !each->has_reduction || each->forced != CUT_NONE ||
+        host->scan.window || group_is_tiled(host) || host->unrolled.copies > 1 ||
+        host->fused_extent || !group_has_room(state, host, each, host->band) ||
+        (host->row_anchor == NO_ROW ? !group_rows_suffice(state, host, anchor)
+                                    : host->row_anchor != anchor) ||
+        (requests == 0 ? host->band == 1 || each->row_matrix != host->matrix
+                       : requests != host->band))
+        return false;
+    for (const request *asked = each->requests; asked; asked = asked->next)
+        if (asked->owner == host && asked->loops != (UINT64_C(2) << anchor) - 1)
+            return false;
+    host->row_anchor = anchor;
+    for (int32_t copy = host->band - 1; copy >= 0; copy--) {
+        follow_rows(host, each, copy, index);
+        add_store(state, host, position,
+                  (group_store){
+                      .value = group_request(state, host, position, index, USED_EVERYWHERE),
+                      .address = index_flatten(&host->pool, each->node.rank, each->extents, index),
+                      .is_per_row = true,
+                      .copy = copy});
+    }
+    return true;
+}
+
+static bool has_space(const group *host)
+{
+    return host->update == NO_ENTRY && !host->call &&
+           host->stores.count + host->unrolled.copies * host->band <= MOST_STORES;
+}
+
+static bool join_elements(planner *state, group *host, int32_t position)
+{
+    const entry *each = entry_at(state, position);
+    if (loops_over_operand(state, each))
         return false;
     if (has_same_domain(state, host, each))
         return store_elements(state, host, position, position);
@@ -154,21 +271,21 @@ group *store_entry(planner *state, int32_t position, const demand *total)
         first->address = index_add(&host->pool, first->address, 1, offset);
         return host;
     }
-    /* A reshape has its operand's elements in the same order, and looping over those spares every
-     * division. */
-    if (each->node.kind == NODE_RESHAPE &&
-        entry_at(state, each->operands[0])->node.rank > each->node.rank)
+    const bool may_join =
+        state->fusion && each->stored != CUT_KERNEL_FULL && total->objection == CUT_NONE;
+    const int64_t first = larger(larger(total->last_group, each->lowest_group),
+                                 state->groups.count - JOIN_CANDIDATES);
+    for (int round = 0; round < 2 && may_join; round++)
+        for (int64_t number = first; number < state->groups.count; number++)
+            if (has_space(state->groups.items[number]) &&
+                (round == 0 ? join_rows : join_elements)(state, state->groups.items[number],
+                                                         position))
+                return state->groups.items[number];
+    if (loops_over_operand(state, each))
         return store_elements(state,
                               domain_found_group(state, entry_at(state, each->operands[0]), true),
                               position, each->operands[0]);
-    const bool may_join =
-        state->fusion && each->stored != CUT_KERNEL_FULL && total->objection == CUT_NONE;
-    for (int64_t number = larger(larger(total->last_group, each->lowest_group),
-                                 state->groups.count - JOIN_CANDIDATES);
-         may_join && number < state->groups.count; number++)
-        if (join(state, state->groups.items[number], position))
-            return state->groups.items[number];
-    return store_elements(state, domain_found_group(state, each, true), position, position);
+    return store_elements(state, found_for_roots(state, position), position, position);
 }
 
 /* The call must run before every reader of any result, so its group is founded at the result whose

@@ -175,15 +175,22 @@ static tile_need find_need(const group *owner)
     return need;
 }
 
+/* An odd number of units keeps a buffer's rows in different sets of a cache. */
+static int64_t pitch_of(int64_t length, int64_t unit)
+{
+    return unit == 1 ? length : (divide_up(length, unit) | 1) * unit;
+}
+
 /* How many times a tile with its halo exceeds the tile; infinite if it is too large. */
 static double overhead_of(const group *owner, const tile_limits *limits, const tile_need *need,
                           const int64_t *sides)
 {
     double points = 1, with_halo = 1;
     for (int32_t loop = 0; loop < owner->output_loops; loop++) {
-        const int64_t unit = loop == owner->output_loops - 1 ? limits->pitch_unit : 1;
+        const int64_t length = sides[loop] + need->halos[loop];
         points *= (double)sides[loop];
-        with_halo *= (double)(divide_up(sides[loop] + need->halos[loop], unit) * unit);
+        with_halo *= (double)(loop == owner->output_loops - 1 ? pitch_of(length, limits->pitch_unit)
+                                                              : length);
     }
     return with_halo * need->bytes > limits->bytes || points > limits->points ? INFINITY
                                                                               : with_halo / points;
@@ -355,7 +362,7 @@ static void place_store(const loop_nest *nest, group_store *store, const int64_t
     for (int32_t loop = 0; loop <= last; loop++) {
         lengths[loop] += sides[loop];
         if (loop == last)
-            lengths[loop] = divide_up(lengths[loop], unit) * unit;
+            lengths[loop] = pitch_of(lengths[loop], unit);
         size *= lengths[loop];
         place[loop] = offset_in_tile(owner, owner->stages.items[store->stage].loops[loop]);
     }

@@ -10,6 +10,7 @@ enum {
     LONGEST_PREFETCHED_ROW_BYTES = 64 << 10,
     SHORTEST_STREAMED_BYTES = 512,
     FEWEST_PEELED_VECTORS = 8,
+    NEARBY_ELEMENTS = 1 << 15, /* read this long ago, it is still in a cache */
     SHORTEST_OFF_LINE_BYTES = 12 << 10
 };
 
@@ -140,5 +141,19 @@ void traffic_schedule(const loop_nest *nest)
         group_store *store = &owner->stores.items[at];
         if (is_worth_streaming(owner, store, &entries[store->entry]))
             schedule_stream(nest, store);
+    }
+}
+
+void traffic_share_prefetches(const group *owner)
+{
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        request *load = owner->requests.items[at];
+        for (int32_t other = 0; load->prefetch > 0 && other < owner->requests.count; other++) {
+            const request *ahead = owner->requests.items[other];
+            const int64_t lead = index_distance(&owner->pool, load->address, ahead->address);
+            if (ahead->prefetch > 0 && ahead->entry == load->entry && lead > 0 &&
+                lead <= NEARBY_ELEMENTS)
+                load->prefetch = 0;
+        }
     }
 }

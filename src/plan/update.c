@@ -86,7 +86,7 @@ form_id update_locate(const planner *state, const request *asked, form_id *in_va
 static bool misses_update(const planner *state, const group *owner, const request *asked)
 {
     const entry *update = entry_at(state, owner->update);
-    for (int axis = 0; axis < update->node.rank; axis++) {
+    for (int axis = 0; axis < update->node.rank && !asked->used.may_stray; axis++) {
         const view_axis rule = view_axis_at(update->attributes, axis);
         const int64_t reach = rule.axis < 0 ? 0 : rule.step * (owner->extents[rule.axis] - 1);
         const index_range read = index_form_at(&owner->pool, asked->index[axis])->range;
@@ -111,13 +111,12 @@ static bool needs_reduction(const request *asked, bool *is_seen)
     return needs;
 }
 
-/* Whether the kernel visits each element of the store once. The last step of an unrolled axis may
- * repeat some, and a reduction that needs another passes over its loops again. */
+/* Whether the kernel visits each element of the store once. A staggered one repeats some, and a
+ * reduction that needs another passes over its loops again. */
 static bool runs_once(const planner *state, const group *owner, const group_store *store)
 {
-    bool is_once = owner->stages.count == 1 + (store->stage != 0) &&
-                   (owner->unrolled.copies == 1 ||
-                    owner->extents[owner->unrolled.axis] % owner->unrolled.copies == 0);
+    bool is_once = owner->stages.count == 1 + (store->stage != 0) && !owner->is_staggered &&
+                   !store->is_per_row;
     bool *is_seen = ARENA_NEW(state->scratch, bool, owner->requests.count);
     for (int32_t at = 0; is_once && at < owner->requests.count; at++)
         is_once = owner->requests.items[at]->stage == 0 ||

@@ -37,7 +37,7 @@ static unrolling unrolls_outputs(const entry *space)
     const int32_t axis = space->node.rank ? (int32_t)below(space->node.rank) : 0;
     if (space->node.rank == 0 || below(3) > 0)
         return (unrolling){.copies = 1};
-    return (unrolling){axis, (int32_t)smaller(space->extents[axis], 2 + below(3))};
+    return (unrolling){axis, largest_factor(space->extents[axis], 2 + (int32_t)below(4))};
 }
 
 static int64_t partial_length(const entry *reduction, int64_t length)
@@ -173,7 +173,8 @@ static void arrange_for_gpu(loop_nest *nest)
         schedule_share(nest, sharing, below(2));
     }
     for (int32_t stage = 1; stage < owner->stages.count; stage++)
-        if (loops_length(owner, stage) <= 2048 && below(4) > 0)
+        if (!(below(3) == 0 && schedule_interleave(owner, stage)) &&
+            loops_length(owner, stage) <= 2048 && below(4) > 0)
             schedule_unroll(owner, stage);
 }
 
@@ -196,7 +197,7 @@ const scheduler *__wrap_scheduler_for(const target *traits)
                                      .row_unit = power_of_two(1, 2),
                                      .pitch_unit = power_of_two(1, 4),
                                      .run_cost = below(4)};
-        chosen.unrolls = holds_for;
+        chosen.unrolls = chosen.suits_bands = holds_for;
         chosen.unrolls_outputs = unrolls_outputs;
         chosen.fuses_last_axis = fuses_last_axis;
         chosen.arrange = target_is_gpu(traits) ? arrange_for_gpu : arrange_for_cpu;
