@@ -39,21 +39,24 @@ static demand measure_demand(const planner *state, const entry *each, const grou
 static bool cheaper_to_store(const planner *state, const entry *each, const demand *total)
 {
     const double size = (double)each->size, repeated = total->elements - size;
-    const bool is_cached = entry_bytes(each) <= state->scheduler->cached_bytes;
-    const double byte_cost = state->scheduler->byte_cost / (is_cached ? CACHE_GAIN : 1);
-    const bool waits = total->elements * dtype_bytes(each->node.dtype) >
-                       (double)state->scheduler->cached_bytes * total->requests;
     if (repeated < 1)
         return false;
-    const group *last = state->groups.items[total->last_group];
-    const double inline_cost = repeated * (each->cost - (waits ? HIDDEN_COST : 1)) +
+    const double cached_bytes = (double)state->scheduler->cached_bytes;
+    const bool is_cached = (double)entry_bytes(each) <= cached_bytes;
+    const bool waits_for_memory =
+        total->elements * dtype_bytes(each->node.dtype) > cached_bytes * total->requests;
+    /* A cut through a row kernel makes both halves read its inputs, and repeat its reductions. But
+     * each further pass over a row repeats the work of all before it. */
+    const group *user = state->groups.items[total->last_group];
+    const bool splits_rows = total->groups == 1 && user->row_anchor != NO_ROW &&
+                             each->size == user->size &&
+                             (!is_cached || each->passes < MOST_CACHED_PASSES);
+    const double byte_cost =
+        state->scheduler->byte_cost / (is_cached && !splits_rows ? CACHE_GAIN : 1);
+    const double inline_cost = repeated * (each->cost - (waits_for_memory ? HIDDEN_COST : 1)) +
                                (total->groups - 1) * size * each->traffic * byte_cost;
     const double store_cost =
         (1 + total->groups) * (double)entry_bytes(each) * byte_cost + total->elements + LAUNCH_COST;
-    /* A cut through a row kernel makes both halves read its inputs, and repeat its reductions. */
-    const bool splits_rows = total->groups == 1 &&
-                             (!is_cached || each->passes < MOST_CACHED_PASSES) &&
-                             last->row_anchor != NO_ROW && each->size == last->size;
     return inline_cost > store_cost * (splits_rows ? ROW_CUT_FACTOR : 1) ||
            total->requests > MOST_REPEATS;
 }
