@@ -1,7 +1,7 @@
 project(
   'weft',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=0.63',
   default_options: [

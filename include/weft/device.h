@@ -9,7 +9,7 @@ WF_BEGIN_DECLARATIONS
 
 /* The version of these headers; wf_version gives the library's, in WF_VERSION's form. */
 #define WF_VERSION_MAJOR 0
-#define WF_VERSION_MINOR 1
+#define WF_VERSION_MINOR 2
 #define WF_VERSION_PATCH 0
 #define WF_VERSION (WF_VERSION_MAJOR * 10000 + WF_VERSION_MINOR * 100 + WF_VERSION_PATCH)
 WF_API int wf_version(void);
