@@ -44,7 +44,7 @@ typedef enum kernel_value_kind {
     VALUE_CONSTANT,    /* `detail` holds its bits */
     VALUE_PARAMETER,   /* number `detail` */
     VALUE_LOOP,        /* the variable of loop number `detail` */
-    VALUE_TILE_OFFSET, /* CPU: that variable, counted from the start of the loop's tile */
+    VALUE_TILE_OFFSET, /* that variable, counted from the start of the loop's tile */
     VALUE_OPERATION,   /* `operation` of the operands; for a cast, to `type` */
 
     /* Indices with boundaries. `detail` is what operand 0 adds from lane to lane, if it is known.

@@ -40,7 +40,8 @@ typedef enum tail_strategy {
     TAIL_MASKED, /* GPU: every vector has a mask */
     TAIL_SPLIT,  /* whole vectors run one copy of the body, and the last runs another with a mask */
     TAIL_SHIFTED, /* AT_TILE: the last vector moves back, and repeats some elements */
-    TAIL_PEELED /* CPU: the same at both ends, so that the ACCESS_PEELED store takes whole lines */
+    TAIL_PEELED /* CPU: as TAIL_SPLIT, with a masked head too, so that the ACCESS_PEELED store takes
+                   whole lines */
 } tail_strategy;
 
 typedef struct stage_schedule {

@@ -19,7 +19,7 @@ git grep --untracked -E '^#include "[^"]*/' -- '*.c' '*.h' '*.def' ':!tests' ':!
                 return at
         return 0 # the command and the examples, which have the public headers alone
     }
-    home($1) != home($3) && layer(home($1)) <= layer(home($3)) {
+    home($1) != home($3) && (layer(home($3)) == 0 || layer(home($1)) <= layer(home($3))) {
         print $1 " may not include " $3
         wrong = 1
     }

@@ -18,6 +18,7 @@ slow_on_opencl = [
   'long_graphs',
   'product_libraries',
   'random_graphs',
+  'schedules',
   'random_schedules',
   'workloads',
 ]

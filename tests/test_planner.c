@@ -64,6 +64,43 @@ static void views_and_row_reductions_fuse(void **state)
     assert_kernels(WF_EXPR("sqrt(sum(x * x))", x), 2);
 }
 
+static void rewrites_and_joins_combine(void **state)
+{
+    const wf_array a = WF_EXPR("tile($1, (16, 1))", data(*state, WF_SHAPE(256, 4096)));
+    const wf_array k = wf_astype(data(*state, WF_SHAPE(262144)), WF_I32);
+    assert_contains(
+        WF_INSPECT(WF_AS_PLAN, WF_EXPR("y = sum(a * sum(a, axis=1, keepdims=True), axis=0)\n"
+                                       "scatter(zeros(16), k, k * sum(y), mode='add')",
+                                       a, k)),
+        "float32 (512, 4096)");
+
+    /* A long reduction cannot run inside a tile. */
+    const wf_array u = data(*state, WF_SHAPE(512, 256, 1)),
+                   t = WF_EXPR("u + arange(32, dtype=float32)", u);
+    wf_array pair[2];
+    assert_ok(WF_EXPRS(
+        pair, 2,
+        "y = exp(sin(u)); sum(t, axis=2, keepdims=True), y + roll(y, 1, 0) + roll(y, 1, 1)", u, t));
+    assert_contains(wf_inspect(WF_AS_PLAN, 2, pair, NULL), "2 kernels\n");
+
+    /* One of these lengths fills a kernel's stages just as the first result joins it. */
+    const wf_array rows = data(*state, WF_SHAPE(32, 8, 40));
+    pair[0] = WF_EXPR("sum(rows, axis=2, keepdims=True)", rows);
+    pair[1] = WF_EXPR("$1[:, :1]", pair[0]);
+    for (int length = 10; length < 30; length++) {
+        pair[1] = WF_EXPR("$1 + sum($2[:, :, :$3], axis=2, keepdims=True)", pair[1], rows, length);
+        assert_contains(wf_inspect(WF_AS_PLAN, 2, pair, NULL), "asked for");
+    }
+}
+
+static void nested_transposes_plan_quickly(void **state)
+{
+    wf_array y = data(*state, WF_SHAPE(60060));
+    for (int round = 0; round < 20; round++)
+        y = WF_EXPR("y.reshape(60, 1001).T.reshape(77, 780).T.reshape(-1)", y);
+    assert_contains(WF_INSPECT(WF_AS_PLAN, y), "asked for");
+}
+
 static void both_passes_of_a_variance_run_in_parallel(void **state)
 {
     const wf_array x = data(*state, WF_SHAPE(1024, 1024));
@@ -199,6 +236,8 @@ int main(void)
         DEVICE_TEST(a_costly_value_is_stored_and_a_cheap_one_recomputed),
         DEVICE_TEST(views_and_row_reductions_fuse),
         DEVICE_TEST(both_passes_of_a_variance_run_in_parallel),
+        DEVICE_TEST(rewrites_and_joins_combine),
+        DEVICE_TEST(nested_transposes_plan_quickly),
         DEVICE_TEST(heavy_work_is_never_left_to_one_thread),
         DEVICE_TEST(the_cost_of_repeated_stencils_is_linear),
         DEVICE_TEST(equal_expressions_are_computed_once),

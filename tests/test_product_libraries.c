@@ -183,7 +183,7 @@ static void large_ragged_matrices_are_padded_in_each_direction(void **state)
 static void many_batches_and_long_axes(void **state)
 {
     static const sizes cases[] = {
-        {66000, 16, 16, 16}, {1, 1100000, 16, 16}, {1, 16, 16, 1100000}, {2, 16, 200000, 16}};
+        {66000, 16, 33, 16}, {1, 1100000, 33, 16}, {1, 16, 33, 1100000}, {2, 16, 200000, 16}};
     for (size_t at = 0; at < COUNT_OF(cases); at++)
         check_form(*state, WF_F32, cases[at], at == 0 ? LEFT_SHARED : LEFT_TRANSPOSED);
 }
@@ -200,7 +200,7 @@ static void halves_are_rounded_once_in_every_form(void **state)
         }
         check_form(*state, halves[at], (sizes){2, side, side, side}, RIGHT_TRANSPOSED);
         check_form(*state, halves[at], (sizes){2, side + 7, side - 5, side + 3}, STRIDED);
-        check_form(*state, halves[at], (sizes){66000, 16, 16, 16}, LEFT_SHARED);
+        check_form(*state, halves[at], (sizes){66000, 16, 33, 16}, LEFT_SHARED);
         check_form(*state, halves[at], (sizes){2, 16, 200000, 16}, LEFT_TRANSPOSED);
     }
 }

@@ -193,6 +193,16 @@ static void results_of_unequal_shapes_share_one_read(void **state)
     wf_close(contexts[1]);
 }
 
+/* As in a sorting network, each choice has the two before it on both sides. */
+static void long_chains_of_choices_compile(void **state)
+{
+    char formula[4096] = "a = x; b = roll(x, 1)\n";
+    for (int step = 0; step < 40; step++)
+        snprintf(formula + strlen(formula), sizeof formula - strlen(formula), "%s\n%s",
+                 "a, b = where(a > x, a, b), where(b > a, a, b)", step == 39 ? "a - b" : "");
+    check_cases(*state, &(scheduled_case){formula, 3, 5, "1 kernel\n", "1 kernel\n"}, 1);
+}
+
 static void scans(void **state)
 {
     static const scheduled_case cases[] = {
@@ -263,7 +273,8 @@ static void unaligned_and_streamed_stores(void **state)
         {"astype(x, float64)", 1, 1048589, "streamed", "with a tail"},
         {"astype(x[:, 1:], float64)", 1030, 1024, "peeled", "down a column"},
         {"astype(x[:, 1:], float64)", 515, 2048, "peeled", "down a column"},
-        {"astype(x - max(x, axis=1, keepdims=True), float64)", 1050, 1001, "peeled", "masked"}};
+        {"astype(x - max(x, axis=1, keepdims=True), float64)", 1050, 1001, "peeled",
+         "with a tail"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -349,6 +360,7 @@ int main(void)
         DEVICE_TEST(many_stores_from_one_kernel),
         DEVICE_TEST(products_and_bands),
         DEVICE_TEST(results_of_unequal_shapes_share_one_read),
+        DEVICE_TEST(long_chains_of_choices_compile),
         DEVICE_TEST(scans),
         DEVICE_TEST(private_bins),
         DEVICE_TEST(scatters_that_set),

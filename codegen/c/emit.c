@@ -181,8 +181,10 @@ static void print_statement(c_printer *printer, ir_value value)
     } else {
         const char *type =
             c_whole_type(printer, each->type, placement->is_struct ? each->lanes : 1);
-        LINE(printer, "%s%s %s = %s;", each->opcode == IR_VARIABLE ? "" : "const ", type,
-             printer->names[value], c_compute(printer, value, "lane").words);
+        /* Clang follows both sides of each constant that is a choice, in exponential time. */
+        const bool is_choice = each->opcode == IR_OPERATION && each->operation == OP_WHERE;
+        LINE(printer, "%s%s %s = %s;", each->opcode == IR_VARIABLE || is_choice ? "" : "const ",
+             type, printer->names[value], c_compute(printer, value, "lane").words);
     }
 }
 

@@ -122,7 +122,8 @@ RULE(atan, "is_far = abs(x) > 1e9; a = where(is_far, x, 1); b = where(is_far, 0,
 SLOPE(sinh, "cosh(x)");
 SLOPE(cosh, "sinh(x)");
 DERIVATIVE(tanh, {"g * extra * extra"}, .extra = special_sech);
-RULE(asinh, "g / hypot(x, 1)");
+/* CUDA's hypot rounds the largest float up to infinity. */
+RULE(asinh, "g / where(abs(x) > huge, abs(x), hypot(x, 1))");
 RULE(acosh, "g / (sqrt(x - 1) * sqrt(x + 1))");
 RULE(atanh, "g / ((1 - x) * (1 + x))");
 RULE(erf, ERF_SHARE("2 / sqrt(pi)"));

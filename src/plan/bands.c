@@ -93,8 +93,11 @@ void bands_order(planner *state)
     int32_t *later = ARENA_NEW(state->scratch, int32_t, state->order.count), kept = 0, moved = 0;
     for (int32_t at = 0; has_bands && at < state->order.count; at++) {
         const int32_t position = state->order.items[at];
-        *(entry_at(state, position)->follows_columns ? &later[moved++]
-                                                     : &state->order.items[kept++]) = position;
+        entry *each = entry_at(state, position);
+        /* The planner's own entries have not been marked yet. */
+        for (int which = 0; which < each->node.operand_count; which++)
+            each->follows_columns |= entry_at(state, each->operands[which])->follows_columns;
+        *(each->follows_columns ? &later[moved++] : &state->order.items[kept++]) = position;
     }
     memcpy(state->order.items + kept, later, (size_t)moved * sizeof *later);
 }

@@ -1,5 +1,5 @@
-/* From a scheduled group to a kernel description. It chooses nothing, but this is where numbers
- * become parameters: all that stays in the description is each one's class. Recursion is bounded by
+/* From a scheduled group to a kernel description. This is where numbers become parameters, except
+ * for the small ones that describe_index.c chooses to compile in. Recursion is bounded by
  * a group's size. */
 #include "src/plan/describer.h"
 

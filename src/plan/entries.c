@@ -23,6 +23,7 @@ static int32_t add_entry(planner *state, entry added)
 {
     added.flags = added.node.flags = 0;
     added.users = 1;
+    added.row_matrix = NO_ENTRY;
     added.canonical = state->entries.count;
     added.next_equal = NO_ENTRY;
     return LIST_PUSH(state->scratch, state->entries, added);

@@ -100,7 +100,8 @@ static bool needs_no_choice(const planner *state, const entry *update)
     return true;
 }
 
-/* An update in place that nothing reads whole need not be made, and then nor need its base. */
+/* An update in place is skipped if each reader lies wholly inside or outside what it writes. Its
+ * base then need not be stored either. */
 static cut_reason forced_reason(const planner *state, const entry *each)
 {
     const bool is_spared =

@@ -2,6 +2,7 @@
 #include "src/plan/schedule.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -14,8 +15,13 @@ enum {
 /* Whether an entry of this kind is safe to compute at an index that is out of range. */
 static bool passes_index_on(const entry *each)
 {
-    return each->node.kind == NODE_MAP || each->node.kind == NODE_VIEW ||
-           each->node.kind == NODE_UPDATE || each->node.kind == NODE_BUFFER;
+    /* A long step could take a stray index past the range of its type. */
+    bool has_unit_steps = each->node.kind == NODE_VIEW;
+    for (int axis = 0; has_unit_steps && axis < each->node.attribute_count / VIEW_AXIS_WORDS;
+         axis++)
+        has_unit_steps = llabs(view_axis_at(each->attributes, axis).step) <= 1;
+    return has_unit_steps || each->node.kind == NODE_MAP || each->node.kind == NODE_UPDATE ||
+           each->node.kind == NODE_BUFFER;
 }
 
 request *group_request(planner *state, group *owner, int32_t wanted, const form_id *index,

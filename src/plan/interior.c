@@ -20,7 +20,8 @@ typedef struct interior {
     int32_t stage;
     uint64_t loops; /* whatever depends on none of these is computed outside the body */
     LIST(span) spans;
-    form_id touches; /* 0 where the vector misses every small update */
+    form_id touches;     /* 0 where the vector misses every small update */
+    form_id *simplified; /* for each atom, plus one; or 0 */
     LIST(request *) visited;
     LIST(statement) statements;
     bool gains;
@@ -120,9 +121,12 @@ static form_id simplify(interior *state, form_id form)
     for (int32_t at = 0; at < each.term_count; at++)
         is_plain &= !atom_is_derived(&state->pool->atoms.items[each.terms[at].atom]);
     form_id sum = is_plain ? form : index_constant(state->pool, each.constant);
-    for (int32_t at = 0; !is_plain && at < each.term_count; at++)
-        sum = index_add(state->pool, sum, each.terms[at].coefficient,
-                        simplify_atom(state, each.terms[at].atom));
+    for (int32_t at = 0; !is_plain && at < each.term_count; at++) {
+        form_id *known = &state->simplified[each.terms[at].atom];
+        if (!*known)
+            *known = simplify_atom(state, each.terms[at].atom) + 1;
+        sum = index_add(state->pool, sum, each.terms[at].coefficient, *known - 1);
+    }
     return sum;
 }
 
@@ -285,8 +289,12 @@ static uint64_t loops_of_body(const loop_nest *nest, int32_t stage)
 static void specialise_stage(loop_nest *nest, int32_t stage)
 {
     group *owner = nest->owner;
-    interior state = {
-        .nest = nest, .pool = &owner->pool, .stage = stage, .loops = loops_of_body(nest, stage)};
+    interior state = {.nest = nest,
+                      .pool = &owner->pool,
+                      .stage = stage,
+                      .loops = loops_of_body(nest, stage),
+                      .simplified =
+                          ARENA_NEW(owner->pool.scratch, form_id, owner->pool.atoms.count)};
     for (int32_t at = 0; at < owner->stores.count; at++)
         specialise_store(&state, &owner->stores.items[at]);
     for (int32_t at = 0; at < owner->tile_stores.count; at++)

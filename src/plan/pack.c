@@ -46,9 +46,7 @@ static int32_t add_swapped(planner *state, int32_t source, int first, int second
                                       .extents = extents,
                                       .attributes = (const int64_t *)axes,
                                       .size = from->size,
-                                      .matrix = source,
-                                      .row_matrix = NO_ENTRY,
-                                      .follows_columns = from->follows_columns,
+
                                       .forced = forced});
 }
 

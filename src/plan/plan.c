@@ -1,10 +1,10 @@
-/* Runs the planner's stages, and turns their groups into steps: what each may overwrite, commit
+/* Runs the planner's passes, and turns their groups into steps: what each may overwrite, commit
  * and let go of. */
 #include "src/plan/schedule.h"
 
 #include <math.h>
 
-enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3, SMALLEST_GROUP = 32 };
+enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3, SMALLEST_BLOCK = 32 };
 
 #define KEEP_LIST(state, list) \
     arena_keep((state)->scratch, (list).items, (size_t)(list).count * sizeof *(list).items)
@@ -361,7 +361,7 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                      .scheduler = scheduler_for(job->device_traits),
                      .fusion = captured->words.items[0] & TRACE_FUSION,
                      .most_leaves = MOST_LEAVES >> halvings};
-    for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_GROUP; done++)
+    for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_BLOCK; done++)
         state.device.largest_block = state.device.block_size /= 2;
     if (captured->words.items[0] & TRACE_FAST_MATH)
         state.device.features |= TARGET_FAST_MATH;

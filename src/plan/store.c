@@ -85,8 +85,7 @@ static bool is_within(const entry *each, const group *host)
     return is_inside;
 }
 
-/* A root's kernel also covers the earlier roots of nearly its shape, if one of them feeds another.
- */
+/* If roots have nearly the same shape, and one feeds another, the loops cover the largest. */
 static group *found_for_roots(planner *state, int32_t position)
 {
     entry space = *entry_at(state, position);
@@ -121,7 +120,8 @@ static bool has_same_domain(const planner *state, group *host, const entry *each
     if (!(is_same || (host->is_staggered && is_nearly(each, host->rank, host->extents) &&
                       is_within(each, host))) ||
         !scan_order_equal(host->scan, each->scan) ||
-        !group_has_room(state, host, each, host->unrolled.copies))
+        (group_is_tiled(host) && group_needs_stage(state, each)) ||
+        !group_has_room(state, host, each, count_requests(host, each) + host->unrolled.copies))
         return false;
     bool is_used = false;
     for (const request *asked = each->requests; asked; asked = asked->next) {
@@ -212,7 +212,7 @@ static bool join_rows(planner *state, group *host, int32_t position)
     const int32_t anchor = follow_rows(host, each, 0, index), requests = count_requests(host, each);
     if (anchor == NO_LOOP || !each->has_reduction || each->forced != CUT_NONE ||
         host->scan.window || group_is_tiled(host) || host->unrolled.copies > 1 ||
-        host->fused_extent || !group_has_room(state, host, each, host->band) ||
+        host->fused_extent || !group_has_room(state, host, each, requests + host->band) ||
         (host->row_anchor == NO_ROW ? !group_rows_suffice(state, host, anchor)
                                     : host->row_anchor != anchor) ||
         (requests == 0 ? host->band == 1 || each->row_matrix != host->matrix
