@@ -71,9 +71,17 @@ static int32_t describe_atom(describer *out, const index_atom *atom)
         return describer_add_operation(
             out, OP_CAST, TYPE_INDEX,
             describe_request(out, out->owner->requests.items[atom->operand]), NO_VALUE);
-    const int32_t operand = describe_form(out, atom->operand, false);
-    const bool wraps_once =
-        index_form_at(&out->owner->pool, atom->operand)->range.high < 2 * atom->bound;
+    int32_t operand = describe_form(out, atom->operand, false);
+    const uint64_t stride = (uint64_t)stride_in_vector(out, atom->operand);
+    const int64_t highest = index_form_at(&out->owner->pool, atom->operand)->range.high;
+    /* A halo takes a roll past both ends, and two wraps cost far less than a division. */
+    const bool wraps_twice = atom->kind == ATOM_MODULO && group_is_tiled(out->owner) &&
+                             highest >= 2 * atom->bound && highest < 3 * atom->bound;
+    if (wraps_twice)
+        operand = describer_add(
+            out, value_make(VALUE_WRAP, TYPE_INDEX, stride, operand,
+                            describe_number(out, PARAMETER_EXTENT, 2 * atom->bound, false)));
+    const bool wraps_once = wraps_twice || highest < 2 * atom->bound;
     const kernel_value_kind kind = atom->kind == ATOM_QUOTIENT  ? VALUE_QUOTIENT
                                    : atom->kind == ATOM_CLAMP   ? VALUE_CLAMP
                                    : atom->kind == ATOM_OUTSIDE ? VALUE_OUTSIDE
@@ -82,9 +90,7 @@ static int32_t describe_atom(describer *out, const index_atom *atom)
     const bool divides = kind == VALUE_QUOTIENT || kind == VALUE_MODULO;
     const int32_t bound = describe_number(out, PARAMETER_EXTENT, atom->bound,
                                           divides && is_worth_a_class(out, atom->bound));
-    return describer_add(out, value_make(kind, TYPE_INDEX,
-                                         (uint64_t)stride_in_vector(out, atom->operand), operand,
-                                         bound));
+    return describer_add(out, value_make(kind, TYPE_INDEX, stride, operand, bound));
 }
 
 static int32_t describe_shifted(describer *out, int32_t value, int64_t shift)
