@@ -113,6 +113,8 @@ static void stencils_in_tiles(void **state)
         {"y = x + roll(x, 1, 0) - roll(x, -1, 1); y = y - roll(y, 2, 1) + roll(y, -1, 0) * y; "
          "y + roll(y, 1, 0) + roll(y, 1, 1) - roll(y, -1, 1)",
          403, 517, "a halo of", "a halo of"},
+        {"y = x // 3 + roll(x, 1, 1); y - roll(y, 2, 1) * roll(y, -3, 1)", 403, 517, "a halo of 5",
+         "a halo of 5"},
         {"p = pad(x * x - 1, 2, 'edge'); h = p[:, :-4] - 4 * p[:, 1:-3] + 6 * p[:, 2:-2] - p[:, "
          "4:]; "
          "h[:-4] + h[1:-3] * h[2:-2] - h[3:-1] + h[4:]",
@@ -143,6 +145,17 @@ static void many_stores_from_one_kernel(void **state)
          "sum, sum, sum, sum"},
         {"d = x[None] - x[:, None]; sum(d * (sum(d * d, axis=2, keepdims=True) // 9), axis=1)", 301,
          3, "sum, sum, sum", "sum, sum, sum"}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void choices_that_are_not_worth_fusing(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"y = x * 2; y[0] = sum(x, axis=0); y", 200, 301, "2 kernels", "each use would cost more"},
+        {"concat((x, max(x, axis=0, keepdims=True)))", 200, 301, "2 kernels",
+         "each use would cost more"},
+        {"reshape(pad(x, 1), (2, -1)) * 3", 200, 301, "read end to end", "1 kernel\n"},
+        {"x[:, 1:] = x[:, :-1] * 2; ravel(x) + 1", 200, 301, "read end to end", "1 kernel\n"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -358,6 +371,7 @@ int main(void)
         DEVICE_TEST(gathered_reductions_inside_hoisted_ones),
         DEVICE_TEST(stencils_in_tiles),
         DEVICE_TEST(many_stores_from_one_kernel),
+        DEVICE_TEST(choices_that_are_not_worth_fusing),
         DEVICE_TEST(products_and_bands),
         DEVICE_TEST(results_of_unequal_shapes_share_one_read),
         DEVICE_TEST(long_chains_of_choices_compile),

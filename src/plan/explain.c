@@ -19,6 +19,7 @@ static const char *const reasons[] = {
     [CUT_SCAN] = "stored because it is a scan that is not read in its own order",
     [CUT_TILE] = "stored because it is a reduction that a stencil's tiles read",
     [CUT_PACKED] = "stored transposed, so that a product reads it in order",
+    [CUT_FLATTENED] = "stored because it is an update whose rows are read end to end",
     [CUT_KERNEL_FULL] = "stored because the kernel that needs it is full",
     [CUT_UPDATE] = "stored because it is an update",
     [CUT_UPDATE_BASE] = "stored because it is about to be updated",

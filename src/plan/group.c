@@ -28,6 +28,9 @@ request *group_request(planner *state, group *owner, int32_t wanted, const form_
                        usage used)
 {
     entry *source = entry_at(state, wanted);
+    /* A reduction's loop runs whether or not a choice above it takes the result. */
+    if (group_needs_stage(state, source))
+        used.share = 1;
     request made = {.entry = wanted,
                     .owner = owner,
                     .used = {used.share, used.may_stray && passes_index_on(source)},
@@ -155,6 +158,8 @@ cut_reason group_objection(const planner *state, const request *asked)
     const entry *each = entry_at(state, asked->entry);
     if (each->node.kind == NODE_SCAN)
         return follows_scan(asked, each) || find_scanning_stage(asked, each) ? CUT_NONE : CUT_SCAN;
+    if (each->node.kind == NODE_UPDATE && update_choice_divides(state, asked))
+        return CUT_FLATTENED;
     const bool is_loop = group_needs_stage(state, each), has_row = owner->row_anchor != NO_ROW;
     if (is_loop && group_is_tiled(owner))
         return CUT_TILE;

@@ -26,6 +26,7 @@ typedef enum cut_reason {
     CUT_SCAN,
     CUT_TILE,
     CUT_PACKED,
+    CUT_FLATTENED,
     CUT_KERNEL_FULL,
     CUT_UPDATE,
     CUT_UPDATE_BASE,

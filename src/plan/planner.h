@@ -296,6 +296,9 @@ void update_choose_form(planner *state, entry *update);
 /* Where an index falls in an update's values, and a guard that is 0 if it falls within them. */
 form_id update_locate(const planner *state, const request *asked, form_id *in_values);
 
+/* Whether a CPU would divide in every lane to make the choice, as it must beneath a reshape. */
+bool update_choice_divides(const planner *state, const request *asked);
+
 /* Changes the form of the updates that fusion has shown to be poor. Says whether any changed. */
 bool update_revise(planner *state);
 

@@ -82,6 +82,27 @@ form_id update_locate(const planner *state, const request *asked, form_id *in_va
     return guard;
 }
 
+bool update_choice_divides(const planner *state, const request *asked)
+{
+    const entry *update = entry_at(state, asked->entry);
+    const entry *values = entry_at(state, update->operands[1]);
+    const index_pool *pool = &asked->owner->pool;
+    const int32_t loop = deepest_loop(asked->loops);
+    if (target_is_gpu(&state->device) || update->size < LARGE_ITERATIONS ||
+        group_trips(asked->owner, loop) < (double)update->size / 4)
+        return false;
+    for (int axis = 0; axis < update->node.rank; axis++) {
+        const int64_t along = view_axis_at(update->attributes, axis).axis;
+        const index_atom *atom = index_only_atom(pool, asked->index[axis]);
+        if ((along < 0 || values->extents[along] < update->extents[axis]) && atom &&
+            atom->kind == ATOM_MODULO && atom->bound >= SHORT_AXIS &&
+            index_form_at(pool, atom->operand)->range.high >= 3 * atom->bound &&
+            deepest_loop(atom->range.loops) == loop)
+            return true;
+    }
+    return false;
+}
+
 /* Whether a request stays clear, along some axis, of all that an update writes. */
 static bool misses_update(const planner *state, const group *owner, const request *asked)
 {
