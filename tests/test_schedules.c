@@ -154,6 +154,12 @@ static void choices_that_are_not_worth_fusing(void **state)
         {"y = x * 2; y[0] = sum(x, axis=0); y", 200, 301, "2 kernels", "each use would cost more"},
         {"concat((x, max(x, axis=0, keepdims=True)))", 200, 301, "2 kernels",
          "each use would cost more"},
+        {"y = x * 2; y[0] = x[1] % 7; cumsum(y, axis=1)", 200, 301, "each use would cost more",
+         "each use would cost more"},
+        {"y = x * 2; y[0] = x[1] % 7; y[abs(shorts[:, 0])]", 200, 301, "each use would cost more",
+         "each use would cost more"},
+        {"y = sum(reshape(x, (40, -1, 12)), axis=2); y[0] = x[0] % 7; y", 480, 301,
+         "each use would cost more", "each use would cost more"},
         {"reshape(pad(x, 1), (2, -1)) * 3", 200, 301, "read end to end", "1 kernel\n"},
         {"x[:, 1:] = x[:, :-1] * 2; ravel(x) + 1", 200, 301, "read end to end", "1 kernel\n"}};
     check_cases(*state, cases, COUNT_OF(cases));

@@ -344,6 +344,16 @@ static void answer_scan(planner *state, request *asked, const entry *scan)
         ask(state, asked, 1, scan->node.rank, index);
 }
 
+/* Without an interior, both sides of a choice are computed for every element. */
+static bool may_have_interior(const planner *state, const request *asked)
+{
+    const group *owner = asked->owner;
+    const entry *base = entry_at(state, entry_at(state, asked->entry)->operands[0]);
+    const bool has_inner_loop = base->has_reduction && base->passes > 0;
+    return !asked->indirect && !owner->scan.window && !has_inner_loop &&
+           (owner->update == NO_ENTRY || entry_at(state, owner->update)->node.kind != NODE_SCATTER);
+}
+
 static void answer_update(planner *state, request *asked, const entry *update)
 {
     form_id in_values[WF_MAX_RANK] = {FORM_ZERO};
@@ -353,6 +363,7 @@ static void answer_update(planner *state, request *asked, const entry *update)
         const double written =
             (double)entry_at(state, update->operands[1])->size / (double)update->size;
         const bool is_rare = range.high > 0 && written < INTERIOR_SHARE &&
+                             may_have_interior(state, asked) &&
                              (double)update->size * written < (double)asked->owner->size / 2;
         asked->operands[asked->operand_count++] =
             group_request(state, asked->owner, update->operands[1], in_values,
