@@ -3,6 +3,7 @@
 #include "tests/support/harness.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct scheduled_case {
@@ -14,12 +15,16 @@ typedef struct scheduled_case {
 /* Small whole numbers, whose sums are exact in any order. */
 static wf_array evaluate_case(wf_context *context, const scheduled_case *each)
 {
-    const int64_t rows = each->rows, columns = each->columns;
-    const wf_array x = WF_EXPR_IN(
-        context, "reshape(astype(arange(rows * columns) ** 2 % 19 - 7, float32), (rows, columns))",
-        rows, columns);
+    const int64_t size = each->rows * each->columns;
+    float *values = malloc((size_t)size * sizeof *values);
+    assert_non_null(values);
+    for (int64_t at = 0; at < size; at++)
+        values[at] = (float)(at * at % 19 - 7);
+    const wf_array x = wf_from_host(context, WF_F32, WF_SHAPE(each->rows, each->columns), values);
+    free(values);
     const wf_array bytes = wf_astype(x, WF_I8), shorts = wf_astype(x, WF_I16);
-    assert_ok(WF_EVAL(x, bytes, shorts));
+    if (strstr(each->formula, "bytes") || strstr(each->formula, "shorts"))
+        assert_ok(WF_EVAL(bytes, shorts));
     return WF_EXPR(each->formula, x, bytes, shorts);
 }
 
