@@ -58,6 +58,8 @@
     <elf-symbol name='wf_cuda_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cuda_stream' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cuda_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cumulative_max' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cumulative_min' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cumulative_prod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cumulative_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_default_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -643,10 +645,6 @@
     </enum-decl>
     <typedef-decl name='wf_counter' type-id='80438ea2' id='175c3f5e'/>
     <typedef-decl name='wf_option' type-id='976f41f7' id='21adcf13'/>
-    <function-decl name='wf_open' mangled-name='wf_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_open'>
-      <parameter type-id='80f4b756'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
     <function-decl name='wf_close' mangled-name='wf_close' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_close'>
       <return type-id='48b5725f'/>
     </function-decl>
@@ -667,9 +665,191 @@
       <return type-id='9da381c4'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='create.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='failure.c' language='LANG_C11'>
+    <function-decl name='wf_fail' mangled-name='wf_fail' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fail'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='history.c' language='LANG_C11'>
+    <function-decl name='wf_variable' mangled-name='wf_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_variable'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_stop_gradient' mangled-name='wf_stop_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_stop_gradient'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='operand.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <function-decl name='wf_real' mangled-name='wf_real' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_real'>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_int' mangled-name='wf_int' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_int'>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_uint' mangled-name='wf_uint' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_uint'>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_bool' mangled-name='wf_bool' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bool'>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='query.c' language='LANG_C11'>
+    <function-decl name='wf_dtype_of' mangled-name='wf_dtype_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dtype_of'>
+      <parameter type-id='8e688737'/>
+      <return type-id='85345fbe'/>
+    </function-decl>
+    <function-decl name='wf_shape_of' mangled-name='wf_shape_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_shape_of'>
+      <parameter type-id='8e688737'/>
+      <return type-id='2c4652cb'/>
+    </function-decl>
+    <function-decl name='wf_rank' mangled-name='wf_rank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_rank'>
+      <parameter type-id='8e688737'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='wf_extent' mangled-name='wf_extent' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_extent'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_size' mangled-name='wf_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_size'>
+      <parameter type-id='8e688737'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_bytes' mangled-name='wf_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bytes'>
+      <parameter type-id='8e688737'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_context_of' mangled-name='wf_context_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_of'>
+      <parameter type-id='8e688737'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_no_array' mangled-name='wf_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_no_array'>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_is_no_array' mangled-name='wf_is_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_is_no_array'>
+      <parameter type-id='8e688737'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='wf_is_weak' mangled-name='wf_is_weak' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_is_weak'>
+      <parameter type-id='8e688737'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='wf_check' mangled-name='wf_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_check'>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='roots.c' language='LANG_C11'>
+    <function-decl name='wf_eval' mangled-name='wf_eval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_eval'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='scope.c' language='LANG_C11'>
+    <class-decl name='wf_scope' size-in-bits='64' is-struct='yes' visibility='default' id='55cdd64b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='serial' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='wf_scope' type-id='55cdd64b' id='566e376a'/>
+    <function-decl name='wf_scope_begin' mangled-name='wf_scope_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_begin'>
+      <return type-id='566e376a'/>
+    </function-decl>
+    <function-decl name='wf_scope_end' mangled-name='wf_scope_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_end'>
+      <parameter type-id='566e376a'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_scope_return' mangled-name='wf_scope_return' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_return'>
+      <parameter type-id='566e376a'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_keep' mangled-name='wf_keep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_keep'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_hold' mangled-name='wf_hold' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_hold'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_release' mangled-name='wf_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_release'>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_assign' mangled-name='wf_assign' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_assign'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='shape.c' language='LANG_C11'>
+    <class-decl name='wf_axes' size-in-bits='1088' is-struct='yes' visibility='default' id='32287698'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='axes' type-id='0a5bb98a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='wf_axes' type-id='32287698' id='7808afe7'/>
+    <function-decl name='wf_shape_make' mangled-name='wf_shape_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_shape_make'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='505bed1a'/>
+      <return type-id='2c4652cb'/>
+    </function-decl>
+    <function-decl name='wf_axes_make' mangled-name='wf_axes_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_axes_make'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='505bed1a'/>
+      <return type-id='7808afe7'/>
+    </function-decl>
+    <function-decl name='wf_axes_all' mangled-name='wf_axes_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_axes_all'>
+      <return type-id='7808afe7'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='source.c' language='LANG_C11'>
+    <function-decl name='wf_from_host' mangled-name='wf_from_host' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_host'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_wrap' mangled-name='wf_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_wrap'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='npy_load.c' language='LANG_C11'>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='wf_load_npy' mangled-name='wf_load_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_load_npy_memory' mangled-name='wf_load_npy_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy_memory'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='npy_save.c' language='LANG_C11'>
+    <function-decl name='wf_save_npy' mangled-name='wf_save_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_save_npy'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='create.c' language='LANG_C11'>
     <function-decl name='wf_full' mangled-name='wf_full' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_full'>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
@@ -1071,22 +1251,6 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='failure.c' language='LANG_C11'>
-    <function-decl name='wf_fail' mangled-name='wf_fail' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fail'>
-      <parameter type-id='80f4b756'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='history.c' language='LANG_C11'>
-    <function-decl name='wf_variable' mangled-name='wf_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_variable'>
-      <parameter type-id='8e688737'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_stop_gradient' mangled-name='wf_stop_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_stop_gradient'>
-      <parameter type-id='8e688737'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='indexing.c' language='LANG_C11'>
     <enum-decl name='wf_scatter_mode' id='c920207a'>
       <underlying-type type-id='9cac1fee'/>
@@ -1154,24 +1318,6 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='operand.c' language='LANG_C11'>
-    <function-decl name='wf_real' mangled-name='wf_real' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_real'>
-      <parameter type-id='a0eb0f08'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_int' mangled-name='wf_int' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_int'>
-      <parameter type-id='9da381c4'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_uint' mangled-name='wf_uint' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_uint'>
-      <parameter type-id='9c313c2d'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_bool' mangled-name='wf_bool' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bool'>
-      <parameter type-id='c894953d'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='product.c' language='LANG_C11'>
     <function-decl name='wf_matmul' mangled-name='wf_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_matmul'>
       <parameter type-id='8e688737'/>
@@ -1188,52 +1334,6 @@
       <parameter type-id='8e688737'/>
       <parameter type-id='8e688737'/>
       <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='query.c' language='LANG_C11'>
-    <function-decl name='wf_dtype_of' mangled-name='wf_dtype_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dtype_of'>
-      <parameter type-id='8e688737'/>
-      <return type-id='85345fbe'/>
-    </function-decl>
-    <function-decl name='wf_shape_of' mangled-name='wf_shape_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_shape_of'>
-      <parameter type-id='8e688737'/>
-      <return type-id='2c4652cb'/>
-    </function-decl>
-    <function-decl name='wf_rank' mangled-name='wf_rank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_rank'>
-      <parameter type-id='8e688737'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='wf_extent' mangled-name='wf_extent' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_extent'>
-      <parameter type-id='8e688737'/>
-      <parameter type-id='95e97e5e'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='wf_size' mangled-name='wf_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_size'>
-      <parameter type-id='8e688737'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='wf_bytes' mangled-name='wf_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_bytes'>
-      <parameter type-id='8e688737'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='wf_context_of' mangled-name='wf_context_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_of'>
-      <parameter type-id='8e688737'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='wf_no_array' mangled-name='wf_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_no_array'>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_is_no_array' mangled-name='wf_is_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_is_no_array'>
-      <parameter type-id='8e688737'/>
-      <return type-id='c894953d'/>
-    </function-decl>
-    <function-decl name='wf_is_weak' mangled-name='wf_is_weak' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_is_weak'>
-      <parameter type-id='8e688737'/>
-      <return type-id='c894953d'/>
-    </function-decl>
-    <function-decl name='wf_check' mangled-name='wf_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_check'>
-      <parameter type-id='8e688737'/>
-      <return type-id='3990ebb0'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='random.c' language='LANG_C11'>
@@ -1262,15 +1362,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='reduce.c' language='LANG_C11'>
-    <class-decl name='wf_axes' size-in-bits='1088' is-struct='yes' visibility='default' id='32287698'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='axes' type-id='0a5bb98a' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='wf_axes' type-id='32287698' id='7808afe7'/>
     <function-decl name='wf_sum' mangled-name='wf_sum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sum'>
       <parameter type-id='8e688737'/>
       <parameter type-id='7808afe7'/>
@@ -1417,48 +1508,21 @@
       <parameter type-id='c894953d'/>
       <return type-id='8e688737'/>
     </function-decl>
+    <function-decl name='wf_cumulative_min' mangled-name='wf_cumulative_min' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cumulative_min'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cumulative_max' mangled-name='wf_cumulative_max' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cumulative_max'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
     <function-decl name='wf_diff' mangled-name='wf_diff' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_diff'>
       <parameter type-id='8e688737'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9da381c4'/>
       <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='scope.c' language='LANG_C11'>
-    <class-decl name='wf_scope' size-in-bits='64' is-struct='yes' visibility='default' id='55cdd64b'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='serial' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='wf_scope' type-id='55cdd64b' id='566e376a'/>
-    <function-decl name='wf_scope_begin' mangled-name='wf_scope_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_begin'>
-      <return type-id='566e376a'/>
-    </function-decl>
-    <function-decl name='wf_scope_end' mangled-name='wf_scope_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_end'>
-      <parameter type-id='566e376a'/>
-      <return type-id='3990ebb0'/>
-    </function-decl>
-    <function-decl name='wf_scope_return' mangled-name='wf_scope_return' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_scope_return'>
-      <parameter type-id='566e376a'/>
-      <parameter type-id='8e688737'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_keep' mangled-name='wf_keep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_keep'>
-      <parameter type-id='8e688737'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_hold' mangled-name='wf_hold' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_hold'>
-      <parameter type-id='8e688737'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_release' mangled-name='wf_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_release'>
-      <parameter type-id='8e688737'/>
-      <return type-id='3990ebb0'/>
-    </function-decl>
-    <function-decl name='wf_assign' mangled-name='wf_assign' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_assign'>
-      <parameter type-id='108b205c'/>
-      <parameter type-id='8e688737'/>
-      <return type-id='3990ebb0'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='select.c' language='LANG_C11'>
@@ -1486,21 +1550,6 @@
       <parameter type-id='8e688737'/>
       <parameter type-id='9da381c4'/>
       <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='shape.c' language='LANG_C11'>
-    <function-decl name='wf_shape_make' mangled-name='wf_shape_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_shape_make'>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='505bed1a'/>
-      <return type-id='2c4652cb'/>
-    </function-decl>
-    <function-decl name='wf_axes_make' mangled-name='wf_axes_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_axes_make'>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='505bed1a'/>
-      <return type-id='7808afe7'/>
-    </function-decl>
-    <function-decl name='wf_axes_all' mangled-name='wf_axes_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_axes_all'>
-      <return type-id='7808afe7'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='slice.c' language='LANG_C11'>
@@ -1547,20 +1596,6 @@
       <parameter type-id='8e688737'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='cbe52e38'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='source.c' language='LANG_C11'>
-    <function-decl name='wf_from_host' mangled-name='wf_from_host' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_host'>
-      <parameter type-id='85345fbe'/>
-      <parameter type-id='2c4652cb'/>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_wrap' mangled-name='wf_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_wrap'>
-      <parameter type-id='85345fbe'/>
-      <parameter type-id='2c4652cb'/>
-      <parameter type-id='eaa32e2f'/>
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
@@ -1611,24 +1646,10 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='npy_load.c' language='LANG_C11'>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
-    <type-decl name='void' id='48b5725f'/>
-    <function-decl name='wf_load_npy' mangled-name='wf_load_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy'>
+  <abi-instr address-size='64' path='evaluate.c' language='LANG_C11'>
+    <function-decl name='wf_open' mangled-name='wf_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_open'>
       <parameter type-id='80f4b756'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-    <function-decl name='wf_load_npy_memory' mangled-name='wf_load_npy_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy_memory'>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='b59d7dce'/>
-      <return type-id='8e688737'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='npy_save.c' language='LANG_C11'>
-    <function-decl name='wf_save_npy' mangled-name='wf_save_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_save_npy'>
-      <parameter type-id='8e688737'/>
-      <parameter type-id='80f4b756'/>
-      <return type-id='3990ebb0'/>
+      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
@@ -1657,11 +1678,6 @@
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <qualified-type-def type-id='eaa32e2f' const='yes' id='83be723c'/>
     <pointer-type-def type-id='83be723c' size-in-bits='64' id='7acd98a2'/>
-    <function-decl name='wf_eval' mangled-name='wf_eval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_eval'>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='54f7d3f7'/>
-      <return type-id='3990ebb0'/>
-    </function-decl>
     <function-decl name='wf_read_many' mangled-name='wf_read_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_read_many'>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='54f7d3f7'/>
@@ -1686,7 +1702,7 @@
       <return type-id='3990ebb0'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='seam.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='private_api.c' language='LANG_C11'>
     <typedef-decl name='seam' type-id='de86de6b' id='8a7b45e2'/>
     <qualified-type-def type-id='8a7b45e2' const='yes' id='a2d11bd2'/>
     <pointer-type-def type-id='a2d11bd2' size-in-bits='64' id='472f0768'/>
