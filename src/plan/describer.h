@@ -50,8 +50,8 @@ int32_t describe_number(describer *out, parameter_kind kind, int64_t number, boo
 /* The numbers in a local buffer's address follow from the schedule, so they are constants. */
 int32_t describe_form(describer *out, form_id form, bool is_local);
 
-/* The loads of a stencil lie a few steps apart along each loop. Those steps are compiled in, so that
- * the device's compiler sees which loads meet. */
+/* The loads of a stencil lie a few steps apart along each loop. Those steps are compiled in, so
+ * that the device's compiler sees which loads meet. */
 int32_t describe_address(describer *out, const request *load);
 
 int32_t describe_request(describer *out, request *asked);
