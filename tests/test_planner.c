@@ -34,7 +34,7 @@ static void a_costly_value_is_stored_and_a_cheap_one_recomputed(void **state)
     assert_kernels(WF_EXPR("x + (2 * row + 1)", x, row), 1);
     assert_kernels(WF_EXPR("x + exp(sin(row))", x, row), 2);
     assert_kernels(WF_EXPR("y = 2 * x; y[2:] + y[1:-1] + y[:-2]", x), 1);
-    const wf_array nearby = WF_EXPR("y = exp(sin(x)); y[2:] + y[1:-1] + y[:-2]", x);
+    const wf_array nearby = WF_EXPR("y = exp(sin(tile(x, (3, 1)))); y[2:] + y[1:-1] + y[:-2]", x);
     assert_kernels(nearby, 1);
     assert_contains(WF_INSPECT(WF_AS_PLAN, nearby), "a halo of 2");
     const wf_array costly = WF_EXPR("y = exp(sin(x)); y + y.T + y[::-1]", x);
@@ -75,7 +75,7 @@ static void rewrites_and_joins_combine(void **state)
         "float32 (512, 4096)");
 
     /* A long reduction cannot run inside a tile. */
-    const wf_array u = data(*state, WF_SHAPE(512, 256, 1)),
+    const wf_array u = WF_EXPR("tile($1, (4, 1, 1))", data(*state, WF_SHAPE(1024, 512, 1))),
                    t = WF_EXPR("u + arange(32, dtype=float32)", u);
     wf_array pair[2];
     assert_ok(WF_EXPRS(

@@ -117,29 +117,29 @@ static void stencils_in_tiles(void **state)
     static const scheduled_case cases[] = {
         {"y = x + roll(x, 1, 0) - roll(x, -1, 1); y = y - roll(y, 2, 1) + roll(y, -1, 0) * y; "
          "y + roll(y, 1, 0) + roll(y, 1, 1) - roll(y, -1, 1)",
-         403, 517, "a halo of", "a halo of"},
-        {"y = x // 3 + roll(x, 1, 1); y - roll(y, 2, 1) * roll(y, -3, 1)", 403, 517, "a halo of 5",
-         "a halo of 5"},
+         1303, 1617, "a halo of", "a halo of"},
+        {"y = x // 3 + roll(x, 1, 1); y - roll(y, 2, 1) * roll(y, -3, 1)", 1303, 1617,
+         "a halo of 5", "a halo of 5"},
         {"p = pad(x * x - 1, 2, 'edge'); h = p[:, :-4] - 4 * p[:, 1:-3] + 6 * p[:, 2:-2] - p[:, "
          "4:]; "
          "h[:-4] + h[1:-3] * h[2:-2] - h[3:-1] + h[4:]",
-         2100, 67, "a halo of 4", "a halo of 4"},
-        {"m = reshape(shorts, (300, -1, 3)); h = m[:, :-2] * m[:, 1:-1] // 3 + m[:, 2:]; "
+         31400, 67, "a halo of 4", "a halo of 4"},
+        {"m = reshape(shorts, (1500, -1, 3)); h = m[:, :-2] * m[:, 1:-1] // 3 + m[:, 2:]; "
          "int8(h[:-2, 1:] + h[1:-1, :-1] - h[2:, 1:])",
-         300, 603, "a halo of 3", "a halo of 3"},
-        {"y = x // 3 + x % 5; y[0, 2:] - y[0, :-2] * y[0, 1:-1]", 1, 140003, "a halo of 2",
+         1500, 1413, "a halo of 3", "a halo of 3"},
+        {"y = x // 3 + x % 5; y[0, 2:] - y[0, :-2] * y[0, 1:-1]", 1, 2100003, "a halo of 2",
          "a halo of 2"},
-        {"y = reshape(x // 3, (40, 50, -1)); y[2:, 1:, 1:] + y[:-2, :-1, 1:] - y[1:-1, 1:, :-1]",
-         2000, 81, "a halo of 2", "a halo of 2"}};
+        {"y = reshape(x // 3, (140, 150, -1)); y[2:, 1:, 1:] + y[:-2, :-1, 1:] - y[1:-1, 1:, :-1]",
+         21000, 104, "a halo of 2", "a halo of 2"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
 static void many_stores_from_one_kernel(void **state)
 {
     static const scheduled_case cases[] = {
-        {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x[:, 0] = x[:, 1]; x[-1] = 0; x[70, 9:30] = "
+        {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x[:, 0] = x[:, 1]; x[-1] = 0; x[17, 9:30] = "
          "5; x",
-         200, 601, "for the interior", "for the interior"},
+         40, 2101, "for the interior", "for the interior"},
         {"s = x // 3; stack((s, s + x, roll(x, 1, 1), -s), axis=1)", 100, 301, "1 kernel\n",
          "1 kernel\n"},
         {"t = stack((x[1] * x[2], x[0] - x[2], x[0])) + x; stack((t[2], t[0] * t[1], t[1]))", 3,

@@ -69,7 +69,7 @@ static void add_output_loops(const planner *state, group *owner, const entry *sp
     owner->identity[axes[count - 1]] = index_modulo(&owner->pool, both, inner);
 }
 
-group *domain_found_group(planner *state, const entry *space, bool may_unroll)
+group *domain_create_group(planner *state, const entry *space, bool may_unroll)
 {
     group *fresh = ARENA_NEW(state->scratch, group, 1);
     *fresh = (group){.number = state->groups.count,

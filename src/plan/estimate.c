@@ -147,9 +147,8 @@ void estimate_entry(planner *state, entry *each)
         const entry *source = entry_at(state, each->operands[which]);
         add_shared_costs(each, which, source, window);
         each->breaks_rows |= breaks_rows(each, source);
-        if (!is_loaded(source))
-            each->passes =
-                (int32_t)larger(each->passes, source->passes + (window > LONGEST_UNROLLED));
+        each->passes = (int32_t)larger(each->passes, (is_loaded(source) ? 0 : source->passes) +
+                                                         (window > LONGEST_UNROLLED));
         if (source->forced != CUT_NONE)
             continue;
         each->has_short_rows |= source->has_short_rows;

@@ -3,7 +3,7 @@
  * Each vector tests which version it needs. */
 #include "src/plan/schedule.h"
 
-enum { SHORTEST_SPLIT_ROW = 2048, FEWEST_ITERATIONS = 2048 };
+enum { FEWEST_ITERATIONS = 2048, FEWEST_VECTORS = 8 };
 
 #define USUAL_SHARE 0.75
 #define SMALLEST_INTERIOR 0.4
@@ -73,8 +73,10 @@ static bool is_better_kept(const interior *state, const index_atom *atom, form_i
     const group_stage *home = &owner->stages.items[state->stage];
     const int32_t loop =
         home->loops[home->loop_count - 1 - (home->schedule.layout == LANES_IN_COLUMN)];
-    return (atom->kind == ATOM_OUTSIDE || target_is_gpu(state->nest->device)) &&
-           owner->loops.items[loop].extent < SHORTEST_SPLIT_ROW &&
+    const bool on_gpu = target_is_gpu(state->nest->device);
+    return (atom->kind == ATOM_OUTSIDE || on_gpu) &&
+           owner->loops.items[loop].extent <
+               (on_gpu ? SHORTEST_SPLIT_ROW : FEWEST_VECTORS * home->schedule.lanes) &&
            index_form_at(state->pool, operand)->range.loops == UINT64_C(1) << loop;
 }
 
@@ -326,7 +328,8 @@ void interior_specialise(loop_nest *nest)
                             !owner->stages.items[stage].scans;
         for (int32_t child = 1; child < owner->stages.count; child++)
             is_innermost &= owner->stages.items[child].parent != stage ||
-                            owner->stages.items[child].schedule.level == AT_TILE;
+                            owner->stages.items[child].schedule.level == AT_TILE ||
+                            owner->stages.items[child].schedule.level == AT_TILE_TRANSPOSED;
         if (is_innermost)
             specialise_stage(nest, stage);
     }

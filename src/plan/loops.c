@@ -287,7 +287,7 @@ int32_t loops_crosswise(const loop_nest *nest, int32_t vector_loop)
     return NO_LOOP;
 }
 
-int loops_reads_across(const group *owner, form_id address)
+int loops_reads_transposed(const group *owner, form_id address)
 {
     const group_stage *parallel = &owner->stages.items[0];
     const int32_t *last = &parallel->loops[parallel->loop_count - 1];

@@ -72,6 +72,6 @@ static inline int64_t divide_up(int64_t dividend, int64_t divisor)
 
 /* For an address that is scattered along stage 0's last loop, contiguous along the one before, and
  * depends on no data: its step there, 1 or -1. Otherwise 0. */
-int loops_reads_across(const group *owner, form_id address);
+int loops_reads_transposed(const group *owner, form_id address);
 
 #endif

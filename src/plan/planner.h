@@ -1,4 +1,4 @@
-/* The planner's working state, and its stages in the order that they run.
+/* The planner's working state, and its passes in the order that they run.
  *
  * Fusion walks the graph from the roots down. Each kernel, here a group, asks its entries'
  * operands for elements at index expressions of its own loops. When an entry's turn comes, all the
@@ -14,8 +14,9 @@ enum {
     NO_LOOP = -1,
     NO_ROW = -2,
     SHORT_AXIS = 8,
-    LONGEST_UNROLLED = 9, /* a reduction, or an axis whose elements share work */
-    LONGEST_STACK = 16    /* an unrolled axis whose elements come from different updates */
+    SHORTEST_SPLIT_ROW = 2048, /* in a shorter one, the ends are too large a part to run slowly */
+    LONGEST_UNROLLED = 9,      /* a reduction, or an axis whose elements share work */
+    LONGEST_STACK = 16         /* an unrolled axis whose elements come from different updates */
 };
 
 typedef struct group group;
@@ -89,6 +90,7 @@ typedef struct entry {
     bool is_updated;     /* it is the base of an update in place */
     bool is_in_place;    /* an update or scatter whose kernel writes only what it changes */
     int32_t pieces;      /* of an update that is not in place: the updates that it chooses among */
+    bool follows_step;   /* an update of most of an array, or a later one of the same array */
     int32_t users;
     int32_t passes;          /* the most reductions, one above another, that may be fused into it */
     int32_t visit;           /* the last estimate to count it */
@@ -230,7 +232,7 @@ int32_t entries_add(planner *state, entry added);
 void scatter_privatise(planner *state, int32_t position);
 
 /* A new group for a scatter, and what to add to its address to reach the element's own copy. */
-group *scatter_found_group(planner *state, const entry *scatter, form_id *offset);
+group *scatter_create_group(planner *state, const entry *scatter, form_id *offset);
 
 /* Whether the group is a scatter that one thread must make, all along its axis. */
 bool scatter_is_serial(const planner *state, const group *owner);
@@ -286,7 +288,7 @@ group *store_entry(planner *state, int32_t position, const demand *total);
 void store_call(planner *state, const planned_call *call);
 
 /* domain.c: a new group, with loops over the elements of `space`. */
-group *domain_found_group(planner *state, const entry *space, bool may_unroll);
+group *domain_create_group(planner *state, const entry *space, bool may_unroll);
 form_id domain_add_loop(const planner *state, group *owner, int32_t stage, group_loop added);
 void domain_element(group *owner, int32_t copy, form_id *index);
 

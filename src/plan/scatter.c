@@ -133,21 +133,21 @@ static bool is_in_order(const planner *state, const entry *scatter)
     return state->scheduler->scatters_in_order && !scatter->attributes[SCATTER_IS_DISTINCT];
 }
 
-group *scatter_found_group(planner *state, const entry *scatter, form_id *offset)
+group *scatter_create_group(planner *state, const entry *scatter, form_id *offset)
 {
     entry space = *entry_at(state, scatter->operands[1]);
     const entry *indices = entry_at(state, scatter->operands[2]);
     group *fresh;
     form_id copy = FORM_ZERO;
     if (scatter->private_copies && is_in_order(state, scatter)) {
-        fresh = domain_found_group(state, &(entry){.extents = space.extents, .size = space.size},
-                                   false);
+        fresh = domain_create_group(state, &(entry){.extents = space.extents, .size = space.size},
+                                    false);
         fresh->rank = space.node.rank;
         copy = add_window_loops(state, fresh, scatter);
     } else {
         if (indices->scan.window && indices->size == space.size && !is_in_order(state, scatter))
             space.scan = indices->scan;
-        fresh = domain_found_group(state, &space, false);
+        fresh = domain_create_group(state, &space, false);
         if (scatter->private_copies)
             copy = index_modulo(&fresh->pool, fresh->identity[scatter->attributes[0]],
                                 scatter->private_copies);

@@ -97,15 +97,15 @@ void schedule_vectorise(group *owner, int32_t loop, int32_t lanes)
     owner->stages.items[owner->loops.items[loop].stage].schedule.lanes = (uint8_t)lanes;
 }
 
-void schedule_share(const loop_nest *nest, int32_t sharing, bool is_interleaved)
+void schedule_share(const loop_nest *nest, int32_t sharing, bool is_spread)
 {
     group *owner = nest->owner;
     const int32_t block_size = nest->device->block_size;
     if (sharing > 1 && owner->scan.window &&
         loops_innermost(owner, owner->store_stage)->limit != NO_FORM)
-        sharing = is_interleaved ? 1 : block_size;
+        sharing = is_spread ? 1 : block_size;
     owner->threads =
-        (thread_schedule){sharing, is_interleaved && sharing > 1 ? block_size / sharing : 1};
+        (thread_schedule){sharing, is_spread && sharing > 1 ? block_size / sharing : 1};
 }
 
 bool schedule_unroll(group *owner, int32_t stage)

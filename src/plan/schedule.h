@@ -68,10 +68,10 @@ bool schedule_fuses_last_axis(const entry *space, int64_t extent);
  * and loops_can_vectorise must allow it. */
 void schedule_vectorise(group *owner, int32_t loop, int32_t lanes);
 
-/* GPU: has that many threads share each element of stage 0. They are neighbours, or if interleaved
- * are spread evenly through the block. A scan in windows is shared by a whole block or not at all,
- * since the last window is shorter, and every thread of a block must reach each shuffle. */
-void schedule_share(const loop_nest *nest, int32_t sharing, bool is_interleaved);
+/* GPU: has that many threads share each element of stage 0. They are neighbours, or are spread
+ * evenly through the block. A scan in windows is shared by a whole block or not at all, since the
+ * last window is shorter, and every thread of a block must reach each shuffle. */
+void schedule_share(const loop_nest *nest, int32_t sharing, bool is_spread);
 
 /* Gives a long stage's float sums a second accumulator, and says whether they have one. */
 bool schedule_sums_in_blocks(group *owner, int32_t stage);
@@ -106,7 +106,8 @@ bool schedule_is_transposed(const request *load);
  * method of each access, and the number of tasks. */
 void schedule_group(const planner *state, group *owner);
 
-/* tile.c: chooses the sides of a tiled group's tile, and gives its local buffers their addresses.
+/* schedule_tile.c: chooses the sides of a tiled group's tile, and gives its local buffers their
+ * addresses.
  */
 void tile_lay_out(const loop_nest *nest);
 

@@ -100,12 +100,21 @@ static double choose_loops(const loop_nest *nest, int32_t stage, int32_t lanes, 
     return best;
 }
 
+/* Whether a row's first or last vector is gathered, which costs more the wider it is. */
+static bool has_boundary_in_row(const group *owner, form_id address, int32_t loop)
+{
+    const index_atom *whole = index_only_atom(&owner->pool, address);
+    return index_step_along(&owner->pool,
+                            whole && whole->kind == ATOM_CLAMP ? whole->operand : address, loop)
+        .has_boundary;
+}
+
 /* Several registers at once hide the latency of an accumulator, or of a maths function's long
  * chain of steps. */
 static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
 {
     int accumulators = 0, statements = 0;
-    bool has_long_chain = false, has_slow_lanes = false;
+    bool has_long_chain = false, has_slow_lanes = false, has_ends = false;
     const group_stage *home = &nest->owner->stages.items[stage];
     for (int32_t at = 0; at < nest->statements.count; at++) {
         const statement *each = &nest->statements.items[at];
@@ -114,6 +123,9 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
             continue;
         statements++;
         accumulators += each->accumulates || (each->scans && each->stage != stage);
+        has_ends |=
+            each->address != NO_FORM &&
+            has_boundary_in_row(nest->owner, each->address, home->loops[home->loop_count - 1]);
         has_long_chain |= each->cost >= LONG_CHAIN_COST;
         has_slow_lanes |= each->cost >= LANE_BY_LANE_COST ||
                           (each->address != NO_FORM &&
@@ -141,8 +153,8 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
     else if (is_large && !has_slow_lanes && owner->stores.count > 2)
         registers = CACHE_LINE / nest->device->vector_bytes;
     const int64_t extent = loops_innermost(nest->owner, stage)->extent;
-    while (registers > 1 &&
-           (registers * lanes > MOST_LANES || extent < (int64_t)4 * registers * lanes))
+    while (registers > 1 && (registers * lanes > MOST_LANES ||
+                             extent < (int64_t)(has_ends ? 32 : 4) * registers * lanes))
         registers /= 2;
     return registers * lanes;
 }
@@ -192,7 +204,7 @@ static bool transpose_tiles(const loop_nest *nest, int32_t crosswise)
     int widest = 1;
     for (int32_t at = 0; at < nest->statements.count; at++) {
         const statement *each = &nest->statements.items[at];
-        if (each->access && !each->is_store && loops_reads_across(owner, each->address))
+        if (each->access && !each->is_store && loops_reads_transposed(owner, each->address))
             widest = each->bytes > widest ? each->bytes : widest;
     }
     int32_t height = TRANSPOSED_BLOCK_BYTES;
@@ -334,23 +346,24 @@ static unrolling unrolls_outputs(const entry *space)
                : shared;
 }
 
-const scheduler cpu_scheduler = {.byte_cost = 4,
-                                 .cached_bytes = 1 << 20,
-                                 .fewest_parallel = 16,
-                                 .scatters_in_order = true,
-                                 .private_copies = private_copies,
-                                 .tiles = {.bytes = LOCAL_BYTES,
-                                           .points = 1 << 15,
-                                           .most_overhead = 2,
-                                           .cost = 16,
-                                           .smallest_kernel = 1 << 17,
-                                           .width_unit = MOST_LANES,
-                                           .row_unit = 1,
-                                           .pitch_unit = 16,
-                                           .run_cost = 64},
-                                 .partial_length = partial_length,
-                                 .unrolls = schedule_unrolls,
-                                 .unrolls_outputs = unrolls_outputs,
-                                 .suits_bands = schedule_suits_bands,
-                                 .fuses_last_axis = schedule_fuses_last_axis,
-                                 .arrange = arrange};
+const scheduler cpu_scheduler = {
+    .byte_cost = 4,
+    .cached_bytes = 1 << 20,
+    .fewest_parallel = 16,
+    .scatters_in_order = true,
+    .private_copies = private_copies,
+    .tiles = {.bytes = LOCAL_BYTES,
+              .points = 1 << 15,
+              .most_overhead = 2,
+              .cost = 16,
+              .smallest_kernel = 1 << 21, /* the caches hold a smaller one whole */
+              .width_unit = MOST_LANES,
+              .row_unit = 1,
+              .pitch_unit = 16,
+              .run_cost = 64},
+    .partial_length = partial_length,
+    .unrolls = schedule_unrolls,
+    .unrolls_outputs = unrolls_outputs,
+    .suits_bands = schedule_suits_bands,
+    .fuses_last_axis = schedule_fuses_last_axis,
+    .arrange = arrange};

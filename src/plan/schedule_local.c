@@ -93,8 +93,8 @@ static void transpose_load(const loop_nest *nest, statement *each, int32_t stage
 
     request *source = ARENA_NEW(nest->state->scratch, request, 1);
     *source = *each->asked;
-    source->access = (access_schedule){.method = ACCESS_RUN,
-                                       .stride = (int8_t)loops_reads_across(owner, each->address)};
+    source->access = (access_schedule){
+        .method = ACCESS_RUN, .stride = (int8_t)loops_reads_transposed(owner, each->address)};
     const int32_t local = add_local(nest, dtype_of(nest, source), margin + height * pitch);
     load_from_local(
         nest, each->asked,
@@ -103,9 +103,9 @@ static void transpose_load(const loop_nest *nest, statement *each, int32_t stage
     each->access = NULL;
 }
 
-static bool is_read_across(const loop_nest *nest, const statement *each)
+static bool is_read_transposed(const loop_nest *nest, const statement *each)
 {
-    return each->access && !each->is_store && loops_reads_across(nest->owner, each->address);
+    return each->access && !each->is_store && loops_reads_transposed(nest->owner, each->address);
 }
 
 bool schedule_transpose_tiles(const loop_nest *nest, int32_t height)
@@ -119,7 +119,7 @@ bool schedule_transpose_tiles(const loop_nest *nest, int32_t height)
     group_loop *along = loops_innermost(owner, 0);
     int64_t bytes = 0;
     for (int32_t at = 0; at < nest->statements.count; at++)
-        bytes += is_read_across(nest, &nest->statements.items[at])
+        bytes += is_read_transposed(nest, &nest->statements.items[at])
                      ? nest->statements.items[at].bytes
                      : 0;
     const int64_t width = bytes == 0 ? 0 : LOCAL_BYTES / (height * bytes) / MOST_LANES * MOST_LANES;
@@ -132,7 +132,7 @@ bool schedule_transpose_tiles(const loop_nest *nest, int32_t height)
         nest->state->scratch, owner->stages,
         (group_stage){.anchor = NO_LOOP, .schedule = {.level = AT_TILE_TRANSPOSED, .lanes = 1}});
     for (int32_t at = 0; at < nest->statements.count; at++)
-        if (is_read_across(nest, &nest->statements.items[at]))
+        if (is_read_transposed(nest, &nest->statements.items[at]))
             transpose_load(nest, &nest->statements.items[at], stage);
     return true;
 }

@@ -86,7 +86,7 @@ static bool is_within(const entry *each, const group *host)
 }
 
 /* If roots have nearly the same shape, and one feeds another, the loops cover the largest. */
-static group *found_for_roots(planner *state, int32_t position)
+static group *create_for_roots(planner *state, int32_t position)
 {
     entry space = *entry_at(state, position);
     const entry *own = entry_at(state, position);
@@ -107,7 +107,7 @@ static group *found_for_roots(planner *state, int32_t position)
         }
     }
     space.size = extents_product(extents, 0, own->node.rank);
-    group *host = domain_found_group(state, is_linked && differs ? &space : own, true);
+    group *host = domain_create_group(state, is_linked && differs ? &space : own, true);
     host->is_staggered = is_linked && differs;
     return host;
 }
@@ -263,8 +263,8 @@ group *store_entry(planner *state, int32_t position, const demand *total)
     if (each->is_in_place) {
         form_id offset = FORM_ZERO;
         group *host = each->node.kind == NODE_SCATTER
-                          ? scatter_found_group(state, each, &offset)
-                          : domain_found_group(state, entry_at(state, each->operands[1]), true);
+                          ? scatter_create_group(state, each, &offset)
+                          : domain_create_group(state, entry_at(state, each->operands[1]), true);
         host->update = position;
         entry_at(state, each->operands[0])->lowest_group = host->number + 1;
         group_store *first = store_elements(state, host, position, each->operands[1])->stores.items;
@@ -283,9 +283,9 @@ group *store_entry(planner *state, int32_t position, const demand *total)
                 return state->groups.items[number];
     if (loops_over_operand(state, each))
         return store_elements(state,
-                              domain_found_group(state, entry_at(state, each->operands[0]), true),
+                              domain_create_group(state, entry_at(state, each->operands[0]), true),
                               position, each->operands[0]);
-    return store_elements(state, found_for_roots(state, position), position, position);
+    return store_elements(state, create_for_roots(state, position), position, position);
 }
 
 /* The call must run before every reader of any result, so its group is founded at the result whose
@@ -293,7 +293,7 @@ group *store_entry(planner *state, int32_t position, const demand *total)
 void store_call(planner *state, const planned_call *call)
 {
     const entry *first = &state->entries.items[call->first];
-    group *host = domain_found_group(state, first, false);
+    group *host = domain_create_group(state, first, false);
     host->call = call;
     for (int which = 0; which < first->node.operand_count; which++)
         state->entries.items[first->operands[which]].lowest_group = host->number + 1;

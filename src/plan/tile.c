@@ -5,9 +5,8 @@
  * `halo` steps further. At step v it computes the element v + low, where `low` is the furthest back
  * that a reader reaches. Past an end of the array that is the element that a roll would find there,
  * or else one that nothing uses. */
-#include "src/plan/schedule.h"
+#include "src/plan/tile.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Where one request lies along one loop. */
@@ -17,11 +16,6 @@ typedef struct reach {
     form_id shift;     /* the position, less the loop's variable */
     bool wraps;
 } reach;
-
-typedef struct tile_need {
-    int64_t halos[MOST_TILED_LOOPS];
-    int32_t bytes;
-} tile_need;
 
 typedef struct footprint {
     int32_t axes[MOST_TILED_LOOPS]; /* the entry's, for each loop of stage 0 */
@@ -67,11 +61,6 @@ static bool find_reach(group *owner, form_id form, int64_t extent, reach *found)
     return true;
 }
 
-static int32_t followed_loop(const group *owner, int32_t loop)
-{
-    return loop < owner->output_loops ? loop : owner->loops.items[loop].follows;
-}
-
 /* A short last axis that shares a loop counts as part of the axis before it. */
 static int count_axes(const group *owner, const entry *each)
 {
@@ -109,7 +98,7 @@ static bool add_request(const request *asked, const entry *each, footprint *all)
         reach found;
         if (!reach_along(asked, each, axis, &found))
             return false;
-        const int32_t loop = followed_loop(owner, found.loop);
+        const int32_t loop = tile_followed_loop(owner, found.loop);
         if (((moved >> loop) & 1) || (!is_first && all->axes[loop] != axis))
             return false;
         moved |= 1U << loop;
@@ -124,21 +113,13 @@ static bool add_request(const request *asked, const entry *each, footprint *all)
     return moved == (1U << owner->output_loops) - 1;
 }
 
-static void find_halos(const group *owner, int32_t stage, int64_t *halos)
-{
-    const group_stage *home = &owner->stages.items[stage];
-    for (int32_t at = 0; at < home->loop_count; at++)
-        halos[owner->loops.items[home->loops[at]].follows] =
-            owner->loops.items[home->loops[at]].halo;
-}
-
 /* A stage with the same halo that runs before every reader, or else the number of a new one. */
 static int32_t choose_stage(const group *owner, const footprint *all, const int64_t *halos)
 {
     int32_t stage = all->first_reader + 1;
     for (; stage < owner->stages.count; stage++) {
         int64_t theirs[MOST_TILED_LOOPS] = {0};
-        find_halos(owner, stage, theirs);
+        tile_find_halos(owner, stage, theirs);
         if (memcmp(theirs, halos, sizeof theirs) == 0)
             break;
     }
@@ -162,74 +143,6 @@ static int32_t choose_local(const group *owner, wf_dtype dtype, int32_t stage, i
     return local;
 }
 
-/* The largest halo along each loop, and the bytes that the local buffers have for each element. */
-static tile_need find_need(const group *owner)
-{
-    tile_need need = {{0}, 0};
-    for (int32_t loop = owner->output_loops; loop < owner->loops.count; loop++) {
-        const group_loop *each = &owner->loops.items[loop];
-        need.halos[each->follows] = larger(need.halos[each->follows], each->halo);
-    }
-    for (int32_t local = 0; local < owner->locals.count; local++)
-        need.bytes += dtype_bytes(owner->locals.items[local].type);
-    return need;
-}
-
-/* An odd number of units keeps a buffer's rows in different sets of a cache. */
-static int64_t pitch_of(int64_t length, int64_t unit)
-{
-    return unit == 1 ? length : (divide_up(length, unit) | 1) * unit;
-}
-
-/* How many times a tile with its halo exceeds the tile; infinite if it is too large. */
-static double overhead_of(const group *owner, const tile_limits *limits, const tile_need *need,
-                          const int64_t *sides)
-{
-    double points = 1, with_halo = 1;
-    for (int32_t loop = 0; loop < owner->output_loops; loop++) {
-        const int64_t length = sides[loop] + need->halos[loop];
-        points *= (double)sides[loop];
-        with_halo *= (double)(loop == owner->output_loops - 1 ? pitch_of(length, limits->pitch_unit)
-                                                              : length);
-    }
-    return with_halo * need->bytes > limits->bytes || points > limits->points ? INFINITY
-                                                                              : with_halo / points;
-}
-
-/* Lengthens whichever side gains most, for as long as the tile fits. Returns its overhead. */
-static double choose_sides(const group *owner, const tile_limits *limits, const tile_need *need,
-                           int64_t *sides)
-{
-    const int32_t last = owner->output_loops - 1;
-    int64_t units[MOST_TILED_LOOPS];
-    for (int32_t loop = 0; loop <= last; loop++)
-        sides[loop] = units[loop] = loop == last       ? limits->width_unit
-                                    : loop == last - 1 ? limits->row_unit
-                                                       : 1;
-    for (int32_t best = 0; best >= 0;) {
-        double best_gain = -1;
-        int64_t best_side = 0;
-        best = -1;
-        for (int32_t loop = 0; loop <= last; loop++) {
-            const int64_t side = sides[loop];
-            const double waste =
-                (double)(need->halos[loop] + (loop == last ? limits->run_cost : 0));
-            const double gain = waste / (waste + (double)side);
-            sides[loop] += divide_up(side / 8 + 1, units[loop]) * units[loop];
-            if (side < owner->loops.items[loop].extent && gain >= best_gain &&
-                overhead_of(owner, limits, need, sides) < INFINITY) {
-                best = loop;
-                best_gain = gain;
-                best_side = sides[loop];
-            }
-            sides[loop] = side;
-        }
-        if (best >= 0)
-            sides[best] = best_side;
-    }
-    return overhead_of(owner, limits, need, sides);
-}
-
 static bool can_have_tiles(const tile_limits *limits, const group *owner)
 {
     return owner->update == NO_ENTRY && owner->row_anchor == NO_ROW && owner->output_loops > 0 &&
@@ -251,7 +164,7 @@ static bool plan_tile(const planner *state, group *owner, const entry *each, foo
     for (const request *asked = each->requests; asked; asked = asked->next)
         if (asked->owner == owner && !add_request(asked, each, all))
             return false;
-    tile_need need = find_need(owner);
+    tile_need need = tile_find_need(owner);
     int64_t halos[MOST_TILED_LOOPS] = {0}, sides[MOST_TILED_LOOPS];
     for (int32_t loop = 0; loop < owner->output_loops; loop++) {
         halos[loop] = larger(0, all->high[loop] - all->low[loop]);
@@ -261,7 +174,7 @@ static bool plan_tile(const planner *state, group *owner, const entry *each, foo
         (group_store){.stage = choose_stage(owner, all, halos), .last_reader = all->last_reader};
     store->local = choose_local(owner, each->node.dtype, store->stage, store->last_reader);
     need.bytes += store->local == owner->locals.count ? dtype_bytes(each->node.dtype) : 0;
-    return choose_sides(owner, limits, &need, sides) <= limits->most_overhead;
+    return tile_choose_sides(owner, limits, &need, sides) <= limits->most_overhead;
 }
 
 bool tile_is_possible(const planner *state, group *owner, const entry *each)
@@ -287,11 +200,6 @@ static void add_stage(const planner *state, group *owner, const footprint *all)
     }
 }
 
-static form_id offset_in_tile(group *owner, int32_t loop)
-{
-    return index_tile_offset(&owner->pool, loop, owner->loops.items[loop].extent);
-}
-
 /* The request's index becomes its place in the buffer, with one form for each loop of stage 0. */
 static void load_from_tile(request *asked, const entry *each, const footprint *all,
                            group_store *store)
@@ -303,7 +211,7 @@ static void load_from_tile(request *asked, const entry *each, const footprint *a
         reach_along(asked, each, all->axes[loop], &found);
         place[loop] =
             index_add(&owner->pool, index_shift(&owner->pool, found.shift, -all->low[loop]), 1,
-                      offset_in_tile(owner, found.loop));
+                      tile_offset(owner, found.loop));
     }
     memcpy(asked->index, place, sizeof place);
     asked->is_load = true;
@@ -344,59 +252,4 @@ bool tile_entry(planner *state, group *owner, int32_t position)
     store->entry = position;
     store->value = group_request(state, owner, position, index, (usage){1, true});
     return true;
-}
-
-static form_id flatten_in_tile(group *owner, const int64_t *lengths, const form_id *place)
-{
-    return index_flatten(&owner->pool, owner->output_loops, lengths, place);
-}
-
-static void place_store(const loop_nest *nest, group_store *store, const int64_t *sides)
-{
-    group *owner = nest->owner;
-    const int32_t last = owner->output_loops - 1;
-    const int64_t unit = nest->state->scheduler->tiles.pitch_unit;
-    int64_t lengths[MOST_TILED_LOOPS] = {0}, size = 1;
-    form_id place[MOST_TILED_LOOPS] = {FORM_ZERO};
-    find_halos(owner, store->stage, lengths);
-    for (int32_t loop = 0; loop <= last; loop++) {
-        lengths[loop] += sides[loop];
-        if (loop == last)
-            lengths[loop] = pitch_of(lengths[loop], unit);
-        size *= lengths[loop];
-        place[loop] = offset_in_tile(owner, owner->stages.items[store->stage].loops[loop]);
-    }
-    kernel_local *local = &owner->locals.items[store->local];
-    local->length = (int32_t)larger(local->length, size);
-    store->address = flatten_in_tile(owner, lengths, place);
-    for (request *asked = entry_at(nest->state, store->entry)->requests; asked; asked = asked->next)
-        if (asked->producer == store)
-            asked->address = flatten_in_tile(owner, lengths, asked->index);
-}
-
-void tile_lay_out(const loop_nest *nest)
-{
-    group *owner = nest->owner;
-    const tile_limits *limits = &nest->state->scheduler->tiles;
-    const tile_need need = find_need(owner);
-    int64_t sides[MOST_TILED_LOOPS];
-    choose_sides(owner, limits, &need, sides);
-    for (int32_t loop = 0; loop < owner->output_loops; loop++)
-        owner->loops.items[loop].schedule =
-            (loop_schedule){.tile = sides[loop], .has_constant_tile = target_is_gpu(nest->device)};
-    for (int32_t at = 0; at < owner->tile_stores.count; at++)
-        place_store(nest, owner->tile_stores.items[at], sides);
-}
-
-void tile_vectorise(group *owner, int32_t stage, int32_t loop, int32_t lanes)
-{
-    const int32_t chosen = owner->stages.items[stage].loops[loop];
-    while (lanes > owner->loops.items[chosen].extent ||
-           owner->loops.items[followed_loop(owner, chosen)].schedule.tile % lanes != 0)
-        lanes /= 2;
-    if (lanes == 1)
-        return;
-    schedule_vectorise(owner, chosen, lanes);
-    if (loop != owner->output_loops - 1)
-        owner->stages.items[stage].schedule.layout = LANES_IN_COLUMN;
 }

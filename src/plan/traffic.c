@@ -64,7 +64,7 @@ static int64_t distance_ahead(const group *owner, const entry *array, form_id ad
         return 0;
     const int32_t vector_loop = last_loop(owner, vector_stage, 0);
     const group_loop *along = &owner->loops.items[vector_loop];
-    if (transposes && loops_reads_across(owner, address))
+    if (transposes && loops_reads_transposed(owner, address))
         return steps_ahead(owner, address, vector_loop,
                            owner->loops.items[last_loop(owner, 0, 1)].schedule.tile * bytes);
     if (stage != vector_stage)

@@ -49,14 +49,28 @@ static bool is_stacked(const entry *update, const entry *values)
     return false;
 }
 
+/* A wall that is copied after a step repeats the step's work wherever the kernel leaves its
+ * interior. With short rows that is too often, for a column or for the face of a volume. */
+static bool is_wall_of_short_rows(const planner *state, const entry *update)
+{
+    const entry *base = entry_at(state, update->operands[0]);
+    const int last = update->node.rank - 1;
+    const bool is_costly = entry_at(state, update->operands[1])->cost > 0 &&
+                           (last > 1 || view_axis_at(update->attributes, last).axis < 0);
+    return last > 0 && base->follows_step && is_costly && update->size >= LARGE_ITERATIONS &&
+           update->extents[last] > LONGEST_STACK && update->extents[last] < SHORTEST_SPLIT_ROW;
+}
+
 /* A choice visits every element, which is free only if that must be done anyway. */
 void update_choose_form(planner *state, entry *update)
 {
     const entry *base = entry_at(state, update->operands[0]);
     const entry *values = entry_at(state, update->operands[1]);
     const bool is_most = writes_most(state, update);
+    update->follows_step = is_most || base->follows_step;
     update->pieces = is_most ? 1 : base->pieces + (int32_t)larger(1, values->pieces);
-    if (!has_unit_steps(state, update) || (!is_most && is_in_memory(base)) ||
+    if (!has_unit_steps(state, update) ||
+        (!is_most && (is_in_memory(base) || is_wall_of_short_rows(state, update))) ||
         update->pieces > (is_stacked(update, values) ? LONGEST_STACK : MOST_PIECES))
         put_in_place(state, update);
 }
