@@ -92,8 +92,7 @@ static void check_pattern(random_graph *graph)
         "int8(x)[::-1].T * int16(x)[:, ::-1].T",
         "e = x * x - max(x, axis=1, keepdims=True); e - sum(e, axis=1, keepdims=True)",
         "sum(abs(x - min(x, axis=0)), axis=0) + argmax(x, axis=0) + any(x > 10, axis=0)",
-        "y = reshape(x, (len(x), 2, -1)); y * sum(y[:, ::-1] * x[:, :1, None], axis=(1, 2), "
-        "keepdims=True)",
+        "y = x.reshape(len(x), 2, -1); y * sum(y[:, ::-1] * x[:, :1, None], (1, 2))[:, None, None]",
         "float64(x[1:, 1:] - roll(x, 3, axis=1)[:-1, :-1] * pad(x, 1)[3:, :-3])",
         "y = x * 2 + 1; y + sum(y * roll(x, 1, 1)) + max(pad(x, 1)[2:, :-2], axis=0)",
         "y = x[:16]; (y @ x[0]) @ y",

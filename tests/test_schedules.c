@@ -120,8 +120,8 @@ static void stencils_in_tiles(void **state)
          1303, 1617, "a halo of", "a halo of"},
         {"y = x // 3 + roll(x, 1, 1); y - roll(y, 2, 1) * roll(y, -3, 1)", 1303, 1617,
          "a halo of 5", "a halo of 5"},
-        {"p = pad(x * x - 1, 2, 'edge'); h = p[:, :-4] - 4 * p[:, 1:-3] + 6 * p[:, 2:-2] - p[:, "
-         "4:]; "
+        {"p = pad(x * x - 1, 2, 'edge'); "
+         "h = p[:, :-4] - 4 * p[:, 1:-3] + 6 * p[:, 2:-2] - p[:, 4:]; "
          "h[:-4] + h[1:-3] * h[2:-2] - h[3:-1] + h[4:]",
          31400, 67, "a halo of 4", "a halo of 4"},
         {"m = reshape(shorts, (1500, -1, 3)); h = m[:, :-2] * m[:, 1:-1] // 3 + m[:, 2:]; "
@@ -190,7 +190,7 @@ static void results_of_unequal_shapes_share_one_read(void **state)
         size_t count;
     } cases[] = {{"a = x[:-1]; b = x[:, :-1]; c = x[1:, 1:]; a[:, 1:-1] -= c[:, 1:] - c[:, :-1]; "
                   "b[1:-1] += c[1:] - c[:-1]; a, b, c - (a[:, 1:] - a[:, :-1]) + b[1:] - b[:-1]",
-                  201, 230, 3},
+                  601, 630, 3},
                  {"m = max(x, axis=1); m, x - m[:, None]", 300, 200, 2},
                  {"sum(x, axis=0), max(x, axis=1)", 2048, 4099, 2}};
     wf_context *contexts[] = {*state, wf_open("interp")};

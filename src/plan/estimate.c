@@ -115,8 +115,11 @@ static void tally_operands(const planner *state, const entry *each, tally *total
 {
     for (int which = 0; which < each->node.operand_count; which++) {
         entry *source = entry_at(state, each->operands[which]);
-        if (source->visit == total->visit)
+        /* Each further view of it is at least one more load. */
+        if (source->visit == total->visit) {
+            total->cost += each->node.kind == NODE_VIEW;
             continue;
+        }
         source->visit = total->visit;
         /* What is broadcast is hoisted or stored, so each element bears only its share. */
         const double share = fmin(1, (double)source->size / total->elements);
