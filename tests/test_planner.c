@@ -93,6 +93,16 @@ static void rewrites_and_joins_combine(void **state)
     }
 }
 
+static void only_the_costly_value_beneath_is_kept_for_a_tile(void **state)
+{
+    const wf_array x = data(*state, WF_SHAPE(1024, 1024));
+    const char *source = WF_INSPECT(
+        WF_AS_CUDA, WF_EXPR("y = exp(sin(x)); z = 2 * y\n"
+                            "roll(z, 1, 0) + roll(z, 1, 1) + roll(y, -1, 0) + roll(y, -1, 1)",
+                            x));
+    assert_int_equal(occurrences(source, "__shared__"), 1);
+}
+
 static void nested_transposes_plan_quickly(void **state)
 {
     wf_array y = data(*state, WF_SHAPE(60060));
@@ -238,6 +248,7 @@ int main(void)
         DEVICE_TEST(both_passes_of_a_variance_run_in_parallel),
         DEVICE_TEST(rewrites_and_joins_combine),
         DEVICE_TEST(nested_transposes_plan_quickly),
+        DEVICE_TEST(only_the_costly_value_beneath_is_kept_for_a_tile),
         DEVICE_TEST(heavy_work_is_never_left_to_one_thread),
         DEVICE_TEST(the_cost_of_repeated_stencils_is_linear),
         DEVICE_TEST(equal_expressions_are_computed_once),

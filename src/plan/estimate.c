@@ -12,7 +12,8 @@ enum { MOST_VISITED = 64, GATHER_COST = 12, CHOICE_COST = 2, ROW_END_COST = 1000
 
 static bool is_loaded(const entry *each)
 {
-    return each->node.kind == NODE_BUFFER || each->forced != CUT_NONE || each->stays_stored;
+    return each->node.kind == NODE_BUFFER || each->forced != CUT_NONE || each->stays_stored ||
+           each->stays_tiled;
 }
 
 /* The vector at the end of each row of a roll or a pad is gathered. */

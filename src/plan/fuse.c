@@ -62,6 +62,13 @@ static bool cheaper_to_store(const planner *state, const entry *each, const dema
 }
 
 /* A tile computes each element once, but adds a store, and a load for each request. */
+static bool repays_tile(const planner *state, const entry *each, const demand *total)
+{
+    const group *owner = state->groups.items[total->last_group];
+    const double repeats = total->elements * owner->unrolled.copies / (double)owner->size;
+    return (repeats - 1) * each->cost > state->scheduler->tiles.cost + 2 * repeats || !total->fits;
+}
+
 static bool is_better_tiled(const planner *state, const entry *each, const demand *total)
 {
     if (!state->fusion || total->groups != 1 || total->requests < 2 ||
@@ -70,10 +77,8 @@ static bool is_better_tiled(const planner *state, const entry *each, const deman
         group_needs_stage(state, each))
         return false;
     group *owner = state->groups.items[total->last_group];
-    const double repeats = total->elements * owner->unrolled.copies / (double)owner->size;
-    return ((repeats - 1) * each->cost > state->scheduler->tiles.cost + 2 * repeats ||
-            !total->fits) &&
-           group_has_room(state, owner, each, 1) && tile_is_possible(state, owner, each);
+    return repays_tile(state, each, total) && group_has_room(state, owner, each, 1) &&
+           tile_is_possible(state, owner, each);
 }
 
 bool fuse_can_repeat(const planner *state, group *owner, const entry *each)
@@ -156,7 +161,7 @@ static cut_reason reason_to_store(const planner *state, const entry *each, const
 static demand fuse_entry(planner *state, int32_t position)
 {
     entry *each = &state->entries.items[position];
-    const demand total = measure_demand(state, each, NULL);
+    demand total = measure_demand(state, each, NULL);
     each->stored = reason_to_store(state, each, &total);
     if (each->stored == CUT_BEFORE_UPDATE)
         each->lowest_group = state->groups.count;
@@ -170,8 +175,8 @@ static demand fuse_entry(planner *state, int32_t position)
     group *computer = host ? host : each->requests ? each->requests->owner : NULL;
     if (computer && total.requests > 1) {
         const demand own = measure_demand(state, each, host);
-        if (is_better_tiled(state, each, &own))
-            tile_entry(state, computer, position);
+        total.was_tiled =
+            is_better_tiled(state, each, &own) && tile_entry(state, computer, position);
     }
     const bool is_rule = node_kind_is_source(each->node.kind) && each->node.kind != NODE_BUFFER;
     for (request *asked = each->requests; asked; asked = asked->next) {
@@ -197,19 +202,24 @@ static void fuse_all(planner *state, demand *demands)
         demands[state->order.items[at]] = fuse_entry(state, state->order.items[at]);
 }
 
-/* Fusion goes from the roots down, so it may store an entry for the cost of an operand that it then
- * stores too. This goes back up, keeps the stores that still pay, and says whether any did not. */
+/* Fusion goes from the roots down, so it may store or tile an entry for the cost of an operand that
+ * it then stores or tiles too. This goes back up, keeps those that still pay, and says whether any
+ * did not. */
 static bool estimate_again(planner *state, const demand *demands)
 {
-    int32_t stored = 0, dropped = 0;
-    for (int32_t at = 0; at < state->order.count; at++)
-        stored += entry_at(state, state->order.items[at])->stored == CUT_REPEATED;
-    for (int32_t at = 0; stored > 1 && at < state->order.count; at++) {
+    int32_t kept = 0, dropped = 0;
+    for (int32_t at = 0; at < state->order.count; at++) {
+        const int32_t position = state->order.items[at];
+        kept += entry_at(state, position)->stored == CUT_REPEATED || demands[position].was_tiled;
+    }
+    for (int32_t at = 0; kept > 1 && at < state->order.count; at++) {
         entry *each = entry_at(state, state->order.items[at]);
+        const demand *total = &demands[state->order.items[at]];
         estimate_entry(state, each);
-        each->stays_stored = each->stored == CUT_REPEATED &&
-                             cheaper_to_store(state, each, &demands[state->order.items[at]]);
-        dropped += each->stored == CUT_REPEATED && !each->stays_stored;
+        each->stays_stored = each->stored == CUT_REPEATED && cheaper_to_store(state, each, total);
+        each->stays_tiled = total->was_tiled && repays_tile(state, each, total);
+        dropped += each->stored == CUT_REPEATED ? !each->stays_stored
+                                                : total->was_tiled && !each->stays_tiled;
     }
     return dropped > 0;
 }

@@ -107,8 +107,8 @@ typedef struct entry {
     scan_order scan;   /* its own, or that of a scan that may be fused into it */
     bool is_exclusive; /* a scan that leaves each element out of its own total */
     cut_reason forced;
-    bool stays_stored;        /* a first pass of fusion has shown that it is worth storing */
-    const planned_call *call; /* of a NODE_CALL */
+    bool stays_stored, stays_tiled; /* a first pass of fusion has shown that this pays */
+    const planned_call *call;       /* of a NODE_CALL */
 
     /* Decided afresh by each attempt at fusion. */
     request *requests;
@@ -278,6 +278,7 @@ typedef struct demand {
     double elements;
     bool fits;
     cut_reason objection;
+    bool was_tiled; /* set once they are answered */
 } demand;
 
 /* Whether a kernel may compute the entry once to store it, and again for each of its requests. */

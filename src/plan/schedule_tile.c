@@ -111,7 +111,7 @@ void tile_lay_out(const loop_nest *nest)
     group *owner = nest->owner;
     const tile_limits *limits = &nest->state->scheduler->tiles;
     const tile_need need = tile_find_need(owner);
-    int64_t sides[MOST_TILED_LOOPS];
+    int64_t sides[MOST_TILED_LOOPS] = {0};
     tile_choose_sides(owner, limits, &need, sides);
     for (int32_t loop = 0; loop < owner->output_loops; loop++)
         owner->loops.items[loop].schedule =

@@ -22,7 +22,8 @@ typedef struct footprint {
     int64_t low[MOST_TILED_LOOPS], high[MOST_TILED_LOOPS];
     bool wraps[MOST_TILED_LOOPS];
     int32_t first_reader, last_reader; /* the highest stage and the lowest */
-    const request *example;
+    form_id fixed[WF_MAX_RANK]; /* the first request's index, for the axes that no loop moves */
+    bool has_request;
 } footprint;
 
 /* Of a variable that is shifted and clamped, any number of times. */
@@ -88,12 +89,14 @@ static bool reach_along(const request *asked, const entry *each, int axis, reach
 static bool add_request(const request *asked, const entry *each, footprint *all)
 {
     const group *owner = asked->owner;
-    const bool is_first = !all->example;
-    all->example = is_first ? asked : all->example;
+    const bool is_first = !all->has_request;
+    if (is_first)
+        memcpy(all->fixed, asked->index, sizeof all->fixed);
+    all->has_request = true;
     uint32_t moved = 0;
     for (int axis = 0; axis < count_axes(owner, each); axis++) {
         if (index_form_at(&owner->pool, asked->index[axis])->term_count == 0 &&
-            asked->index[axis] == all->example->index[axis] && inner_extent(owner, each, axis) == 1)
+            asked->index[axis] == all->fixed[axis] && inner_extent(owner, each, axis) == 1)
             continue;
         reach found;
         if (!reach_along(asked, each, axis, &found))
@@ -234,7 +237,7 @@ bool tile_entry(planner *state, group *owner, int32_t position)
     LIST_PUSH(state->scratch, owner->tile_stores, store);
 
     form_id index[WF_MAX_RANK];
-    memcpy(index, all.example->index, sizeof index);
+    memcpy(index, all.fixed, sizeof index);
     for (int32_t loop = 0; loop < owner->output_loops; loop++) {
         const int axis = all.axes[loop];
         const int64_t inner = inner_extent(owner, each, axis);

@@ -146,7 +146,7 @@ static wf_status choose_segment(segmenter *state, int32_t limit, length_range *l
     const int32_t start = state->start;
     double peak, lower, largest;
     TRY(propose(state, timeline_cut(line, start, limit, *lengths), &peak));
-    for (; peak > timeline_allowance(line, start, state->end, &largest); peak = lower) {
+    while (peak > timeline_allowance(line, start, state->end, &largest)) {
         const int32_t end = state->end;
         const length_range shorter = {(end - start) / 3, (end - start) * 2 / 3};
         if (shorter.fewest == 0)
@@ -155,6 +155,7 @@ static wf_status choose_segment(segmenter *state, int32_t limit, length_range *l
         if (lower > peak - largest / 2)
             return propose(state, end, &peak);
         *lengths = shorter;
+        peak = lower;
     }
     return WF_OK;
 }
