@@ -145,11 +145,13 @@ void estimate_entry(planner *state, entry *each)
         reduces && each->node.rank > 0 ? each->attributes[each->node.rank - 1] : 1;
     each->has_short_rows = last_window > 1 && last_window < SHORT_AXIS;
     each->has_reduction = window > 1;
-    each->passes = 0;
+    each->passes = each->chain = 0;
     memset(each->shared_cost, 0, sizeof each->shared_cost);
     for (int which = 0; which < each->node.operand_count && !each->is_in_place; which++) {
         const entry *source = entry_at(state, each->operands[which]);
         add_shared_costs(each, which, source, window);
+        each->chain = (int32_t)larger(each->chain, (is_loaded(source) ? 0 : source->chain) +
+                                                       (own_cost(each) >= LONG_CHAIN_COST));
         each->breaks_rows |= breaks_rows(each, source);
         each->passes = (int32_t)larger(each->passes, (is_loaded(source) ? 0 : source->passes) +
                                                          (window > LONGEST_UNROLLED));

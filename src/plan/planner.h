@@ -14,6 +14,7 @@ enum {
     NO_LOOP = -1,
     NO_ROW = -2,
     SHORT_AXIS = 8,
+    LONG_CHAIN_COST = 15,      /* of a maths function, which is many steps in a row */
     SHORTEST_SPLIT_ROW = 2048, /* in a shorter one, the ends are too large a part to run slowly */
     LONGEST_UNROLLED = 9,      /* a reduction, or an axis whose elements share work */
     LONGEST_STACK = 16         /* an unrolled axis whose elements come from different updates */
@@ -92,8 +93,9 @@ typedef struct entry {
     int32_t pieces;      /* of an update that is not in place: the updates that it chooses among */
     bool follows_step;   /* an update of most of an array, or a later one of the same array */
     int32_t users;
-    int32_t passes;          /* the most reductions, one above another, that may be fused into it */
-    int32_t visit;           /* the last estimate to count it */
+    int32_t chain;  /* the most costly operations, one above another, that may be fused into it */
+    int32_t passes; /* the most reductions, one above another, that may be fused into it */
+    int32_t visit;  /* the last estimate to count it */
     uint32_t reduced_axes;   /* a bit for each that a reduction above it runs along */
     int32_t traced_operands; /* how many of `node.operands` are the trace's */
     int64_t private_copies;  /* of a scatter's bins; or 0 */

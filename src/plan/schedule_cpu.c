@@ -9,12 +9,12 @@
 enum {
     TASK_WORK = 1 << 16,
     HORIZONTAL_COST = 12, /* of combining an accumulator's lanes */
-    LONG_CHAIN_COST = 15,
     LANE_BY_LANE_COST = 200,
     TRANSPOSED_RUN_BYTES = 256, /* read in one piece from each line of the source */
     WORTH_KEEPING = 16,         /* the cost of a value that a row keeps for its second pass */
     CROSSWISE_TILE = 128,
     DEEP_STATEMENTS = 48,
+    DEEP_FUNCTIONS = 8,
     SHORTEST_SCATTERED_RUN = 128, /* of a row whose columns are divided between tasks */
     MOST_STRIDED_COST = 12,
     MOST_COPIES = 64,
@@ -139,7 +139,9 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
     int32_t registers = 1;
     /* Many steps of a simulation are one long chain too, even over few elements. */
     if (accumulators == 0 && !has_slow_lanes && !is_tiled &&
-        statements > DEEP_STATEMENTS * owner->stores.count)
+        (has_long_chain
+             ? entry_at(nest->state, owner->stores.items[0].entry)->chain >= DEEP_FUNCTIONS
+             : statements > DEEP_STATEMENTS * owner->stores.count))
         registers = has_long_chain ? 8 : 4;
     else if (is_large && statements <= 128 && (accumulators > 0 || has_long_chain))
         registers = has_slow_lanes || accumulators > 3 || statements > 64 ||
