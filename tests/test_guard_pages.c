@@ -120,6 +120,12 @@ static void large_schedules_stay_inside(void **state)
         {"x[::2] + roll(x, 5)[::-2], m.T + x", WF_F32, 65665},
         {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_U8, 33667},
         {"reshape(x, (257, -1)).T, reshape(x, (131, -1))[::-1, ::-1].T", WF_I64, 33667},
+        {"u = reshape(x, (131, -1)); u[1:-1, 1:-1] = u[2:, 2:] - u[:-2, :-2]; u[0] = u[1]; u + "
+         "pad(u, 1)[2:, 2:]",
+         WF_F32, 33667},
+        {"u = reshape(x, (2053, -1)); p = pad(u // 3 + roll(u, 1, 1), 1); p[2:, 2:] + p[:-2, :-2] "
+         "- p[1:-1, 1:-1]",
+         WF_I16, 2116643},
         {"reshape(m, (341, -1))[:, 1:] + 1", WF_I64, 350889},
         {"r = reshape(x, (-1, 1031))\nr - max(r, axis=1, keepdims=True), "
          "r[::-1] - min(r[::-1], axis=1, keepdims=True)",

@@ -143,6 +143,8 @@ static void gathers_and_scatters_are_clean(void **state)
         {"scatter(x, int32(x[:, 0]), x + x[::-1])", 301, 3, ""},
         {"x[1:, 1:] = -x[:-1, :-1]; x", 41, 7, ""},
         {"bincount(int32(x + 7).ravel())", 41, 70, ""},
+        {"x[1:-1, 1:-1] = x[2:, 2:] - x[:-2, :-2]; x[0] = x[1]; x", 41, 70, "interior"},
+        {"y = int32(x) // 3 % 5; y[2:, 1:] + y[:-2, :-1] - y[1:-1, 1:]", 367, 363, "local0"},
         {"x[x > 0]", 41, 70, ""}};
     check_cases(cases, COUNT_OF(cases));
 }
