@@ -145,10 +145,10 @@ static void note_remarks(explanation *so_far, const trace *segment)
 static void note_producers(explanation *so_far, const trace *segment, const plan_step *done)
 {
     so_far->kernel_count += is_numbered(done);
-    for (const plan_commit *each = done->commits; each < done->commits + done->commit_count; each++)
+    for (int32_t commit = 0; commit < done->commit_count; commit++)
         for (int32_t at = 0; at < done->output_count; at++)
-            if (done->outputs[at].entry == each->from)
-                so_far->producers[segment->items.items[each->entry].origin] =
+            if (done->outputs[at].entry == done->commits[commit].from)
+                so_far->producers[segment->items.items[done->commits[commit].entry].origin] =
                     (producer){so_far->kernel_count, at};
 }
 

@@ -54,8 +54,8 @@ static double share_of(const index_pool *pool, span part)
 static void require(interior *state, span added)
 {
     state->gains |= (index_form_at(state->pool, added.linear)->range.loops & state->loops) != 0;
-    for (span *known = state->spans.items; known < state->spans.items + state->spans.count;
-         known++) {
+    for (int32_t at = 0; at < state->spans.count; at++) {
+        span *known = &state->spans.items[at];
         if (known->linear == added.linear) {
             *known = (span){added.linear, larger(known->low, added.low),
                             smaller(known->high, added.high)};
