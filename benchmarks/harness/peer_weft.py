@@ -95,7 +95,22 @@ def present_devices(build: Path) -> dict[str, str]:
     }
 
 
-class Weft(Peer):
+class CheckedCalls:
+    """Calls into Weft whose errors become exceptions."""
+
+    library: ctypes.CDLL
+
+    def require(self, status: int) -> None:
+        if status != 0:
+            raise RuntimeError(self.library.wf_last_error().decode())
+
+    def apply(self, formula: str, array: Handle) -> Handle:
+        result: Handle = self.library.wf_expr(None, formula.encode(), 1, None, array)
+        self.require(self.library.wf_check(result))
+        return result
+
+
+class Weft(CheckedCalls, Peer):
     """Each `prepare` opens a new context, which has only the disk cache's kernels."""
 
     def __init__(self, build: Path, device: str, *, fusion: bool, fast_math: bool) -> None:
@@ -106,15 +121,6 @@ class Weft(Peer):
         self.context: int | None = None
         self.scope: Scope | None = None
         self.counted_before: dict[str, int] = {}
-
-    def require(self, status: int) -> None:
-        if status != 0:
-            raise RuntimeError(self.library.wf_last_error().decode())
-
-    def apply(self, formula: str, array: Handle) -> Handle:
-        result: Handle = self.library.wf_expr(None, formula.encode(), 1, None, array)
-        self.require(self.library.wf_check(result))
-        return result
 
     def make_input(self, pattern: HostArray, shape: Shape) -> Handle:
         library = self.library

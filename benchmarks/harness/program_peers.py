@@ -13,7 +13,7 @@ import numpy as np
 
 from .peer import NotApplicableError
 from .peer_c import mapped
-from .peer_weft import COUNTERS, OPTION_FUSION, Extents, Handle, declare
+from .peer_weft import COUNTERS, OPTION_FUSION, CheckedCalls, Extents, Handle, declare
 from .program import Input, Program
 from .workloads import Array, Arrays, HostArray
 
@@ -62,7 +62,7 @@ def stride(size: int, most: int) -> int:
     return size // most * 1001 // 1000 | 1
 
 
-class Weft(ProgramPeer):
+class Weft(CheckedCalls, ProgramPeer):
     """Each step builds the graph from the formula's text and evaluates it."""
 
     def __init__(self, build: Path, device: str, *, fusion: bool = True) -> None:
@@ -71,15 +71,6 @@ class Weft(ProgramPeer):
         self.context = library.wf_open(device.encode())
         self.fusion = fusion
         self.variables: Any = (Handle * 0)()
-
-    def require(self, status: int) -> None:
-        if status != 0:
-            raise RuntimeError(self.library.wf_last_error().decode())
-
-    def apply(self, formula: str, array: Handle) -> Handle:
-        result: Handle = self.library.wf_expr(None, formula.encode(), 1, None, array)
-        self.require(self.library.wf_check(result))
-        return result
 
     def load(self, program: Program, *, checking: bool = False) -> None:
         library, self.text = self.library, program.text.encode()

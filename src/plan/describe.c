@@ -5,17 +5,12 @@
 
 #include <string.h>
 
-static const entry *entry_of(const describer *out, int32_t position)
-{
-    return &out->state->entries.items[position];
-}
-
 static uint64_t buffer_parameter(describer *out, parameter_kind kind, int32_t position)
 {
     for (int32_t at = 0; at < out->parameters.count; at++)
         if (out->parameters.items[at].kind == kind && out->bindings.items[at] == position)
             return (uint64_t)at;
-    return describer_add_parameter(out, kind, entry_of(out, position)->node.dtype, position);
+    return describer_add_parameter(out, kind, entry_at(out->state, position)->node.dtype, position);
 }
 
 /* Until pack knows how many parameters there are. */
@@ -163,7 +158,7 @@ int32_t describe_request(describer *out, request *asked)
 {
     if (asked->value != NO_VALUE)
         return asked->value;
-    const entry *each = entry_of(out, asked->entry);
+    const entry *each = entry_at(out->state, asked->entry);
     if (asked->is_load)
         asked->value = describe_load(out, asked, each->node.dtype);
     else if (node_kind_is_source(each->node.kind))
@@ -188,7 +183,7 @@ static void mark_aliased(describer *out, uint64_t output, int32_t reused)
 
 static void describe_output(describer *out, const group_store *store)
 {
-    const entry *array = entry_of(out, store->entry);
+    const entry *array = entry_at(out->state, store->entry);
     const uint64_t parameter = buffer_parameter(out, PARAMETER_OUTPUT, store->entry);
     const int32_t value = describe_store(out, store, parameter, false);
     if (array->node.kind == NODE_SCATTER) {

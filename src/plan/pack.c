@@ -74,8 +74,11 @@ static void pack_operand(planner *state, int32_t position, int which)
 
 void pack_operands(planner *state, int32_t position)
 {
-    const entry each = *entry_at(state, position);
-    for (int which = 0; which < each.node.operand_count; which++)
-        if (each.node.kind == NODE_MAP && each.size >= FEWEST_ELEMENTS && state->fusion)
-            pack_operand(state, position, which);
+    const entry *each = entry_at(state, position);
+    if (each->node.kind != NODE_MAP || each->size < FEWEST_ELEMENTS || !state->fusion)
+        return;
+    /* Packing adds entries, which may move `each`. */
+    const int operand_count = each->node.operand_count;
+    for (int which = 0; which < operand_count; which++)
+        pack_operand(state, position, which);
 }
