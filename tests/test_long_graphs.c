@@ -1,10 +1,11 @@
 /* Long graphs take bounded memory, share their kernels, and do the same each time. */
+#include "src/graph/handle.h"
+#include "src/graph/node.h"
 #include "tests/support/harness.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { LENGTH = 512, ARRAY_BYTES = LENGTH * sizeof(int64_t), STATEMENT_BYTES = 160 };
 
@@ -70,9 +71,9 @@ static void take_steps(wf_array *state, const char *step, int count, manner way)
     free(formula);
 }
 
-static wf_context *start(const char *device, wf_array *state)
+static wf_context *start(const char *device_name, wf_array *state)
 {
-    wf_context *context = wf_open(device);
+    wf_context *context = wf_open(device_name);
     state[0] = data(context, "arange($1) * 7919 % 1013");
     state[1] = data(context, "arange($1) * 31 % 17");
     return context;
@@ -198,27 +199,29 @@ static void reading_at_every_step_takes_linear_time(void **state)
     }
 }
 
-/* Gives the processor time that building takes. */
-static double descend(wf_context *context, const char *step, int count)
+/* Gives the number of nodes that the last step's gradient traced. A walk numbers them from 0, and
+ * ends at the loss. */
+static int32_t descend(wf_context *context, const char *step, int count)
 {
-    char *formula = repeat("k = variable(1.0 * x)", step, count, "i64(round(x[:2]))");
+    char *formula = repeat("k = variable(1.0 * x)", step, count, "i64(round(x[:2])), loss");
     const wf_array x = data(context, "arange($1) + 0.0");
-    const clock_t start = clock();
-    const wf_array result = WF_EXPR(formula, x);
-    const double taken = (double)(clock() - start);
-    assert_values(result, WF_I64, WF_SHAPE(2), 3, 3);
+    wf_array results[2];
+    assert_ok(WF_EXPRS(results, 2, formula, x));
+    node *loss = handle_node(results[1]);
+    const int32_t traced = loss->position + 1;
+    node_release(loss);
+    assert_values(results[0], WF_I64, WF_SHAPE(2), 3, 3);
     free(formula);
-    return taken;
+    return traced;
 }
 
-static void a_gradient_at_every_step_takes_linear_time(void **state)
+static void a_gradient_traces_only_its_own_step(void **state)
 {
     static const char *const steps[] = {
-        "x = variable(x); x -= grad(sum((x - 3) ** 2), x) / 4",
-        "x = variable(stop_gradient(x)); x -= grad(sum((x - 3) ** 2), (x, k))[0] / 4"};
-    /* Ten times the steps would take a hundred times as long if each traced all before it. */
+        "x = variable(x); loss = sum((x - 3) ** 2); x -= grad(loss, x) / 4",
+        "x = variable(stop_gradient(x)); loss = sum((x - 3) ** 2); x -= grad(loss, (x, k))[0] / 4"};
     for (size_t at = 0; at < COUNT_OF(steps); at++)
-        assert_true(descend(*state, steps[at], 4000) < 35 * descend(*state, steps[at], 400));
+        assert_in_range(descend(*state, steps[at], 400), 4, 12);
 }
 
 static void a_formula_lets_go_of_each_value_after_its_last_use(void **state)
@@ -356,7 +359,7 @@ int main(void)
         DEVICE_TEST(terms_that_are_built_before_their_sum_are_not_all_stored),
         DEVICE_TEST(a_long_graph_does_not_store_what_a_short_one_would_not),
         DEVICE_TEST(reading_at_every_step_takes_linear_time),
-        DEVICE_TEST(a_gradient_at_every_step_takes_linear_time),
+        DEVICE_TEST(a_gradient_traces_only_its_own_step),
         DEVICE_TEST(a_formula_lets_go_of_each_value_after_its_last_use),
         DEVICE_TEST(a_mask_at_every_step_repeats_no_work),
         DEVICE_TEST(the_same_call_gives_the_same_bits_and_compiles_nothing),
