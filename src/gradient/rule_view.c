@@ -6,6 +6,7 @@
 #include "src/graph/scope.h"
 #include "src/ops/create.h"
 #include "src/ops/indexing.h"
+#include "src/ops/scan.h"
 #include "src/ops/view.h"
 
 #include <weft/weft.h>
@@ -18,14 +19,6 @@ static wf_array zero(void)
 static int64_t clamp(int64_t value, int64_t low, int64_t high)
 {
     return value < low ? low : value > high ? high : value;
-}
-
-static wf_array slice_along(wf_array array, int axis, int64_t start, int64_t stop)
-{
-    wf_index items[WF_MAX_RANK];
-    for (int each = 0; each <= axis; each++)
-        items[each] = each == axis ? WF_RANGE(start, stop) : WF_WHOLE;
-    return wf_slice(array, (size_t)axis + 1, items);
 }
 
 /* `extent` zeros along the axis, with the array written from `start` on. */
@@ -44,7 +37,7 @@ static wf_array spread_along(wf_array array, int axis, int64_t step)
     const int64_t length = shape.extents[axis];
     shape.extents[axis] *= step;
     const wf_array rows = place_along(wf_expand_dims(array, WF_AXES(axis + 1)), axis + 1, 0, step);
-    return slice_along(wf_reshape(rows, shape), axis, 0, (length - 1) * step + 1);
+    return scan_slice_along(wf_reshape(rows, shape), axis, WF_RANGE(0, (length - 1) * step + 1));
 }
 
 static wf_array sum_laps(wf_array array, int axis, int64_t extent)
@@ -70,7 +63,7 @@ static wf_array undo_wrap(wf_array array, int axis, int64_t offset, int64_t exte
     for (int part = 0; part < 3; part++) {
         if (cuts[part] == cuts[part + 1])
             continue;
-        const wf_array rows = slice_along(array, axis, cuts[part], cuts[part + 1]);
+        const wf_array rows = scan_slice_along(array, axis, WF_RANGE(cuts[part], cuts[part + 1]));
         const wf_array lap = part == 1 ? sum_laps(rows, axis, extent)
                                        : place_along(rows, axis, part == 0 ? offset : 0, extent);
         result = cuts[part] == 0 ? lap : wf_add(result, lap);
@@ -83,15 +76,16 @@ static wf_array undo_clamp(wf_array array, int axis, int64_t offset, int64_t ext
 {
     const int64_t length = wf_extent(array, axis);
     const int64_t first = clamp(-offset, 0, length), last = clamp(extent - offset, 0, length);
-    wf_array result =
-        place_along(slice_along(array, axis, first, last), axis, clamp(offset, 0, extent), extent);
+    wf_array result = place_along(scan_slice_along(array, axis, WF_RANGE(first, last)), axis,
+                                  clamp(offset, 0, extent), extent);
     const struct {
         int64_t start, stop, position;
     } ends[] = {{0, first, 0}, {last, length, extent - 1}};
     for (int end = 0; end < 2; end++) {
         if (ends[end].start == ends[end].stop)
             continue;
-        const wf_array outside = slice_along(array, axis, ends[end].start, ends[end].stop);
+        const wf_array outside =
+            scan_slice_along(array, axis, WF_RANGE(ends[end].start, ends[end].stop));
         const wf_array total = wf_sum(outside, WF_AXES(axis), true);
         result = wf_add(result, place_along(total, axis, ends[end].position, extent));
     }

@@ -1,10 +1,9 @@
 #include "src/plan/index.h"
 
+#include "codegen/schedule.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-/* A vector whose lanes are further apart than this would cross a boundary too often. */
-enum { LONGEST_BOUNDED_STRIDE = 9 };
 
 static const index_atom *atom_at(const index_pool *pool, int64_t atom)
 {
@@ -297,8 +296,9 @@ static index_step step_of_atom(const index_pool *pool, const index_atom *atom, i
     if (!atom_is_derived(atom))
         return (index_step){.stride = 1, .is_known = atom->kind != ATOM_LOADED};
     const index_step inner = index_step_along(pool, atom->operand, loop);
+    /* A vector whose lanes are further apart than a run's would cross a boundary too often. */
     return (index_step){atom->kind == ATOM_QUOTIENT ? 0 : inner.stride,
-                        inner.is_known && llabs(inner.stride) <= LONGEST_BOUNDED_STRIDE, true};
+                        inner.is_known && llabs(inner.stride) <= LONGEST_RUN_STRIDE, true};
 }
 
 /* Recurses as deep as atoms nest, which the size of a pool bounds. */
