@@ -70,6 +70,7 @@ static void reductions_down_columns(void **state)
         {"any(x > 10, axis=0)", 40, 1000, "local0 <-", "gpu_thread j.thread"},
         {"sum(abs(x - min(x, axis=0)), axis=0)", 30, 5000, "local0 <-", "gpu_thread j.thread"},
         {"sum(reshape(x, (20, 300, -1)), axis=1)", 6000, 50, "local0 <-", "partial results"},
+        {"sum(x, axis=0)", 201, 37, "vectorized", "gpu_thread j.thread"},
         {"sum(x, axis=0)", 20000, 3, "k * 3", "gpu_thread k.thread"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
@@ -232,6 +233,7 @@ static void scans(void **state)
     static const scheduled_case cases[] = {
         {"cumsum(x * 2, 1) + x", 1100, 301, "1 kernel\n", "1 kernel\n"},
         {"c = cumsum(x, 1); max(cummax(c, 1) - c, axis=1)", 1100, 301, "1 kernel\n", "1 kernel\n"},
+        {"c = cumsum(x, 1); max(cummax(c, 1) - c, axis=1)", 1030, 1101, "1 kernel\n", "[0, 16)"},
         {"cumsum(x, 0)", 50, 2001, "running sum", "running sum"},
         {"cumsum(shorts, 1)", 1, 300001, "partial results", "partial results"},
         {"cummax(x + arange(x.shape[1]) // 999, 1)", 3, 70001, "partial results",
@@ -282,6 +284,24 @@ static void short_innermost_axes(void **state)
         {"x - max(x, axis=1, keepdims=True)", 5000, 7, "maximum(maximum(", "maximum(maximum("},
         {"x.T + 1", 3, 12001, "i // 3", "i // 3"},
         {"x[1:, 2:] = -x[:-1, :-2]; x", 12001, 5, "i // ", "i // "}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void neighbouring_loads_share_vectors(void **state)
+{
+    static const char lanes[] = "vectorized";
+    static const scheduled_case cases[] = {
+        {"x[:, ::2] - 2 * x[:, 1::2]", 300, 256, lanes, "shuffle in0, with a stride of 2"},
+        {"x[:, 1::3] - x[:, 2::3]", 300, 396, lanes, "shuffle in0, with a stride of 3"},
+        {"shorts[:, 3::4] - shorts[:, 2::4]", 300, 512, lanes, "shuffle in0, with a stride of 4"},
+        {"roll(bytes, 1, 1) - 2 * roll(bytes, -3, 1) + bytes", 24, 2056, lanes, "j.lane in [0, 8)"},
+        {"shorts[0, :-8] + 2 * shorts[0, 7:-1] - shorts[0, 8:]", 1, 40008, lanes, lanes},
+        {"x[0, :-4] * x[0, 4:] - x[0, 3:-1]", 1, 40005, lanes, lanes},
+        {"x @ x[:16, :12]", 8192, 16, lanes, "k * 4 + 3]"},
+        {"w = x[:16, :12]; x @ w + x @ -w[::-1] + x[::-1] @ w + (x + 1) @ w + x @ abs(w) + -x @ w",
+         8192, 16, lanes, "1 kernel\n"},
+        {"max(bytes[:, None] - bytes[None, :256], axis=2)", 260, 48, lanes, "k * 4 + 3]"},
+        {"x * sum(x * x, axis=1, keepdims=True)", 40001, 3, lanes, "gpu_thread i.thread"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
@@ -390,6 +410,7 @@ int main(void)
         DEVICE_TEST(private_bins),
         DEVICE_TEST(scatters_that_set),
         DEVICE_TEST(short_innermost_axes),
+        DEVICE_TEST(neighbouring_loads_share_vectors),
         DEVICE_TEST(unaligned_and_streamed_stores),
         DEVICE_TEST(interleaved_stores),
         DEVICE_TEST(short_constant_strides),

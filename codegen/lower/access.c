@@ -175,9 +175,71 @@ static ir_value load_between_boundaries(lowering *state, const kernel_value *loa
     return ir_get(code, result);
 }
 
+/* Merges `by` with any constant that ends the address, so that equal addresses are one value. */
+static ir_value shift_address(ir *code, ir_value address, int64_t by)
+{
+    const ir_instruction last = *ir_at(code, address);
+    if (last.opcode == IR_OPERATION &&
+        (last.operation == OP_ADD || last.operation == OP_SUBTRACT) &&
+        ir_at(code, last.operands[1])->opcode == IR_CONSTANT) {
+        by += (last.operation == OP_ADD ? 1 : -1) * (int64_t)ir_at(code, last.operands[1])->detail;
+        address = last.operands[0];
+    }
+    return ir_binary(code, by < 0 ? OP_SUBTRACT : OP_ADD, address, ir_index(code, llabs(by)));
+}
+
+/* Uses an earlier load of the same vector, if no store or branch lies between them. */
+static ir_value load_once(lowering *state, const kernel_value *load, int lanes, ir_value address)
+{
+    const ir *code = state->code;
+    for (ir_value at = code->code.count - 1; at >= 0 && ir_at(code, at)->opcode < IR_STORE; at--) {
+        const ir_instruction *known = ir_at(code, at);
+        if (known->opcode == IR_LOAD && known->detail == load->detail && known->lanes == lanes &&
+            known->operands[0] == address)
+            return at;
+    }
+    return access_add(state, load, lanes, address, NO_VALUE, NO_VALUE);
+}
+
+/* GPU: takes a run from the aligned vectors that hold it. It begins `place` elements into the
+ * first. */
+static ir_value load_from_vectors(lowering *state, const kernel_value *load)
+{
+    ir *code = state->code;
+    const access_schedule access = load->access;
+    const int lanes = access.stride == 0 ? 1 : state->here.lanes;
+    const int width = access.stride == 0
+                          ? dtype_count_in(load->type, state->description->device.vector_bytes)
+                          : lanes;
+    const ir_value first = state->here.values[load->operands[0]];
+    ir_value run = NO_VALUE, vector = NO_VALUE;
+    for (int lane = 0, element = access.place; lane < lanes; lane++, element += access.stride) {
+        const int within = element % width;
+        if (lane == 0 || within < access.stride)
+            vector = load_once(state, load, width,
+                               shift_address(code, first, element - within - access.place));
+        else if (access.stride == 1)
+            continue;
+        const ir_value rest =
+            access.stride == 1 && within == 0
+                ? vector
+                : ir_extract(code, vector, within, access.stride == 1 ? lanes : 1);
+        run = lane == 0 ? rest
+                        : ir_add(code, (ir_instruction){.opcode = IR_SLIDE,
+                                                        .type = (uint8_t)ir_type(code, rest),
+                                                        .lanes = (uint8_t)lanes,
+                                                        .operands = {rest, run, NO_VALUE},
+                                                        .detail = (uint64_t)lane});
+    }
+    return run;
+}
+
 static ir_value load_stored(lowering *state, const kernel_value *load)
 {
     const int32_t address = load->operands[0];
+    if (target_is_gpu(&state->description->device) && load->access.method == ACCESS_RUN &&
+        (load->access.stride == 0 || state->here.live == NO_VALUE))
+        return load_from_vectors(state, load);
     if (!state->facts[address].varies)
         return load_run(state, load, 0);
     const bool can_mask = load->access.stride == 1 && !target_is_gpu(&state->description->device);

@@ -1,8 +1,17 @@
-/* In `sum(a[:, None] * b[None], axis=2)`, neighbouring results read `b` a whole row apart, again
+/* Rewrites that let a product read its operands in order.
+ *
+ * In `sum(a[:, None] * b[None], axis=2)`, neighbouring results read `b` a whole row apart, again
  * for each row of `a`. A transposed copy of `b` costs little, and is read in order. */
 #include "src/plan/planner.h"
 
-enum { FEWEST_ELEMENTS = 1 << 22, FEWEST_READS = 64, NARROWEST = 16 };
+enum {
+    FEWEST_ELEMENTS = 1 << 22,
+    FEWEST_READS = 64,
+    NARROWEST = 16,
+    FEWEST_RESULTS = 1 << 16,
+    UNROLLED_TERMS = 4,
+    MOST_TERM_ENTRIES = 2
+};
 
 void pack_find_reduced_axes(const planner *state)
 {
@@ -72,8 +81,58 @@ static void pack_operand(planner *state, int32_t position, int which)
     entry_at(state, position)->operands[which] = view;
 }
 
+/* The entries that are shaped as the terms of any reduction that could share this one's kernel. */
+static int count_term_entries(const planner *state, const entry *reduction, int along)
+{
+    int count = 0;
+    for (int32_t position = 0; position < state->traced; position++) {
+        const entry *each = entry_at(state, position);
+        count += each->canonical == position && each->node.rank == reduction->node.rank &&
+                 each->extents[along] > 1 && each->size == reduction->size * each->extents[along];
+    }
+    return count;
+}
+
+/* A GPU thread that computes part of a product walks along rows of the first operand. With a few
+ * terms unrolled in each step, it loads a vector from each row, and not one element. Many or
+ * long terms would fill the kernel if they were unrolled, and would then be stored whole. */
+static void unroll_terms(planner *state, int32_t position)
+{
+    entry part = *entry_at(state, position);
+    const entry *terms = entry_at(state, part.operands[0]);
+    const int rank = part.node.rank;
+    const int64_t length = entry_window(&part);
+    int along = -1, shared_axes = 0;
+    for (int axis = 0; axis < rank; axis++) {
+        along = part.attributes[axis] == length ? axis : along;
+        shared_axes += part.extents[axis] > 1 && terms->shared_cost[axis] > 0;
+    }
+    if (position >= state->traced || along < 0 || shared_axes < 2 || length <= LONGEST_UNROLLED ||
+        length % UNROLLED_TERMS != 0 || part.size < FEWEST_RESULTS || part.band ||
+        reduction_finds_position(part.node.operation) ||
+        count_term_entries(state, &part, along) > MOST_TERM_ENTRIES)
+        return;
+    int64_t *extents = ARENA_NEW(state->scratch, int64_t, 3 * rank);
+    int64_t *windows = extents + rank, *steps = windows + rank;
+    for (int axis = 0; axis < rank; axis++) {
+        windows[axis] = axis == along ? UNROLLED_TERMS : 1;
+        steps[axis] = part.attributes[axis] / windows[axis];
+        extents[axis] = part.extents[axis] * steps[axis];
+    }
+    part.extents = extents;
+    part.attributes = windows;
+    part.size *= steps[along];
+    part.forced = CUT_NONE;
+    const int32_t added = entries_add(state, part);
+    entry_at(state, position)->operands[0] = added;
+    entry_at(state, position)->attributes = steps;
+}
+
 void pack_operands(planner *state, int32_t position)
 {
+    if (entry_at(state, position)->node.kind == NODE_REDUCE && state->fusion &&
+        target_is_gpu(&state->device))
+        unroll_terms(state, position);
     const entry *each = entry_at(state, position);
     if (each->node.kind != NODE_MAP || each->size < FEWEST_ELEMENTS || !state->fusion)
         return;

@@ -18,6 +18,10 @@ enum {
     WORTH_SCATTERING = 64,
     DEEP_PIPELINE = 4, /* stages; more are bound by shared memory, which longer columns spare */
     LONG_ROW = 16384,
+    WORD_LANES = 4, /* of a 32-bit type */
+    SCAN_LANES = 16,
+    STEPS_PER_THREAD = 8, /* of a row that is read once */
+    FULL_WAVES = 4,       /* of threads; with fewer, the last and partial one shows */
     LONG_ROW_UNROLL = 4,  /* so few threads need many loads in flight */
     CROSSWISE_THREADS = 8 /* along the vector loop, in a block that reads a tile */
 };
@@ -125,6 +129,39 @@ static bool stores_are_unaligned(const loop_nest *nest)
     return true;
 }
 
+/* How many threads each of that many elements may have before the device is full. */
+static double threads_to_fill(const loop_nest *nest, double elements)
+{
+    return (double)nest->device->processors * THREADS_PER_PROCESSOR / elements;
+}
+
+/* A scan shuffles at every step, so it takes long steps. Not if it is stored: each thread's stores
+ * would then lie apart from its neighbours'. */
+static int32_t lanes_along_row(const loop_nest *nest, int32_t stage)
+{
+    const group *owner = nest->owner;
+    const int32_t lanes = lanes_for(nest, stage);
+    const int64_t extent = loops_innermost(owner, stage)->extent;
+    return lanes > 1 && owner->stages.items[stage].scans && owner->store_stage == 0 &&
+                   extent >= (int64_t)2 * WARP * SCAN_LANES
+               ? (int32_t)smaller(SCAN_LANES, (int64_t)4 * lanes)
+               : lanes;
+}
+
+/* Threads beyond those that fill the device only add shuffles, unless they keep a row in their
+ * registers for a second pass. */
+static double threads_for_row(const loop_nest *nest)
+{
+    const group *owner = nest->owner;
+    const double steps = longest_child(owner);
+    if (owner->iterations < LARGE_ITERATIONS)
+        return steps > 4 * WARP ? INFINITY : WARP;
+    const double most = steps / (owner->stages.items[1].schedule.lanes == 1 ? 4 : 2);
+    const double enough = fmax(FULL_WAVES * threads_to_fill(nest, loops_trips(owner, 0)),
+                               fmax(WARP, steps / STEPS_PER_THREAD));
+    return owner->store_stage == 0 ? fmin(most, enough) : most;
+}
+
 static void share_inner_loops(const loop_nest *nest, const int32_t *best)
 {
     group *owner = nest->owner;
@@ -132,7 +169,7 @@ static void share_inner_loops(const loop_nest *nest, const int32_t *best)
         if (owner->stages.items[stage].parent != 0)
             continue;
         loops_move(owner, best[stage], 0);
-        schedule_vectorise(owner, best[stage], lanes_for(nest, stage));
+        schedule_vectorise(owner, best[stage], lanes_along_row(nest, stage));
     }
     /* Fewer and larger blocks keep few enough long rows in flight that the cache holds them. */
     const bool has_long_rows = owner->store_stage != 0 &&
@@ -140,12 +177,8 @@ static void share_inner_loops(const loop_nest *nest, const int32_t *best)
     if (has_long_rows)
         owner->device.block_size = (int32_t)larger(
             owner->device.block_size, owner->device.largest_block / (owner->band > 1 ? 2 : 1));
-    const double steps = longest_child(owner);
-    const double wanted = owner->iterations >= LARGE_ITERATIONS
-                              ? steps / (owner->stages.items[1].schedule.lanes == 1 ? 4 : 2)
-                          : steps > 4 * WARP ? INFINITY
-                                             : WARP;
-    schedule_share(nest, power_of_two_within(wanted, nest->device->block_size), false);
+    schedule_share(nest, power_of_two_within(threads_for_row(nest), nest->device->block_size),
+                   false);
     for (int32_t stage = 1; stage < owner->stages.count; stage++)
         if (owner->stages.items[stage].parent == 0 &&
             owner->stages.items[stage].schedule.lanes > 1 && owner->threads.sharing >= WARP &&
@@ -188,6 +221,16 @@ static void interleave_threads(const loop_nest *nest, int32_t best)
     if (owner->loops.items[best].extent < (int64_t)4 * WARP * parallel->schedule.lanes ||
         !is_mostly_unaligned(nest, 0, best))
         return;
+    /* Narrow elements are too many to store one by one. */
+    if (parallel->schedule.lanes > WORD_LANES && !stores_are_unaligned(nest))
+        return;
+    /* A short row gives a thread enough loads, and each further lane would wait for the stores of
+     * the one before it. */
+    if (owner->unrolled.axis == owner->rank - 1 && owner->unrolled.copies > 2 &&
+        parallel->schedule.lanes <= WORD_LANES) {
+        parallel->schedule.lanes = 1;
+        return;
+    }
     const int32_t rows =
         parallel->loop_count > 1 ? parallel->loops[parallel->loop_count - 2] : NO_LOOP;
     if (rows != NO_LOOP &&
@@ -213,13 +256,14 @@ static void spread_outputs(const loop_nest *nest, int32_t best)
     if (parallel->schedule.lanes > 1 && owner->stages.count == 1 && !tile_crosswise(nest, best))
         interleave_threads(nest, best);
 
-    const double idle = (double)nest->device->processors * THREADS_PER_PROCESSOR /
-                        loops_parallel_steps(owner, true);
+    const double idle = threads_to_fill(nest, loops_parallel_steps(owner, true));
     if (owner->iterations >= LARGE_ITERATIONS)
         schedule_share(nest,
                        power_of_two_within(fmin(idle, longest_child(owner) / (is_sparse ? 4 : 8)),
                                            nest->device->block_size / 4),
                        true);
+    else if (longest_child(owner) > 4 * WARP) /* one thread would wait for each load in turn */
+        schedule_share(nest, power_of_two_within(WARP, nest->device->block_size / 4), true);
 }
 
 static void arrange(loop_nest *nest)
@@ -264,6 +308,13 @@ static int64_t private_copies(const entry *scatter, const entry *values)
                                                   : power_of_two_within(wanted, PRIVATE_BIN_BYTES);
 }
 
+/* What finishes a split reduction stays a loop, since its terms may be unrolled already. Only
+ * there is the operand a later entry than the one that was traced. */
+static bool unrolls(const entry *reduction)
+{
+    return reduction->operands[0] <= reduction->node.operands[0] && schedule_unrolls(reduction);
+}
+
 /* A thread that has a whole row of more than a few elements scatters its warp's accesses, which
  * only much shared work repays. */
 static unrolling unrolls_outputs(const entry *space)
@@ -287,7 +338,7 @@ const scheduler gpu_scheduler = {.byte_cost = 8,
                                            .run_cost = 8},
                                  .partial_length = partial_length,
                                  .private_copies = private_copies,
-                                 .unrolls = schedule_unrolls,
+                                 .unrolls = unrolls,
                                  .suits_bands = schedule_suits_bands,
                                  .unrolls_outputs = unrolls_outputs,
                                  .fuses_last_axis = schedule_fuses_last_axis,
