@@ -83,6 +83,12 @@ typedef struct backend {
     wf_status (*enter)(const connection *link);
     wf_status (*leave)(wf_status status);
     wf_status (*start_work)(connection *link);
+    /* NULL without graphs. `record` makes one of the launches and copies that `enqueue` asks for on
+     * this thread, and runs none of them. */
+    wf_status (*record)(connection *link, wf_status (*enqueue)(void *job), void *job, void **graph);
+    wf_status (*replay)(connection *link, void *graph);
+    void (*forget)(connection *link, void *graph);
+    bool (*is_capturing)(connection *link);
 } backend;
 
 /* What a GPU back end starts from, before it asks its device. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHED_PROGRAMS = 1024 };
+enum { CACHED_RECORDINGS = 64, CACHED_PROGRAMS = 1024 };
 
 static void destroy(device *self)
 {
@@ -25,6 +25,7 @@ static device *create(const backend *kind)
     memset(self, 0, sizeof *self);
     self->kind = kind;
     cache_init(&self->kernels, CACHED_PROGRAMS);
+    cache_init(&self->recordings, CACHED_RECORDINGS);
     pthread_mutex_init(&self->timings.lock, NULL);
     for (int i = 0; i < COMPILE_LOCKS; i++)
         pthread_mutex_init(&self->compile_locks[i], NULL);
@@ -109,6 +110,7 @@ void device_close(device *self)
         return;
     if (!registry_is_inherited(self->kind))
         (void)self->kind->sync(&self->link);
+    cache_clear(&self->recordings);
     cache_clear(&self->kernels);
     atomic_store(&self->closed, true);
     buffer_empty_pool(self);

@@ -62,6 +62,25 @@ typedef wf_status library_function(struct connection *link, const void *job);
 wf_status device_prepare_library(device *self, library_function *prepare, const void *job);
 wf_status device_run_library(device *self, library_function *enqueue, const void *job);
 
+/* Launches and copies that depend on nothing but `identity` and `words`. */
+typedef struct device_replay {
+    uint64_t identity[2];
+    const uint64_t *words;
+    size_t word_count;
+    wf_status (*enqueue)(void *job);
+    void *job;
+    int64_t launches; /* that it makes */
+    int64_t times;
+    bool is_frequent; /* it is worth recording at first sight, and not only at the second */
+} device_replay;
+
+/* Whether device_repeat may be called. It enqueues the work `times` times, as a graph if it can. */
+bool device_can_replay(const device *self);
+wf_status device_repeat(device *self, const device_replay *request);
+
+/* Whether the caller is capturing the device's stream into a graph of their own. */
+bool device_is_capturing(device *self);
+
 enum { BUFFER_ALIGNMENT = 64 };
 
 typedef struct buffer {

@@ -8,6 +8,7 @@ library_sources += files(
   'host.c',
   'profile.c',
   'registry.c',
+  'replay.c',
   'cpu/backend.c',
   'cpu/blas.c',
   'cpu/compiler.c',

@@ -7,7 +7,7 @@
 #include "support/cache.h"
 #include "support/thread.h"
 
-enum { DEVICE_SHARDS = 16, SHARD_IDLE_BUFFERS = 256, COMPILE_LOCKS = 16 };
+enum { DEVICE_SHARDS = 16, SHARD_IDLE_BUFFERS = 256, COMPILE_LOCKS = 16, SIGHTINGS = 64 };
 
 /* What every small call writes to is spread over shards, so that threads share no cache line. */
 typedef struct shard {
@@ -28,7 +28,8 @@ struct device {
     atomic_int shards_in_use;
     _Alignas(CACHE_LINE_BYTES) atomic_llong live_bytes;
     atomic_llong peak_bytes, allocations, compiles, disk_hits;
-    cache kernels;
+    cache kernels, recordings;
+    _Atomic uint64_t sightings[SIGHTINGS];        /* hashes of work that may be worth recording */
     pthread_mutex_t compile_locks[COMPILE_LOCKS]; /* chosen by the description's hash */
     profile timings;
     shard shards[DEVICE_SHARDS + 1]; /* the last is for large buffers, from any thread */

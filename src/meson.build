@@ -1,4 +1,5 @@
 subdir('formula')
+subdir('function')
 subdir('io')
 subdir('device')
 subdir('graph')

@@ -14,6 +14,7 @@
 #include "elementwise.h"
 #include "evaluate.h"
 #include "formula.h"
+#include "function.h"
 #include "gradient.h"
 #include "indexing.h"
 #include "lifetime.h"

@@ -64,6 +64,15 @@ static wf_status leave(wf_status status)
     return status;
 }
 
+/* While this thread records a graph, its launches and copies go to a stream of their own. Other
+ * threads can then go on using the context's. */
+static _Thread_local CUstream recording_stream;
+
+static CUstream stream_of(const connection *link)
+{
+    return recording_stream ? recording_stream : link->queue;
+}
+
 static CUdeviceptr address_of(const void *memory)
 {
     return (uintptr_t)memory;
@@ -270,8 +279,9 @@ static wf_status cuda_download(connection *link, void *to, void *from, size_t by
 static wf_status cuda_copy(connection *link, void *to, void *from, size_t bytes)
 {
     TRY(enter(link));
-    return leave(check(
-        driver.cuMemcpyDtoDAsync_v2(address_of(to), address_of(from), bytes, link->queue), "copy"));
+    return leave(
+        check(driver.cuMemcpyDtoDAsync_v2(address_of(to), address_of(from), bytes, stream_of(link)),
+              "copy"));
 }
 
 static wf_status cuda_compile(connection *link, compilation *job)
@@ -333,7 +343,7 @@ static wf_status enqueue(const connection *link, const cuda_kernel *loaded,
         arguments[i] = (void *)&request->words[i];
     const CUresult result = driver.cuLaunchKernel(loaded->function, (unsigned)request->tasks, 1, 1,
                                                   (unsigned)description->device.block_size, 1, 1, 0,
-                                                  link->queue, arguments, NULL);
+                                                  stream_of(link), arguments, NULL);
     if (arguments != few)
         free((void *)arguments);
     return check(result, "launch a kernel");
@@ -371,6 +381,67 @@ static wf_status cuda_launch(connection *link, void *code, const kernel *descrip
                              : enqueue(link, code, description, request));
 }
 
+static wf_status capture(CUstream stream, wf_status (*enqueue_all)(void *job), void *job,
+                         CUgraphExec *made)
+{
+    TRY(check(driver.cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_RELAXED),
+              "begin a graph"));
+    const CUstreamCaptureMode callers_mode = capture_mode;
+    recording_stream = stream;
+    wf_status status = enqueue_all(job);
+    recording_stream = NULL;
+    capture_mode = callers_mode;
+    CUgraph graph = NULL;
+    const CUresult ended = driver.cuStreamEndCapture(stream, &graph);
+    if (status == WF_OK)
+        status = check(ended, "record a graph");
+    if (status == WF_OK)
+        status = check(driver.cuGraphInstantiateWithFlags(made, graph, 0), "prepare a graph");
+    if (graph)
+        driver.cuGraphDestroy(graph);
+    return status;
+}
+
+static wf_status cuda_record(connection *link, wf_status (*enqueue_all)(void *job), void *job,
+                             void **graph)
+{
+    TRY(enter(link));
+    CUstream stream = NULL;
+    CUgraphExec made = NULL;
+    wf_status status =
+        check(driver.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    if (status == WF_OK) {
+        status = capture(stream, enqueue_all, job, &made);
+        driver.cuStreamDestroy_v2(stream);
+    }
+    *graph = made;
+    return leave(status);
+}
+
+static wf_status cuda_replay(connection *link, void *graph)
+{
+    TRY(enter(link));
+    return leave(check(driver.cuGraphLaunch(graph, link->queue), "launch a graph"));
+}
+
+/* The driver frees a graph that is still running once it has finished. */
+static void cuda_forget(connection *link, void *graph)
+{
+    if (enter(link) != WF_OK)
+        return;
+    driver.cuGraphExecDestroy(graph);
+    leave(WF_OK);
+}
+
+static bool cuda_is_capturing(connection *link)
+{
+    if (enter(link) != WF_OK)
+        return false;
+    const bool found = is_capturing(link->queue);
+    leave(WF_OK);
+    return found;
+}
+
 cublas_session *cuda_cublas_session(const connection *link)
 {
     return &((cuda_state *)link->state)->cublas;
@@ -393,4 +464,8 @@ const backend cuda_backend = {.name = "cuda",
                               .unload = cuda_unload,
                               .launch = cuda_launch,
                               .enter = enter,
-                              .leave = leave};
+                              .leave = leave,
+                              .record = cuda_record,
+                              .replay = cuda_replay,
+                              .forget = cuda_forget,
+                              .is_capturing = cuda_is_capturing};

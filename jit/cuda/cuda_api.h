@@ -28,6 +28,8 @@ typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUevent_st *CUevent;
 typedef struct CUfunc_st *CUfunction;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphExec_st *CUgraphExec;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUstream_st *CUstream;
 typedef struct nvrtc_program *nvrtcProgram;
@@ -65,6 +67,12 @@ enum { CUDA_CONSTANTS(LIBRARY_CONSTANT) };
     X(CUresult, cuLaunchKernel,                                                                    \
       (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream, \
        void **, void **))                                                                          \
+    X(CUresult, cuStreamBeginCapture_v2, (CUstream, CUstreamCaptureMode))                          \
+    X(CUresult, cuStreamEndCapture, (CUstream, CUgraph *))                                         \
+    X(CUresult, cuGraphInstantiateWithFlags, (CUgraphExec *, CUgraph, unsigned long long))         \
+    X(CUresult, cuGraphLaunch, (CUgraphExec, CUstream))                                            \
+    X(CUresult, cuGraphDestroy, (CUgraph))                                                         \
+    X(CUresult, cuGraphExecDestroy, (CUgraphExec))                                                 \
     X(CUresult, cuEventCreate, (CUevent *, unsigned))                                              \
     X(CUresult, cuEventDestroy_v2, (CUevent))                                                      \
     X(CUresult, cuEventRecord, (CUevent, CUstream))                                                \

@@ -54,6 +54,8 @@ static wf_array apply_by_kind(const pullback *through, int which)
         return rule_gather(through);
     case NODE_SCATTER:
         return rule_scatter(through, which);
+    case NODE_BUNDLE:
+    case NODE_RESULT:
     case NODE_BUFFER:
     case NODE_SCALAR:
     case NODE_CONSTANT:

@@ -4,6 +4,7 @@
 #define WEFT_SRC_GRAPH_CALL_H
 
 #include "jit/device.h"
+#include "src/graph/shape.h"
 
 enum { CALL_MAX_OPERANDS = 3, CALL_MAX_RESULTS = 4, CALL_MAX_OPTIONS = 4 };
 
@@ -11,6 +12,12 @@ typedef struct array_type {
     wf_dtype dtype;
     wf_shape shape;
 } array_type;
+
+static inline size_t array_type_bytes(const array_type *type)
+{
+    return (size_t)extents_product(type->shape.extents, 0, type->shape.rank) *
+           wf_dtype_size(type->dtype);
+}
 
 /* One use of a call. */
 typedef struct call_site {

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weft/function.h>
 
 /* A plan weighs as much as it has steps, each of which pins a compiled kernel. */
 enum { PLAN_CACHE_STEPS = 1024 };
@@ -41,6 +42,7 @@ wf_status context_create(device *opened, context_evaluator *evaluate, wf_context
     context->local = context;
     context->options[WF_OPT_FUSION] = 1;
     context->options[WF_OPT_DEFAULT_FLOAT] = WF_F64;
+    context->options[WF_OPT_MAX_TRIPS] = 1000000;
     stripes_init(&context->graph);
     for (int at = 0; at <= LOAN_LISTS; at++)
         context->loans[at].lock = (pthread_mutex_t)BRIEF_LOCK_INITIALIZER;
@@ -97,6 +99,7 @@ wf_status wf_set(wf_context *context, wf_option option, int64_t value)
         [WF_OPT_MEMORY_LIMIT] = {"WF_OPT_MEMORY_LIMIT", "0 or more", 0, INT64_MAX},
         [WF_OPT_DEFAULT_FLOAT] = {"WF_OPT_DEFAULT_FLOAT", "WF_F32 or WF_F64", 0, 0},
         [WF_OPT_PROFILE] = {"WF_OPT_PROFILE", "0 or 1", 0, 1},
+        [WF_OPT_MAX_TRIPS] = {"WF_OPT_MAX_TRIPS", "0 to 10^9", 0, WF_MAX_TRIPS},
     };
     TRY(check_option(context, option));
     const bool is_allowed = option == WF_OPT_DEFAULT_FLOAT

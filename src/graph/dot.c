@@ -1,5 +1,6 @@
 #include "src/graph/dot.h"
 
+#include "src/graph/block.h"
 #include "src/graph/call_node.h"
 #include "src/graph/shape.h"
 
@@ -9,7 +10,10 @@ static const char *label_of(const record *described, const node *array,
     static const char *const kinds[] = {
         [NODE_BUFFER] = "data",     [NODE_INDEX] = "positions", [NODE_VIEW] = "view",
         [NODE_RESHAPE] = "reshape", [NODE_STRIDED] = "strides", [NODE_UPDATE] = "update",
-        [NODE_GATHER] = "take",     [NODE_SCATTER] = "scatter", [NODE_SCAN] = "scan"};
+        [NODE_GATHER] = "take",     [NODE_SCATTER] = "scatter", [NODE_SCAN] = "scan",
+        [NODE_BUNDLE] = "operands", [NODE_RESULT] = "result"};
+    if (described->kind == NODE_BUNDLE && array->block)
+        return block_name(array->block->kind);
     if (described->kind == NODE_MAP)
         return operation_table[described->operation].name;
     if (described->kind == NODE_CALL)

@@ -1,4 +1,5 @@
 library_sources += files(
+  'block.c',
   'call.c',
   'context.c',
   'dot.c',
@@ -12,9 +13,11 @@ library_sources += files(
   'operand.c',
   'query.c',
   'roots.c',
+  'routine.c',
   'scope.c',
   'shape.c',
   'source.c',
   'stripes.c',
+  'symbol.c',
   'trace.c',
 )

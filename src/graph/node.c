@@ -1,5 +1,6 @@
 #include "src/graph/node.h"
 
+#include "src/graph/block.h"
 #include "src/graph/history.h"
 #include "src/graph/hooks.h"
 #include "src/graph/shape.h"
@@ -125,6 +126,14 @@ wf_status node_create_filled(wf_context *context, wf_dtype dtype, int rank, cons
     return node_create(context, &fields, created);
 }
 
+wf_status node_create_placeholder(wf_context *context, wf_dtype dtype, int rank,
+                                  const int64_t *extents, node **created)
+{
+    const node_fields fields = {
+        .kind = NODE_BUFFER, .dtype = dtype, .rank = rank, .extents = extents};
+    return node_create(context, &fields, created);
+}
+
 static node *drop_reference(node *shared, node *dead)
 {
     /* The last holder has nobody to race with, and a load is far cheaper. */
@@ -143,6 +152,8 @@ void node_release(node *shared)
             history_forget(dead);
         for (int which = 0; which < NODE_MAX_OPERANDS; which++)
             rest = drop_reference(dead->operands[which], rest);
+        if (dead->kind == NODE_BUNDLE)
+            block_free(dead->block);
         if (dead->layout)
             dead->context->hooks->free_layout(dead->layout);
         if (dead->lost != WF_OK)

@@ -7,7 +7,7 @@
 #include "src/graph/context.h"
 
 typedef enum node_kind {
-    NODE_BUFFER,
+    NODE_BUFFER,   /* one that never had data is a placeholder */
     NODE_SCALAR,   /* every element has the bits in attribute 0, which a kernel is passed */
     NODE_CONSTANT, /* the same, but compiled in */
     NODE_INDEX,    /* rank 1: each element is its own position */
@@ -20,8 +20,10 @@ typedef enum node_kind {
     NODE_UPDATE,  /* operand 0, with operand 1 written where the view_axis attributes point */
     NODE_CALL,    /* one result of a library call: see call_node.h */
     NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
-    NODE_SCATTER  /* operand 0, with operand 1 combined by `operation` into the positions in operand
+    NODE_SCATTER, /* operand 0, with operand 1 combined by `operation` into the positions in operand
                      2, along the axis in attribute 0; see also SCATTER_IS_DISTINCT */
+    NODE_BUNDLE,  /* holds the operands of a loop or an external function: see block.h */
+    NODE_RESULT   /* of the block at operand 0, the result whose number is attribute 0 */
 } node_kind;
 
 /* What a gradient, or the division of rows between ranks, makes of a node. Plans take no notice. */
@@ -85,6 +87,7 @@ typedef struct node {
     atomic_int depth; /* of the unevaluated graph beneath, at most */
     atomic_int variable_handles;
     uint8_t kind, operation, rank, attribute_count, role;
+    uint8_t symbol;           /* symbol_flag bits */
     stripe_set stripe, reach; /* its own, and with those of all that has been beneath it */
     wf_dtype dtype;
     int64_t size;
@@ -95,6 +98,12 @@ typedef struct node {
     wf_context *context;
     const char *remark;    /* a sentence for the reader of a plan that computes it; or NULL */
     struct layout *layout; /* how it is divided between ranks; NULL in an ordinary context */
+
+    union {
+        struct block *block; /* of the bundle that is a block's head */
+        uint64_t sample;     /* of a symbol that is on the host: the bits of a `scalar` */
+        int32_t slot;        /* of a placeholder in a program that is being built */
+    };
 
     /* Changed only under its own stripe. */
     struct node *operands[NODE_MAX_OPERANDS]; /* NULL past the last */
@@ -131,6 +140,9 @@ wf_status node_create_bare(wf_context *context, const node_fields *fields, node 
 /* NODE_CONSTANT if `literal`, else NODE_SCALAR. */
 wf_status node_create_filled(wf_context *context, wf_dtype dtype, int rank, const int64_t *extents,
                              uint64_t bits, bool literal, node **created);
+
+wf_status node_create_placeholder(wf_context *context, wf_dtype dtype, int rank,
+                                  const int64_t *extents, node **created);
 
 static inline node *node_retain(node *shared)
 {

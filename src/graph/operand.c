@@ -3,6 +3,7 @@
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
 #include "src/graph/handle.h"
+#include "src/graph/symbol.h"
 #include "support/float_mode.h"
 
 #include <weft/array.h>
@@ -40,6 +41,7 @@ wf_status operand_acquire(const char *caller, wf_array array, operand *acquired)
     const tag_kind kind = tag_kind_of(array);
     if (kind == TAG_HANDLE && (acquired->array = handle_node(array))) {
         acquired->dtype = acquired->array->dtype;
+        acquired->flags = acquired->array->symbol & SYMBOL_WEAK ? TAG_WEAK : 0;
         return WF_OK;
     }
     if (kind == TAG_NUMBER && tag_detail(array) < DTYPE_COUNT) {
@@ -132,15 +134,29 @@ bool operand_fits(const operand *number, wf_dtype dtype)
     return number->value.natural <= dtype_highest(dtype);
 }
 
+static wf_status check_fit(const char *caller, const operand *number, wf_dtype dtype)
+{
+    if (operand_fits(number, dtype))
+        return WF_OK;
+    char digits[SCALAR_TEXT_BYTES];
+    scalar_format(number->dtype, number->value, digits);
+    return error_set(WF_ERROR_TYPE, "%s: the integer %s does not fit in %s", caller, digits,
+                     wf_dtype_name(dtype));
+}
+
+wf_status operand_encode(const char *caller, const operand *number, wf_dtype dtype, uint64_t *bits)
+{
+    TRY(check_fit(caller, number, dtype));
+    const float_mode mode = float_mode_enter();
+    *bits = scalar_encode(dtype, scalar_cast(number->dtype, dtype, number->value));
+    float_mode_leave(mode);
+    return WF_OK;
+}
+
 wf_status operand_convert_number(const char *caller, const operand *number, wf_dtype dtype,
                                  scalar *converted)
 {
-    if (!operand_fits(number, dtype)) {
-        char digits[SCALAR_TEXT_BYTES];
-        scalar_format(number->dtype, number->value, digits);
-        return error_set(WF_ERROR_TYPE, "%s: the integer %s does not fit in %s", caller, digits,
-                         wf_dtype_name(dtype));
-    }
+    TRY(check_fit(caller, number, dtype));
     const float_mode mode = float_mode_enter();
     *converted = scalar_cast(number->dtype, dtype, number->value);
     float_mode_leave(mode);
@@ -151,23 +167,23 @@ wf_status operand_convert(const char *caller, wf_context *context, const operand
                           wf_dtype dtype, node **converted)
 {
     if (!from->array) {
-        scalar value;
-        TRY(operand_convert_number(caller, from, dtype, &value));
-        const float_mode mode = float_mode_enter();
-        const uint64_t bits = scalar_encode(dtype, value);
-        float_mode_leave(mode);
+        uint64_t bits;
+        TRY(operand_encode(caller, from, dtype, &bits));
         return node_create_filled(context, dtype, 0, NULL, bits, from->flags & TAG_LITERAL,
                                   converted);
     }
-    if (from->dtype == dtype) {
+    if (from->dtype == dtype && !(from->array->symbol & SYMBOL_NUMBER)) {
         *converted = node_retain(from->array);
         return WF_OK;
     }
     const node_fields cast = {.kind = NODE_MAP,
-                              .operation = OP_CAST,
+                              .operation = from->dtype == dtype ? OP_POSITIVE : OP_CAST,
                               .dtype = dtype,
                               .rank = from->array->rank,
                               .extents = from->array->extents,
                               .operands = {from->array}};
-    return node_create(context, &cast, converted);
+    TRY(node_create(context, &cast, converted));
+    if (from->array->symbol & SYMBOL_NUMBER)
+        (*converted)->symbol = from->array->symbol & SYMBOL_ON_HOST;
+    return WF_OK;
 }

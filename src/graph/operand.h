@@ -45,6 +45,9 @@ bool operand_fits(const operand *number, wf_dtype dtype);
 wf_status operand_convert_number(const char *caller, const operand *number, wf_dtype dtype,
                                  scalar *converted);
 
+/* The same as the bits that a node or a kernel holds. */
+wf_status operand_encode(const char *caller, const operand *number, wf_dtype dtype, uint64_t *bits);
+
 /* A new reference to a node with the operand's values in `dtype`. */
 wf_status operand_convert(const char *caller, wf_context *context, const operand *from,
                           wf_dtype dtype, node **converted);

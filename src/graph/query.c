@@ -1,6 +1,7 @@
 /* Asking about arrays. */
 #include "src/graph/operand.h"
 #include "src/graph/shape.h"
+#include "src/graph/symbol.h"
 #include "src/graph/trace.h"
 
 #include <weft/array.h>
@@ -76,7 +77,8 @@ bool wf_is_no_array(wf_array array)
 
 bool wf_is_weak(wf_array array)
 {
-    return tag_kind_of(array) == TAG_NUMBER && (array.tag & TAG_WEAK);
+    return tag_kind_of(array) == TAG_NUMBER ? array.tag & TAG_WEAK
+                                            : symbol_flags(array) & SYMBOL_WEAK;
 }
 
 wf_status wf_check(wf_array array)

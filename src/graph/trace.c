@@ -171,6 +171,8 @@ static bool write_records(trace *into)
         if (!write_record(into, item, &made, item->array->extents))
             return false;
         item->origin = (int32_t)(item - items);
+        into->has_block |= made.kind == NODE_BUNDLE;
+        into->has_placeholder |= made.kind == NODE_BUFFER && !item->array->data;
         for (int which = 0; which < made.operand_count; which++)
             if (items[made.operands[which]].depth >= item->depth)
                 item->depth = items[made.operands[which]].depth + 1;
@@ -246,7 +248,7 @@ void trace_init(trace *captured, wf_context *context, trace_purpose purpose, int
 {
     captured->context = context;
     captured->purpose = purpose;
-    captured->is_long = false;
+    captured->is_long = captured->has_block = captured->has_placeholder = false;
     captured->oldest_variable = 0;
     STACK_INIT(captured->items);
     STACK_INIT(captured->words);

@@ -67,7 +67,7 @@ typedef enum trace_purpose {
 typedef struct trace {
     wf_context *context;
     trace_purpose purpose;
-    bool is_long;
+    bool is_long, has_block, has_placeholder;
     uint64_t oldest_variable;
     STACK(trace_item, 48) items;
     STACK(int64_t, 256) words;
@@ -96,6 +96,13 @@ static inline bool trace_is_pending(const trace *captured)
         if (!captured->items.items[at].data)
             return true;
     return false;
+}
+
+static inline wf_status trace_report_placeholder(void)
+{
+    return error_set(WF_ERROR_ARGUMENT,
+                     "a placeholder has no data, so what is built on one cannot be evaluated, nor "
+                     "used as a mask or a shape");
 }
 
 /* The record of an item. Its extents follow at `*extents`, which may be NULL. */

@@ -23,11 +23,8 @@ static wf_status compute_call(const trace *captured, size_t position, const dens
     wf_status status =
         site.workspace_bytes > 0 ? buffer_create(owner, site.workspace_bytes, &workspace) : WF_OK;
     for (int which = 0; status == WF_OK && which < site.descriptor->result_count; which++) {
-        const array_type *type = &site.results[which];
-        const int64_t size = extents_product(type->shape.extents, 0, type->shape.rank);
         if (which != wanted)
-            status =
-                buffer_create(owner, (size_t)size * wf_dtype_size(type->dtype), &results[which]);
+            status = buffer_create(owner, array_type_bytes(&site.results[which]), &results[which]);
     }
     if (status == WF_OK) {
         call_memory memory = {.workspace = workspace ? workspace->memory : NULL};

@@ -99,6 +99,17 @@ wf_array wf_ones(wf_context *context, wf_dtype dtype, wf_shape shape)
     return fill("ones", context, dtype, shape, &one);
 }
 
+wf_array wf_placeholder(wf_context *context, wf_dtype dtype, wf_shape shape)
+{
+    node *made = NULL;
+    wf_status status = create_settle_dtype("placeholder", context, WF_F64, &dtype);
+    if (status == WF_OK)
+        status = rank_check(shape.rank);
+    if (status == WF_OK)
+        status = node_create_placeholder(context, dtype, (int)shape.rank, shape.extents, &made);
+    return scope_adopt_node(status, made);
+}
+
 static wf_array times(wf_array x, double factor)
 {
     return wf_mul(x, array_literal(wf_real(factor)));

@@ -4,6 +4,7 @@
 #include "src/graph/array.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/graph/symbol.h"
 #include "src/ops/composite.h"
 #include "src/ops/fold.h"
 #include "src/ops/promote.h"
@@ -103,7 +104,7 @@ static wf_array compare_exactly(operation which, const wf_array *arrays, const o
 /* 0 for anything but a power whose exponent is a weak scalar. */
 static double weak_exponent(operation which, const operand *operands)
 {
-    return which == OP_POW && operand_is_weak(&operands[1])
+    return which == OP_POW && operand_is_weak(&operands[1]) && !operands[1].array
                ? scalar_cast(operands[1].dtype, WF_F64, operands[1].value).real
                : 0;
 }
@@ -132,13 +133,38 @@ static wf_array multiply_out(wf_array base, wf_dtype working, bool is_cube)
     return wf_mul(square, is_cube ? base : square);
 }
 
+/* A weak exponent whose value is not known yet may turn out to be any that has its own form. */
+static wf_array choose_power(const wf_array *arrays, wf_dtype working)
+{
+    static const double exponents[] = {1, 2, 3, 4, 0.5, -1};
+    const wf_scope scope = wf_scope_begin();
+    const wf_array base = wf_astype(arrays[0], working);
+    wf_array result = wf_pow(base, wf_full(wf_context_of(base), working, WF_SHAPE(), arrays[1]));
+    for (size_t at = 0; at < (dtype_is_float(working) ? 6 : 0); at++) {
+        const wf_array exponent = array_literal(wf_real(exponents[at]));
+        result = wf_where(wf_equal(arrays[1], exponent), wf_pow(base, exponent), result);
+    }
+    return wf_scope_return(scope, result);
+}
+
 static wf_array apply_to_operands(wf_context *context, operation which, const wf_array *arrays,
-                                  const operand *operands)
+                                  operand *operands)
 {
     wf_dtype working;
     wf_status status = promote_for_operation(context, which, operands, &working);
+    /* A symbol may not fit the array's type, and the comparison must be right even then. */
+    for (int at = 0; at < 2 && status == WF_OK && operation_table[which].rule == RULE_COMPARE &&
+                     dtype_is_integer(working);
+         at++) {
+        if (operands[at].array && operand_is_weak(&operands[at])) {
+            operands[at].flags = 0;
+            status = promote_for_operation(context, which, operands, &working);
+        }
+    }
     if (status != WF_OK)
         return array_error(status);
+    if (which == OP_POW && operands[1].array && operand_is_weak(&operands[1]))
+        return choose_power(arrays, working);
     const int side = inexact_side(which, operands, working);
     if (side >= 0)
         return compare_exactly(which, arrays, operands, working, side);
@@ -157,7 +183,7 @@ bool elementwise_try(operation which, const operand *operands, operand *result)
     wf_context *context = NULL;
     for (int at = 0; at < operation_table[which].arity; at++) {
         node *array = operands[at].array;
-        if (array && context && array->context != context)
+        if (array && (array->symbol || (context && array->context != context)))
             return false;
         if (array)
             context = array->context;
@@ -175,6 +201,48 @@ bool elementwise_try(operation which, const operand *operands, operand *result)
     return true;
 }
 
+static bool are_numbers(const operand *operands, int count)
+{
+    for (int at = 0; at < count; at++)
+        if (operands[at].array && !(operands[at].array->symbol & SYMBOL_NUMBER))
+            return false;
+    return true;
+}
+
+/* What fold_numbers will give, once the symbols among the operands have values. */
+static wf_array fold_symbols(wf_context *context, operation which, const wf_array *arrays,
+                             const operand *given)
+{
+    const int arity = operation_table[which].arity;
+    operand operands[NODE_MAX_OPERANDS], samples[NODE_MAX_OPERANDS];
+    unsigned flags = SYMBOL_NUMBER | SYMBOL_WEAK | SYMBOL_ON_HOST;
+    for (int at = 0; at < arity; at++) {
+        operands[at] = given[at];
+        samples[at] = symbol_sample(&given[at]);
+        flags &= given[at].array               ? given[at].array->symbol
+                 : operand_is_weak(&given[at]) ? ~0U
+                                               : ~(unsigned)SYMBOL_WEAK;
+    }
+    operand sample;
+    wf_dtype working;
+    node *made = NULL;
+    const double exponent = flags & SYMBOL_ON_HOST ? 0 : weak_exponent(which, operands);
+    if (operand_acquire("", fold_numbers(which, samples), &sample) == WF_OK &&
+        !(sample.flags & TAG_OVERSIZED) && fold_working_type(which, operands, &working) == WF_OK &&
+        (operation_gives_bool(which) || sample.dtype == working) &&
+        /* An integer's power is a float if the exponent is negative. */
+        !(which == OP_POW && working == WF_I64 && given[1].array && !(flags & SYMBOL_ON_HOST)) &&
+        build(context, simplify(which, exponent, working), given, working, &made) == WF_OK) {
+        made->symbol = (uint8_t)flags;
+        made->sample = sample.value.natural;
+        return scope_adopt_node(WF_OK, made);
+    }
+    wf_array known[NODE_MAX_OPERANDS];
+    for (int at = 0; at < arity; at++)
+        known[at] = symbol_read(arrays[at]);
+    return elementwise_apply(which, known);
+}
+
 wf_array elementwise_apply(operation which, const wf_array *arrays)
 {
     const operation_row *row = &operation_table[which];
@@ -184,8 +252,10 @@ wf_array elementwise_apply(operation which, const wf_array *arrays)
         operands_acquire_to_build(row->name, (size_t)row->arity, arrays, operands, &context);
     if (status != WF_OK)
         return array_error(status);
-    const wf_array result = context ? apply_to_operands(context, which, arrays, operands)
-                                    : fold_numbers(which, operands);
+    const wf_array result = !context ? fold_numbers(which, operands)
+                            : are_numbers(operands, row->arity)
+                                ? fold_symbols(context, which, arrays, operands)
+                                : apply_to_operands(context, which, arrays, operands);
     operands_release((size_t)row->arity, operands);
     return result;
 }
@@ -215,6 +285,12 @@ wf_array wf_astype(wf_array x, wf_dtype dtype)
     node *converted = NULL;
     if (status == WF_OK && from.array) {
         status = operand_convert("astype", context, &from, dtype, &converted);
+        if (status == WF_OK && (from.array->symbol & SYMBOL_ON_HOST) && converted != from.array &&
+            converted->symbol) {
+            const operand sample = symbol_sample(&from);
+            converted->symbol |= SYMBOL_NUMBER;
+            converted->sample = wf_astype(number_make(sample.dtype, 0, sample.value), dtype).bits;
+        }
     } else if (status == WF_OK) {
         /* A cast that is asked for wraps or saturates, where a weak scalar's would fail. */
         from.flags &= TAG_LITERAL;

@@ -16,22 +16,30 @@ static wf_dtype type_for_bits(const operation_row *row, const operand *operands)
     return large && !negative ? WF_U64 : WF_I64;
 }
 
+wf_status fold_working_type(operation which, operand *operands, wf_dtype *working)
+{
+    const operation_row *row = &operation_table[which];
+    bool widens_bool = row->rule != RULE_BITS && row->rule != RULE_SELECT;
+    for (int at = 0; at < row->arity; at++)
+        widens_bool &= operand_is_weak(&operands[at]);
+    for (int at = 0; at < row->arity; at++)
+        if (widens_bool && operands[at].dtype == WF_BOOL)
+            operands[at].dtype = WF_I64;
+    return promote_for_operation(NULL, which, operands, working);
+}
+
 static wf_array fold_in_strict_mode(operation which, const operand *given)
 {
     const operation_row *row = &operation_table[which];
-    const bool keeps_bool = row->rule == RULE_BITS || row->rule == RULE_SELECT;
     operand operands[NODE_MAX_OPERANDS] = {{0}};
     uint32_t flags = TAG_WEAK | TAG_LITERAL;
-    for (int at = 0; at < row->arity; at++)
-        flags &= given[at].flags;
     for (int at = 0; at < row->arity; at++) {
         operands[at] = given[at];
-        if ((flags & TAG_WEAK) && given[at].dtype == WF_BOOL && !keeps_bool)
-            operands[at].dtype = WF_I64;
+        flags &= given[at].flags;
     }
 
     wf_dtype working;
-    wf_status status = promote_for_operation(NULL, which, operands, &working);
+    wf_status status = fold_working_type(which, operands, &working);
     if (status == WF_OK && (flags & TAG_WEAK) && working == WF_I64) {
         wf_array folded;
         if (weak_integer_fold(which, operands, flags, &folded))

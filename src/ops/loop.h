@@ -31,4 +31,8 @@ wf_status loop_build(const loop_request *request, wf_array *results);
 /* len(range(start, stop, step)), which is a symbol if a bound is. */
 wf_array loop_count_trips(wf_array start, wf_array stop, wf_array step);
 
+/* If the symbol counts 0, 1, 2, ... in a `for` that this thread is tracing, reads how far. */
+struct node;
+bool loop_find_trips(const struct node *symbol, int64_t *trips);
+
 #endif

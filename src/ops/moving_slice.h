@@ -17,4 +17,7 @@ wf_array moving_slice_get(wf_array array, size_t count, const wf_index *items,
 wf_array moving_slice_set(wf_array array, wf_array value, size_t count, const wf_index *items,
                           const moving_bounds *bounds);
 
+/* Whether an integer symbol can be shown, or held, to lie within a range, inclusive. */
+bool moving_is_within(wf_array symbol, int64_t low, int64_t high);
+
 #endif

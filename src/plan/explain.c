@@ -152,6 +152,20 @@ static void note_producers(explanation *so_far, const trace *segment, const plan
                     (producer){so_far->kernel_count, at};
 }
 
+wf_status explain_begin_trace(explanation *so_far, const trace *whole)
+{
+    free(so_far->producers);
+    so_far->producers = calloc(whole->items.count, sizeof *so_far->producers);
+    return so_far->producers ? WF_OK : error_out_of_memory();
+}
+
+void explain_free(explanation *ended)
+{
+    text_free(&ended->remarks);
+    text_free(&ended->kernels);
+    free(ended->producers);
+}
+
 wf_status explain_segment(explanation *so_far, const trace *segment, const plan *chosen)
 {
     const explainer state = {segment, chosen, so_far, &so_far->kernels};

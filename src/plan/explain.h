@@ -16,6 +16,10 @@ typedef struct explanation {
     text remarks, kernels;
 } explanation;
 
+/* An explanation starts as all zero, and may go on through several traces. */
+wf_status explain_begin_trace(explanation *so_far, const trace *whole);
+void explain_free(explanation *ended);
+
 wf_status explain_segment(explanation *so_far, const trace *segment, const plan *chosen);
 void explain_finish(const explanation *whole, text *out);
 

@@ -21,6 +21,7 @@ library_sources += files(
   'schedule_gpu.c',
   'schedule_local.c',
   'schedule_tile.c',
+  'sequence.c',
   'store.c',
   'tile.c',
   'traffic.c',

@@ -3,6 +3,7 @@
 
 #include "src/interp/interpret.h"
 #include "src/plan/plan.h"
+#include "src/runtime/blocks.h"
 #include "src/runtime/executor.h"
 #include "src/runtime/segments.h"
 
@@ -116,7 +117,8 @@ static wf_status run_interpreter(trace *captured, void *unused)
     return interpret(captured);
 }
 
-static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings)
+/* Runs nothing if it meets a block. */
+static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings, bool *has_block)
 {
     trace captured;
     wf_status status = trace_capture(&captured, TRACE_TO_EVALUATE, count, roots);
@@ -125,7 +127,10 @@ static wf_status attempt(size_t count, const trace_root *roots, int64_t halvings
     const segment_runner runner = device_target(captured.context->device)
                                       ? (segment_runner){find_plan, run_kernels, &chosen}
                                       : (segment_runner){.run = run_interpreter};
-    if (status == WF_OK && trace_is_pending(&captured))
+    if (status == WF_OK && captured.has_placeholder)
+        status = trace_report_placeholder();
+    *has_block = status == WF_OK && captured.has_block;
+    if (status == WF_OK && !*has_block && trace_is_pending(&captured))
         status = segments_run(&captured, &runner);
     plan_release(chosen);
     trace_release(&captured);
@@ -136,10 +141,14 @@ static wf_status evaluate(size_t count, const trace_root *roots)
 {
     /* Only the driver can tell that a kernel wants more registers or threads than there are. */
     wf_status status = WF_ERROR_LIMIT;
+    bool has_block = false;
     for (int64_t halvings = 0; status == WF_ERROR_LIMIT && halvings <= TRACE_MOST_HALVINGS;
          halvings++)
-        status = attempt(count, roots, halvings);
-    return status;
+        status = attempt(count, roots, halvings, &has_block);
+    if (!has_block)
+        return status;
+    TRY(blocks_evaluate(count, roots));
+    return evaluate(count, roots);
 }
 
 wf_context *evaluate_open_context(wf_status opening, device *opened)

@@ -37,12 +37,8 @@ static wf_status run_kernel(const kernel_step *action, const uint64_t *slots)
 static int64_t bytes_of(const array_type *arrays, int count)
 {
     int64_t total = 0;
-    for (const array_type *each = arrays; each < arrays + count; each++) {
-        int64_t bytes = dtype_bytes(each->dtype);
-        for (int64_t axis = 0; axis < each->shape.rank; axis++)
-            bytes *= each->shape.extents[axis];
-        total += bytes;
-    }
+    for (int at = 0; at < count; at++)
+        total += (int64_t)array_type_bytes(&arrays[at]);
     return total;
 }
 
@@ -101,4 +97,30 @@ wf_status executor_run(device *owner, const device_step *action, const uint64_t 
         break;
     }
     return run_call(owner, &action->call, slots);
+}
+
+typedef struct external_job {
+    const block *external;
+    void *const *memory;
+    void *stream;
+} external_job;
+
+static wf_status call_external(struct connection *link, const void *job_pointer)
+{
+    (void)link;
+    const external_job *job = job_pointer;
+    const block *external = job->external;
+    const wf_status status =
+        external->run(job->memory, (const void *const *)job->memory + external->result_count,
+                      job->stream, external->user);
+    return status == WF_OK
+               ? WF_OK
+               : error_set(status, "external: the function failed, with status %d", (int)status);
+}
+
+wf_status executor_run_external(device *owner, const block *external, void *const *memory)
+{
+    device_count_launch(owner);
+    return device_run_library(owner, call_external,
+                              &(external_job){external, memory, device_queue(owner)});
 }

@@ -2,6 +2,7 @@
 #ifndef WEFT_SRC_RUNTIME_EXECUTOR_H
 #define WEFT_SRC_RUNTIME_EXECUTOR_H
 
+#include "src/graph/block.h"
 #include "src/plan/step.h"
 
 /* Compiles what the step needs, the first time. Any thread may prepare a step that others run. */
@@ -9,5 +10,8 @@ wf_status executor_prepare(device *owner, device_step *action);
 
 /* For a prepared step. The executor itself takes no lock and allocates nothing. */
 wf_status executor_run(device *owner, const device_step *action, const uint64_t *slots);
+
+/* `memory` has the results' and then the operands'. */
+wf_status executor_run_external(device *owner, const block *external, void *const *memory);
 
 #endif

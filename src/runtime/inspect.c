@@ -7,6 +7,7 @@
 #include "src/graph/roots.h"
 #include "src/graph/scope.h"
 #include "src/plan/explain.h"
+#include "src/runtime/program.h"
 #include "src/runtime/segments.h"
 #include "support/float_mode.h"
 
@@ -18,7 +19,6 @@ typedef struct listing {
     plan *latest;
     explanation explained;
     STACK(plan *, 4) plans; /* for source, which is printed once the kernels have been counted */
-    int32_t kernel_count;
 } listing;
 
 static wf_status plan_segment(const trace *segment, void *listing_pointer, double *peak_bytes)
@@ -39,8 +39,6 @@ static wf_status list_segment(trace *segment, void *listing_pointer)
         return explain_segment(&state->explained, segment, state->latest);
     if (!STACK_PUSH(state->plans, state->latest))
         return error_out_of_memory();
-    for (int32_t at = 0; at < state->latest->step_count; at++)
-        state->kernel_count += state->latest->steps[at].action.kind != STEP_COPY;
     state->latest = NULL;
     return WF_OK;
 }
@@ -57,46 +55,32 @@ static wf_status print_step(wf_format format, const device_step *action, text *o
     return WF_OK;
 }
 
-static wf_status print_kernels(const listing *state, text *out)
+static wf_status print_kernels(wf_format format, size_t count, plan *const *plans, text *out)
 {
-    const char *comment = inspect_line_prefix(state->format);
-    if (state->kernel_count == 0)
+    const char *comment = inspect_line_prefix(format);
+    int32_t total = 0, number = 0;
+    for (size_t at = 0; at < count; at++)
+        for (int32_t position = 0; position < plans[at]->step_count; position++)
+            total += plans[at]->steps[position].action.kind != STEP_COPY;
+    if (total == 0)
         text_print(out, "%sNo kernel: there is nothing left to compute.\n", comment);
-    int32_t number = 0;
-    for (size_t at = 0; at < state->plans.count; at++) {
-        const plan *each = state->plans.items[at];
-        for (int32_t position = 0; position < each->step_count; position++) {
-            const device_step *action = &each->steps[position].action;
+    for (size_t at = 0; at < count; at++) {
+        for (int32_t position = 0; position < plans[at]->step_count; position++) {
+            const device_step *action = &plans[at]->steps[position].action;
             if (action->kind == STEP_COPY)
                 continue;
             number++;
-            if (state->kernel_count > 1)
+            if (total > 1)
                 text_print(out, "%s%sKernel %d of %d\n", number > 1 ? "\n" : "", comment, number,
-                           state->kernel_count);
-            TRY(print_step(state->format, action, out));
+                           total);
+            TRY(print_step(format, action, out));
         }
     }
     return WF_OK;
 }
 
-static wf_status print_plans(listing *state, trace *captured, text *out)
+static listing begin_listing(wf_format format, const device *owner, text *out)
 {
-    if (!state->explained.producers)
-        return error_out_of_memory();
-    TRY(segments_run(captured, &(segment_runner){plan_segment, list_segment, state}));
-    if (state->format != WF_AS_PLAN)
-        return print_kernels(state, out);
-    explain_finish(&state->explained, out);
-    return WF_OK;
-}
-
-static wf_status print_trace(wf_format format, trace *captured, text *out)
-{
-    if (format == WF_AS_DOT) {
-        dot_print(captured, out);
-        return WF_OK;
-    }
-    const device *owner = captured->context->device;
     language wanted = format == WF_AS_CUDA     ? LANGUAGE_CUDA
                       : format == WF_AS_OPENCL ? LANGUAGE_OPENCL
                                                : LANGUAGE_LLVM;
@@ -104,18 +88,64 @@ static wf_status print_trace(wf_format format, trace *captured, text *out)
         wanted = (language)device_target(owner)->language;
     else if (format == WF_AS_PLAN)
         text_append(out, "The interpreter runs one operation at a time. A CPU would run this.\n");
-    listing state = {.format = format,
-                     .shown = device_target_for(owner, wanted),
-                     .explained.producers = calloc(captured->items.count, sizeof(producer))};
+    return (listing){.format = format, .shown = device_target_for(owner, wanted)};
+}
+
+static wf_status finish_listing(listing *state, wf_status status, size_t count, plan *const *plans,
+                                text *out)
+{
+    if (status == WF_OK && state->format == WF_AS_PLAN)
+        explain_finish(&state->explained, out);
+    else if (status == WF_OK)
+        status = print_kernels(state->format, count, plans, out);
+    explain_free(&state->explained);
+    return status;
+}
+
+wf_status inspect_program(wf_format format, const program_request *wanted, text *out)
+{
+    program_request request = *wanted;
+    listing state = begin_listing(format, request.context->device, out);
+    request.device = &state.shown;
+    request.explained = format == WF_AS_PLAN ? &state.explained : NULL;
+    program *made = NULL;
+    wf_status status = program_create(&request, &made);
+    status = finish_listing(&state, status, made ? made->plans.count : 0,
+                            made ? made->plans.items : NULL, out);
+    program_release(made);
+    return status;
+}
+
+/* A graph with loops in it is shown as the program that computes it all. */
+static wf_status print_with_blocks(wf_format format, const root_list *roots, text *out)
+{
+    node_list results;
+    STACK_INIT(results);
+    if (!STACK_RESERVE(results, roots->arrays.count))
+        return error_out_of_memory();
+    for (size_t at = 0; at < roots->arrays.count; at++)
+        node_list_add(&results, roots->arrays.items[at].array);
+    program_snapshot whole;
+    wf_status status = program_snapshot_begin(&whole, &results);
+    if (status == WF_OK)
+        status = inspect_program(format, &whole.request, out);
+    program_snapshot_end(&whole);
+    node_list_clear(&results);
+    return status;
+}
+
+static wf_status print_trace(wf_format format, trace *captured, text *out)
+{
+    listing state = begin_listing(format, captured->context->device, out);
     STACK_INIT(state.plans);
-    const wf_status status = print_plans(&state, captured, out);
+    wf_status status = explain_begin_trace(&state.explained, captured);
+    if (status == WF_OK)
+        status = segments_run(captured, &(segment_runner){plan_segment, list_segment, &state});
+    status = finish_listing(&state, status, state.plans.count, state.plans.items, out);
     plan_release(state.latest);
     while (state.plans.count > 0)
         plan_release(state.plans.items[--state.plans.count]);
     STACK_FREE(state.plans);
-    text_free(&state.explained.remarks);
-    text_free(&state.explained.kernels);
-    free(state.explained.producers);
     return status;
 }
 
@@ -127,28 +157,41 @@ static wf_status print_roots(wf_format format, const root_list *roots, text *out
     trace captured;
     wf_status status =
         trace_capture(&captured, TRACE_TO_LOOK, roots->arrays.count, roots->arrays.items);
-    if (status == WF_OK)
-        status = print_trace(format, &captured, out);
+    if (status == WF_OK && format == WF_AS_DOT)
+        dot_print(&captured, out);
+    else if (status == WF_OK)
+        status = captured.has_block ? print_with_blocks(format, roots, out)
+                                    : print_trace(format, &captured, out);
     trace_release(&captured);
     return status;
 }
 
-static wf_status inspect_roots(wf_format format, const root_list *roots, const char **result)
+wf_status inspect_check_format(wf_format format)
 {
-    if ((unsigned)format > WF_AS_ASM)
-        return error_set(WF_ERROR_ARGUMENT, "wf_inspect: %d is not a format", (int)format);
-    if (!roots->context)
-        return error_set(WF_ERROR_ARGUMENT, "wf_inspect: needs an array, not only numbers");
-    text out = {0};
-    holding owned = {.context = roots->context};
-    wf_status status = print_roots(format, roots, &out);
+    return (unsigned)format > WF_AS_ASM
+               ? error_set(WF_ERROR_ARGUMENT, "wf_inspect: %d is not a format", (int)format)
+               : WF_OK;
+}
+
+wf_status inspect_finish(wf_context *context, wf_status status, text *out, const char **result)
+{
+    holding owned = {.context = context};
     if (status == WF_OK)
-        status = text_finish(&out, &owned.string);
-    text_free(&out);
+        status = text_finish(out, &owned.string);
+    text_free(out);
     TRY(status);
     *result = owned.string;
     const wf_array handle = scope_adopt(owned);
     return tag_kind_of(handle) == TAG_ERROR ? failure_report(handle) : WF_OK;
+}
+
+static wf_status inspect_roots(wf_format format, const root_list *roots, const char **result)
+{
+    TRY(inspect_check_format(format));
+    if (!roots->context)
+        return error_set(WF_ERROR_ARGUMENT, "wf_inspect: needs an array, not only numbers");
+    text out = {0};
+    return inspect_finish(roots->context, print_roots(format, roots, &out), &out, result);
 }
 
 const char *wf_inspect(wf_format format, size_t count, const wf_array *arrays, wf_status *status)

@@ -6,6 +6,7 @@
 #include "src/graph/loan.h"
 #include "src/graph/roots.h"
 #include "src/graph/shape.h"
+#include "src/graph/symbol.h"
 #include "support/float_mode.h"
 
 #include <weft/weft.h>
@@ -150,7 +151,7 @@ wf_status wf_read(wf_array array, void *destination, size_t bytes)
 static wf_status read_element(const char *caller, wf_array array, wf_dtype wanted, void *value)
 {
     operand found;
-    TRY(operand_acquire(caller, array, &found));
+    TRY(operand_acquire(caller, symbol_fix(array), &found));
     uint64_t bits = 0;
     wf_status status = WF_OK;
     if (found.array && found.array->size != 1)

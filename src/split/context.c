@@ -8,7 +8,7 @@
 
 static wf_status admit(node *fresh)
 {
-    return fresh->kind == NODE_BUFFER ? part_admit_data(fresh) : layout_admit(fresh);
+    return fresh->data ? part_admit_data(fresh) : layout_admit(fresh);
 }
 
 static node *local_node(const node *array)

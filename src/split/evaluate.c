@@ -219,6 +219,8 @@ static wf_status run_or_show(evaluation *job, size_t count, const trace_root *ro
     trace whole;
     wf_status status = trace_capture(&whole, TRACE_TO_LOOK, count, roots);
     job->is_long = whole.is_long;
+    if (status == WF_OK && whole.has_placeholder)
+        status = trace_report_placeholder();
     if (status == WF_OK && trace_is_pending(&whole))
         status = segments_run(&whole, &(segment_runner){.run = run_segment, .user = job});
     else if (status == WF_OK && job->shown)

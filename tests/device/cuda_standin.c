@@ -254,6 +254,44 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     return count(&state.launches, 1);
 }
 
+CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode)
+{
+    (void)stream, (void)mode;
+    return health();
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
+{
+    (void)stream;
+    *graph = (CUgraph)&state.graphs;
+    return count(&state.graphs, 1);
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph graph, unsigned long long flags)
+{
+    (void)flags;
+    *made = (CUgraphExec)graph;
+    return count(&state.graphs, 1);
+}
+
+CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream)
+{
+    (void)graph, (void)stream;
+    return count(&state.replays, 1);
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    (void)graph;
+    return count(&state.graphs, -1);
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec graph)
+{
+    (void)graph;
+    return count(&state.graphs, -1);
+}
+
 CUresult cuEventCreate(CUevent *event, unsigned flags)
 {
     (void)flags;

@@ -20,7 +20,7 @@ typedef struct standin_state {
     int failing_call;       /* counted from 1, among those that may fail; 0 for none */
     unsigned failure;       /* the driver's result for that call */
     /* Kept by the driver. */
-    int bound_contexts, allocations, modules, streams, events, launches;
+    int bound_contexts, allocations, modules, streams, events, graphs, replays, launches;
     int calls, programs, nvrtc_questions;
     void *contexts[4]; /* the stack of those that are bound */
     char image[32];    /* the start of the latest module */

@@ -1,0 +1,6 @@
+library_sources += files(
+  'apply.c',
+  'call.c',
+  'function.c',
+  'numbers.c',
+)
