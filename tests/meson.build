@@ -76,6 +76,7 @@ suites = {
   'limits': {},
   'long_graphs': {'devices': every_device},
   'long_runs': {'devices': ['cpu']},
+  'loops': {'devices': every_device},
   'oracle': {'devices': every_device},
   'pitfalls': {'devices': every_device},
   'planner': {},

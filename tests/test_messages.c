@@ -82,10 +82,9 @@ static void what_numpy_has_and_weft_lacks_is_called_unsupported(void **state)
 static void a_habit_from_python_is_refused_for_what_it_is(void **state)
 {
     static const wording cases[] = {
-        {"for i in range(3): x += 1",
-         "Python's 'for' is not supported: a formula is assignments, and then its result"},
-        {"y = x; return y",
-         "Python's 'return' is not supported: a formula is assignments, and then its result"},
+        {"import numpy; x", "Python's 'import' is not supported: a formula is assignments, defs "
+                            "and loops, and then its result"},
+        {"y = x; return y", "'return' is outside a def: the last statement is the result"},
         {"x[0], x[1] += 1", "with '+=', only a name or name[...] can be assigned to, not several"},
         {"math.sqrt(x)", "sqrt takes at most 1 positional argument, and what is before the dot is "
                          "its first; the only modules are np, numpy and xp"},

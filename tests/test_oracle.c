@@ -138,6 +138,15 @@ static void check_batch(oracle *state)
     assert_ok(wf_scope_end(scope));
 }
 
+static char *restore_line_ends(char *formula)
+{
+    for (char *at = formula; (at = strstr(at, "\\n"));) {
+        *at++ = '\r';
+        *at++ = '\n';
+    }
+    return formula;
+}
+
 static void check_group(wf_context *context, const char *group, size_t gpu_stride)
 {
     oracle state = {.context = context};
@@ -147,13 +156,13 @@ static void check_group(wf_context *context, const char *group, size_t gpu_strid
     char *line = NULL;
     for (size_t room = 0, seen = 0; getline(&line, &room, file) > 0;) {
         char *rest = line;
-        const char *kind = strsep(&rest, "\t"), *subject = strsep(&rest, "\t");
-        char *answer = strsep(&rest, "\n");
+        const char *kind = strsep(&rest, "\t");
+        char *subject = strsep(&rest, "\t"), *answer = strsep(&rest, "\n");
         if (answer && strcmp(kind, "array") == 0) {
             define_array(&state, subject, answer);
         } else if (answer && strcmp(kind, group) == 0 && seen++ % stride == 0) {
-            state.batch[state.waiting++] =
-                (oracle_case){.line = line, .formula = subject, .answer = answer};
+            state.batch[state.waiting++] = (oracle_case){
+                .line = line, .formula = restore_line_ends(subject), .answer = answer};
             line = NULL;
             room = 0;
         }
@@ -228,6 +237,11 @@ static void reductions_skip_nan_as_numpy_does(void **state)
     check_group(*state, "nan", 13);
 }
 
+static void defs_and_loops_match_python(void **state)
+{
+    check_group(*state, "loop", 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +257,7 @@ int main(void)
         DEVICE_TEST(scans_match_numpy),
         DEVICE_TEST(products_match_numpy),
         DEVICE_TEST(reductions_skip_nan_as_numpy_does),
+        DEVICE_TEST(defs_and_loops_match_python),
     };
     return RUN_SUITE(tests);
 }

@@ -1,5 +1,7 @@
 #include "src/formula/binding.h"
 
+#include "src/graph/symbol.h"
+
 #include <stdlib.h>
 #include <weft/weft.h>
 
@@ -159,7 +161,7 @@ wf_context *binding_context(const bindings *bound)
 {
     wf_context *context = bound->context;
     for (size_t position = 0; !context && position < bound->count; position++)
-        if (!wf_is_weak(bound->values[position]))
+        if (!wf_is_weak(bound->values[position]) || symbol_is(bound->values[position]))
             context = wf_context_of(bound->values[position]);
     return context;
 }

@@ -1,5 +1,6 @@
-/* A parsed formula: postfix instructions for a stack machine. It has no branch and no loop, so the
- * memory that a run needs is known beforehand. It is immutable, and shared by threads. */
+/* A parsed formula: postfix instructions for a stack machine. It has no branch and no call, and
+ * each trip of a loop reuses the memory of the one before, so the size of a run's frame is known
+ * beforehand. It is immutable, and shared by threads. */
 #ifndef WEFT_SRC_FORMULA_BYTECODE_H
 #define WEFT_SRC_FORMULA_BYTECODE_H
 
@@ -17,18 +18,49 @@ typedef enum opcode {
     OPCODE_INDEX,    /* subscripts a value with the `count` values above it */
     OPCODE_UPDATE,   /* the same, setting what they select to the value beneath them all */
     OPCODE_OPERATOR, /* applies `callee` to `count` operands */
-    OPCODE_CALL      /* the same; each 4 bits of `operand` say which parameter a value is for */
+    OPCODE_CALL,     /* the same; each 4 bits of `operand` say which parameter a value is for */
+    /* A loop is one of these two, a while's condition, the body, an OPCODE_CARRY for each name that
+     * the body assigns to, and OPCODE_END. From here, the body is `operand` instructions on, and
+     * the first OPCODE_CARRY `count`. */
+    OPCODE_FOR, /* pops what it runs over, and pushes an item before each trip */
+    OPCODE_WHILE,
+    OPCODE_CARRY, /* the name is variable `operand` as a trip starts, and `count` as it ends */
+    OPCODE_END
 } opcode;
+
+/* A body may be built several times, so the work grows as a power of this. */
+enum { BYTECODE_MOST_LOOPS = 10 };
+
+typedef struct carry {
+    int32_t after;  /* the name's variable after the loop */
+    bool is_read;   /* the body reads it before it assigns to it */
+    bool is_nested; /* an inner loop that makes no trip would leave it as it was */
+    bool is_used;   /* after the loop */
+    bool is_needed; /* after the loop, or by a later trip */
+} carry;
 
 typedef struct instruction {
     uint8_t code;
-    bool is_last_use;    /* of a variable that was assigned */
+    uint8_t depth;       /* of the loops around the assignment to variable `operand` */
+    bool is_last_use;    /* of that variable: the statement at `depth` lets it go */
     bool ends_statement; /* of any but the last */
     int32_t position;    /* in the source */
     int32_t count;
     uint32_t operand;
-    const function *callee;
+    union {
+        const function *callee;
+        bool is_optional;    /* of an OPCODE_LOAD: the variable may have no value */
+        int32_t carry_count; /* of a loop */
+        carry carry;
+    };
 } instruction;
+
+/* Steps over the whole of a loop. */
+static inline const instruction *instruction_after(const instruction *step)
+{
+    const bool is_loop = step->code == OPCODE_FOR || step->code == OPCODE_WHILE;
+    return step + (is_loop ? step->count + step->carry_count : 1);
+}
 
 /* Which parameter a value of an OPCODE_CALL is for. */
 static inline int32_t instruction_parameter(const instruction *step, int32_t at)
@@ -40,7 +72,8 @@ static inline int32_t instruction_parameter(const instruction *step, int32_t at)
 typedef struct input {
     span name;
     uint32_t variable;
-    value fallback; /* if no argument has the name */
+    bool is_optional; /* no statement is sure to read it */
+    value fallback;   /* if no argument has the name */
 } input;
 
 typedef struct bytecode {

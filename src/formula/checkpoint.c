@@ -93,6 +93,8 @@ void checkpoint_after_statement(checkpoint *state, const instruction *end)
          state->since++)
         if (state->since->code == OPCODE_STORE)
             collect(state, &state->variables[state->since->operand], &chosen);
+        else if (state->since->code == OPCODE_CARRY)
+            collect(state, &state->variables[state->since->carry.after], &chosen);
     if (chosen.count > 0)
         (void)wf_eval(chosen.count, chosen.items);
     STACK_FREE(chosen);

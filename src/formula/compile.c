@@ -36,6 +36,7 @@ static wf_status pack_bytecode(const parser *state, compilation *job)
     *packed = state->sizes;
     packed->source = state->source;
     packed->instruction_count = state->instructions.count;
+    packed->variable_count = state->variables.count;
     packed->input_count = state->inputs.count;
     packed->instructions =
         append(&end, state->instructions.items, state->instructions.count, sizeof(instruction));
@@ -51,14 +52,13 @@ static wf_status compile_in_arena(arena *scratch, void *user)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     compilation *job = user;
-    parser state = {.scratch = scratch,
-                    .source = job->formula.start,
-                    .bucket_count = job->formula.length / 8 + 1};
-    state.variables = ARENA_NEW(scratch, variable *, state.bucket_count);
+    parser state = {.scratch = scratch, .source = job->formula.start};
+    state.scope = names_open(&state, NULL, job->formula.length / 2);
     if (strncmp(state.source, byte_order_mark, strlen(byte_order_mark)) == 0)
         state.source += strlen(byte_order_mark);
     TRY(token_split(scratch, state.source, &state.next));
     TRY(parse_formula(&state));
+    TRY(parse_uncalled_defs(&state));
     return pack_bytecode(&state, job);
 }
 

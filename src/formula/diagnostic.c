@@ -52,6 +52,11 @@ void diagnostic_point(const char *source, int32_t position)
                  column, "");
 }
 
+bool diagnostic_is_pointed(void)
+{
+    return strstr(wf_last_error(), "\n  line ");
+}
+
 static int smaller(int first, int second)
 {
     return first < second ? first : second;

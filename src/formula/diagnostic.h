@@ -8,6 +8,8 @@
 
 /* Adds to the thread's message the line that holds `position`, with a caret beneath it. */
 void diagnostic_point(const char *source, int32_t position);
+/* Whether the message has such a line already. */
+bool diagnostic_is_pointed(void);
 
 /* The search for the name nearest to one that is not known. Starts as {.wanted = name}. */
 typedef struct suggestion {

@@ -1,6 +1,8 @@
 /* The public functions, and the cache of parsed formulas. */
 #include "src/formula/bytecode.h"
+#include "src/function/function.h"
 #include "src/graph/array.h"
+#include "src/graph/symbol.h"
 #include "support/thread.h"
 
 #include <stdlib.h>
@@ -89,6 +91,10 @@ static wf_status run_in_scope(const bytecode *compiled, const bindings *bound, w
         wf_scope_end(scope);
         return fail_all(results, count, results[0]);
     }
+    /* A number that a loop leaves is not known until it has run, so the caller gets an array. */
+    for (size_t at = 0; at < count; at++)
+        if (symbol_is(results[at]))
+            results[at] = wf_astype(results[at], wf_dtype_of(results[at]));
     return_from_scope(scope, results, count);
     for (size_t at = 0; at < count; at++)
         if (value_check_fresh(results[at]) != WF_OK)
@@ -160,4 +166,61 @@ int64_t wf_expr_result_count(const char *formula)
     const int64_t count = compiled->result_count;
     cache_item_release(&compiled->cached);
     return count;
+}
+
+typedef struct tracing {
+    const bytecode *compiled;
+    bindings bound;
+} tracing;
+
+static wf_status trace_formula(void *user, const wf_array *arguments, wf_array *results)
+{
+    tracing *job = user;
+    job->bound.values = arguments;
+    return bytecode_run(job->compiled, &job->bound, results) ? WF_OK : failure_report(*results);
+}
+
+wf_function *wf_compile(wf_context *context, const char *formula, size_t count,
+                        const char *const *names, const wf_array *values)
+{
+    if (count > 0 && !values)
+        return function_failed(error_set(WF_ERROR_ARGUMENT, "the formula's values are NULL"));
+    bytecode *compiled;
+    wf_status status = find_bytecode(formula, &compiled);
+    if (status != WF_OK)
+        return function_failed(status);
+    tracing job = {compiled,
+                   {.context = context, .count = count, .values = values, .names = names}};
+    job.bound.context = binding_context(&job.bound);
+    const function_request request = {.context = job.bound.context,
+                                      .argument_count = count,
+                                      .result_count = (size_t)compiled->result_count,
+                                      .models = values,
+                                      .names = names,
+                                      .trace = trace_formula,
+                                      .user = &job};
+    status = binding_sort(&job.bound);
+    wf_function *made = status == WF_OK ? function_create(&request) : function_failed(status);
+    free(job.bound.sorted);
+    cache_item_release(&compiled->cached);
+    return made;
+}
+
+wf_function *wf_detail_compile(wf_context *context, const char *spelling, const char *formula,
+                               size_t count, const wf_array *values)
+{
+    span spelled[BINDING_MOST_SPELLED];
+    const wf_status status = binding_read_spelling(spelling, count, spelled);
+    char *copy = status == WF_OK ? strdup(spelling) : NULL;
+    if (!copy)
+        return function_failed(status == WF_OK ? error_out_of_memory() : status);
+    const char *names[BINDING_MOST_SPELLED];
+    for (size_t at = 0; at < count; at++) {
+        char *name = copy + (spelled[at].start - spelling);
+        name[spelled[at].length] = '\0';
+        names[at] = spelled[at].length > 0 ? name : NULL;
+    }
+    wf_function *made = wf_compile(context, formula, count, names, values);
+    free(copy);
+    return made;
 }

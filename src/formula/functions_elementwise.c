@@ -1,6 +1,7 @@
 /* The operation table's functions, and the element-wise ones that are built from them. */
 #include "src/formula/invocation.h"
 #include "src/graph/array.h"
+#include "src/graph/symbol.h"
 
 #include <math.h>
 #include <weft/weft.h>
@@ -40,8 +41,13 @@ static value call_int(invocation *current)
 {
     if (!has_weak_argument(current))
         return value_of(convert(current, WF_I64));
+    const wf_array number = current->arguments[0].array;
+    if (symbol_is(number) && wf_dtype_of(number) == WF_BOOL)
+        return value_of(wf_add(number, array_literal(wf_int(0))));
+    if (symbol_is(number) && wf_dtype_of(number) == WF_I64)
+        return value_of(number);
     int64_t integer = 0;
-    invocation_check(current, wf_read_int(current->arguments[0].array, &integer));
+    invocation_check(current, wf_read_int(number, &integer));
     return value_of(wf_int(integer));
 }
 

@@ -1,5 +1,6 @@
 /* Variables and gradients. */
 #include "src/formula/invocation.h"
+#include "src/graph/symbol.h"
 
 #include <weft/weft.h>
 
@@ -9,7 +10,7 @@ enum { MOST_VARIABLES = 32 };
 static value call_variable(invocation *current)
 {
     wf_array x = argument_array(current, 0);
-    if (tag_kind_of(x) == TAG_NUMBER)
+    if (symbol_is_number(x))
         x = wf_full(invocation_context(current), wf_is_weak(x) ? WF_NO_DTYPE : wf_dtype_of(x),
                     WF_SHAPE(), wf_is_weak(x) ? wf_mul(x, wf_real(1)) : x);
     return value_of(wf_variable(x));

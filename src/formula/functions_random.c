@@ -3,29 +3,33 @@
 #include "src/formula/invocation.h"
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
+#include "src/graph/symbol.h"
 #include "src/ops/create.h"
 #include "src/ops/random.h"
 
 #include <weft/weft.h>
 
-typedef wf_array distribution(wf_context *, wf_dtype, wf_shape, uint64_t, uint64_t);
+typedef wf_array distribution(wf_context *, wf_dtype, wf_shape, random_key);
 
 /* The parameters that every function here has, in this order from `size` on. */
 typedef struct draw {
     wf_shape shape;
     wf_dtype dtype;
-    uint64_t seed, stream;
+    random_key key;
 } draw;
 
-static uint64_t read_word(invocation *current, int parameter)
+/* A symbol stays one, so that a loop's counter can be a stream. */
+static wf_array read_word(invocation *current, int parameter)
 {
     const value *item = &current->arguments[parameter];
+    if (value_is_integer(item) && symbol_is(item->array))
+        return wf_astype(item->array, WF_U64);
     uint64_t word = 0;
     if (value_is_integer(item))
         invocation_check(current, wf_read(wf_astype(item->array, WF_U64), &word, sizeof word));
     else
         word = (uint64_t)argument_integer(current, parameter, 0);
-    return word;
+    return wf_uint(word);
 }
 
 static draw read_draw(invocation *current, int size)
@@ -35,25 +39,24 @@ static draw read_draw(invocation *current, int size)
         wanted.shape = argument_shape(current, size);
     if (!value_is_given(&current->arguments[size + 2]))
         invocation_fail(current, WF_ERROR_ARGUMENT, "needs a seed, as in seed=1");
-    wanted.seed = read_word(current, size + 2);
-    wanted.stream = read_word(current, size + 3);
+    wanted.key.seed = read_word(current, size + 2);
+    wanted.key.stream = read_word(current, size + 3);
     return wanted;
 }
 
 static wf_array sample(invocation *current, distribution *from, draw wanted)
 {
-    return from(invocation_context(current), wanted.dtype, wanted.shape, wanted.seed,
-                wanted.stream);
+    return from(invocation_context(current), wanted.dtype, wanted.shape, wanted.key);
 }
 
 static value call_random(invocation *current)
 {
-    return value_of(sample(current, wf_random_uniform, read_draw(current, 0)));
+    return value_of(sample(current, random_uniform, read_draw(current, 0)));
 }
 
 static value call_standard_normal(invocation *current)
 {
-    return value_of(sample(current, wf_random_normal, read_draw(current, 0)));
+    return value_of(sample(current, random_normal, read_draw(current, 0)));
 }
 
 /* Whether a pair of parameters suits a distribution. Arrays pass, since they are not evaluated. */
@@ -122,7 +125,7 @@ static value call_uniform(invocation *current)
 {
     wf_array ends[2];
     const draw wanted = read_pair(current, (const int[]){0, 1}, check_ends, WF_F64, ends);
-    return value_of(random_between(sample(current, wf_random_uniform, wanted), ends[0], ends[1]));
+    return value_of(random_between(sample(current, random_uniform, wanted), ends[0], ends[1]));
 }
 
 static wf_status check_scale(wf_dtype dtype, wf_array mean, wf_array scale)
@@ -136,7 +139,7 @@ static value call_normal(invocation *current)
 {
     wf_array pair[2];
     const draw wanted = read_pair(current, (const int[]){0, 1}, check_scale, WF_F64, pair);
-    return value_of(random_around(sample(current, wf_random_normal, wanted), pair[0], pair[1]));
+    return value_of(random_around(sample(current, random_normal, wanted), pair[0], pair[1]));
 }
 
 /* A lone bound is the high one, and the absent parameter then gives the low one as 0. */
@@ -146,8 +149,8 @@ static value call_integers(invocation *current)
     wf_array bounds[2];
     const draw wanted =
         read_pair(current, (const int[]){!has_high, has_high}, random_check_bounds, WF_I64, bounds);
-    return value_of(wf_random_integers(invocation_context(current), wanted.dtype, wanted.shape,
-                                       bounds[0], bounds[1], wanted.seed, wanted.stream));
+    return value_of(random_integers(invocation_context(current), wanted.dtype, wanted.shape,
+                                    bounds[0], bounds[1], wanted.key));
 }
 
 #define DRAW "size|shape", "dtype", "seed", "stream"

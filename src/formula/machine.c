@@ -1,6 +1,7 @@
-/* Runs bytecode by calling the public interface. A run allocates nothing of its own unless its
- * frame is too large for the stack. */
-#include "src/formula/bytecode.h"
+/* Runs bytecode by calling the public interface. A run allocates nothing of its own unless it
+ * has a loop, or its frame is too large for the stack. */
+#include "src/formula/machine.h"
+
 #include "src/formula/checkpoint.h"
 #include "src/formula/constants.h"
 #include "src/formula/invocation.h"
@@ -8,19 +9,20 @@
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
 #include "src/graph/handle.h"
+#include "src/graph/symbol.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
 
 enum { SMALL_FRAME = 256 };
 
-typedef struct machine {
-    const bytecode *compiled;
-    const bindings *bound;
-    value *variables;
-    value *top;     /* the first free place on the stack */
-    value *storage; /* the same, for the items of sequences; never reused in a run */
-} machine;
+span machine_name_at(const machine *state, const instruction *step)
+{
+    span name = {state->compiled->source + step->position, 0};
+    while (character_in_name(name.start[name.length]) || name.start[name.length] == '$')
+        name.length++;
+    return name;
+}
 
 static wf_array error_at(const machine *state, int32_t position, wf_status status)
 {
@@ -31,9 +33,10 @@ static wf_array error_at(const machine *state, int32_t position, wf_status statu
 /* The message names what the formula says, not the operations that it is composed of. */
 static wf_array error_in_step(const machine *state, const instruction *step, wf_status status)
 {
-    span name = {state->compiled->source + step->position, 0};
-    while (step->code == OPCODE_CALL && character_in_name(name.start[name.length]))
-        name.length++;
+    if (step->code == OPCODE_FOR || step->code == OPCODE_WHILE)
+        return diagnostic_is_pointed() ? array_error(status)
+                                       : error_at(state, step->position, status);
+    span name = step->code == OPCODE_CALL ? machine_name_at(state, step) : span_of("");
     if (step->code == OPCODE_OPERATOR)
         name = function_first_name(step->callee->names);
     /* The manual lists what ranks refuse by the C function, so a subscript's refusal keeps that. */
@@ -59,10 +62,8 @@ static wf_status explain_unbound(const machine *state, span name, int64_t proble
         suggestion_offer(&search, binding_name(state->bound, position));
     for (int32_t at = 0; at < state->compiled->instruction_count; at++) {
         const instruction *step = &state->compiled->instructions[at];
-        span assigned = {state->compiled->source + step->position, 0};
-        while (step->code == OPCODE_STORE && character_in_name(assigned.start[assigned.length]))
-            assigned.length++;
-        suggestion_offer(&search, assigned);
+        if (step->code == OPCODE_STORE)
+            suggestion_offer(&search, machine_name_at(state, step));
     }
     constant_offer_names(&search);
     error_format("unknown name '%.*s'", SPAN_PRINTED(name));
@@ -89,6 +90,8 @@ static bool bind_input(machine *state, const input *wanted, wf_array *failure)
         state->variables[wanted->variable] = wanted->fallback;
         return true;
     }
+    if (wanted->is_optional && (found < 0 || wf_check(state->bound->values[found]) != WF_OK))
+        return true;
     if (found < 0) {
         *failure = error_at(state, position, explain_unbound(state, wanted->name, found));
         return false;
@@ -171,29 +174,40 @@ static wf_status run_call(machine *state, const instruction *step)
     return WF_OK;
 }
 
-static wf_status to_bound(const value *item, int64_t *bound)
+/* A symbol goes to `*moving`, unless that is NULL. */
+static wf_status to_position(const value *item, const char *role, int64_t *position,
+                             wf_array *moving)
+{
+    if (!moving || !value_is_integer(item) || !symbol_is(item->array))
+        return value_to_integer(item, span_of(role), position);
+    *position = 0;
+    *moving = item->array;
+    return WF_OK;
+}
+
+static wf_status to_bound(const value *item, int64_t *bound, wf_array *moving)
 {
     *bound = WF_NONE;
     if (item->kind == FORMULA_NONE)
         return WF_OK;
-    TRY(value_to_integer(item, span_of("each part of a slice"), bound));
+    TRY(to_position(item, "each part of a slice", bound, moving));
     *bound += *bound == WF_NONE;
     return WF_OK;
 }
 
-static wf_status to_index(const value *item, wf_index *index)
+static wf_status to_index(const value *item, wf_index *index, moving_bounds *moving)
 {
     *index = (wf_index){.kind = item->kind == FORMULA_NONE ? WF_INDEX_NEW_AXIS : WF_INDEX_ELLIPSIS};
     if (item->kind == FORMULA_NONE || item->kind == FORMULA_ELLIPSIS)
         return WF_OK;
     if (item->kind != FORMULA_SLICE) {
         index->kind = WF_INDEX_AT;
-        return value_to_integer(item, span_of("an index"), &index->start);
+        return to_position(item, "an index", &index->start, moving ? &moving->start : NULL);
     }
     index->kind = WF_INDEX_RANGE;
-    TRY(to_bound(&item->items[0], &index->start));
-    TRY(to_bound(&item->items[1], &index->stop));
-    return to_bound(&item->items[2], &index->step);
+    TRY(to_bound(&item->items[0], &index->start, moving ? &moving->start : NULL));
+    TRY(to_bound(&item->items[1], &index->stop, moving ? &moving->stop : NULL));
+    return to_bound(&item->items[2], &index->step, NULL);
 }
 
 static int32_t clamp_bound(int64_t bound, int32_t fallback, int32_t count)
@@ -234,13 +248,16 @@ static wf_status to_subscript(const machine *state, const value *items, int32_t 
     if (count > SUBSCRIPT_MOST_ITEMS)
         return error_set(WF_ERROR_LIMIT, "%d indices are more than any array can take", count);
     chosen->count = count;
+    chosen->is_moving = false;
     for (int32_t at = 0; at < count; at++) {
         const value *item = &items[at];
         wf_array *array = &chosen->arrays[at];
-        *array = (wf_array){0, 0};
+        moving_bounds *moving = &chosen->bounds[at];
+        *array = moving->start = moving->stop = (wf_array){0, 0};
         if (!takes_arrays || !(value_is_sequence(item) ||
                                (item->kind == FORMULA_ARRAY && !wf_is_weak(item->array)))) {
-            TRY(to_index(item, &chosen->items[at]));
+            TRY(to_index(item, &chosen->items[at], takes_arrays ? moving : NULL));
+            chosen->is_moving |= !wf_is_no_array(moving->start) || !wf_is_no_array(moving->stop);
             continue;
         }
         TRY(to_array(state, item, array));
@@ -305,6 +322,17 @@ static wf_status run_sequence(machine *state, const instruction *step)
     return value_sequence((formula_kind)step->operand, items, step->count, state->top++);
 }
 
+static wf_status run_load(machine *state, const instruction *step)
+{
+    *state->top = state->variables[step->operand];
+    if (state->top++->kind != FORMULA_ABSENT || step->is_optional)
+        return WF_OK;
+    return error_set(WF_ERROR_FORMULA,
+                     "'%.*s' has no value here; it may be a function, or be set only in a loop "
+                     "that made no trip",
+                     SPAN_PRINTED(machine_name_at(state, step)));
+}
+
 static wf_status run_instruction(machine *state, const instruction *step)
 {
     switch ((opcode)step->code) {
@@ -312,8 +340,7 @@ static wf_status run_instruction(machine *state, const instruction *step)
         *state->top++ = state->compiled->constants[step->operand];
         break;
     case OPCODE_LOAD:
-        *state->top++ = state->variables[step->operand];
-        break;
+        return run_load(state, step);
     case OPCODE_STORE:
         return value_hold(--state->top, &state->variables[step->operand]);
     case OPCODE_DUPLICATE:
@@ -332,6 +359,12 @@ static wf_status run_instruction(machine *state, const instruction *step)
         return run_operator(state, step);
     case OPCODE_CALL:
         return run_call(state, step);
+    case OPCODE_FOR:
+    case OPCODE_WHILE:
+        return run_loop(state, step);
+    case OPCODE_CARRY:
+    case OPCODE_END:
+        break;
     }
     return WF_OK;
 }
@@ -348,14 +381,14 @@ static wf_status to_result(const machine *state, const value *item, wf_array *re
 static void release_dead(machine *state, const instruction *first, const instruction *end)
 {
     for (; first < end; first++)
-        if (first->is_last_use)
+        if (first->is_last_use && first->depth == state->depth)
             value_release(&state->variables[first->operand]);
 }
 
 static bool run_instructions(machine *state, const instruction *step, const instruction *end,
                              wf_array *failure)
 {
-    for (; step < end; step++) {
+    for (; step < end; step = instruction_after(step)) {
         const wf_status status = run_instruction(state, step);
         if (status != WF_OK) {
             *failure = error_in_step(state, step, status);
@@ -381,27 +414,41 @@ static bool give_results(machine *state, wf_array *results)
     return true;
 }
 
-/* Each statement but the last has a scope of its own. */
-static bool run_statements(machine *state, wf_array *results)
+/* Runs each statement in a scope of its own, and then the instructions after the last. The caller
+ * lets go of the variables of those from `*first` on. */
+static bool run_statements(machine *state, const instruction **first, const instruction *end,
+                           checkpoint *stored, wf_array *failure)
 {
-    const instruction *first = state->compiled->instructions;
-    const instruction *const end = first + state->compiled->instruction_count;
-    checkpoint stored = checkpoint_begin(state->compiled, state->variables);
     bool going = true;
-    for (const instruction *last = first; going && last < end; last++) {
+    for (const instruction *last = *first; going && last < end; last = instruction_after(last)) {
         if (!last->ends_statement)
             continue;
         const wf_scope scope = wf_scope_begin();
-        going = run_instructions(state, first, last + 1, results);
+        going = run_instructions(state, *first, last + 1, failure);
         wf_scope_end(scope);
-        release_dead(state, first, last + 1);
-        first = last + 1;
-        if (going)
-            checkpoint_after_statement(&stored, first);
+        release_dead(state, *first, last + 1);
+        *first = last + 1;
+        if (going && stored)
+            checkpoint_after_statement(stored, *first);
     }
-    going = going && run_instructions(state, first, end, results) && give_results(state, results);
+    return going && run_instructions(state, *first, end, failure);
+}
+
+wf_status machine_run(machine *state, const instruction *first, const instruction *end,
+                      wf_array *last)
+{
+    wf_array failure;
+    bool going = run_statements(state, &first, end, NULL, &failure);
+    if (going && last) {
+        wf_status status = to_array(state, --state->top, last);
+        if (status == WF_OK)
+            status = value_check_fresh(*last = array_temporary(*last));
+        going = status == WF_OK;
+        if (!going)
+            failure = error_at(state, end[-1].position, status);
+    }
     release_dead(state, first, end);
-    return going;
+    return going ? WF_OK : failure_report(failure);
 }
 
 static bool run(machine *state, wf_array *results)
@@ -410,7 +457,12 @@ static bool run(machine *state, wf_array *results)
         if (!bind_input(state, &state->compiled->inputs[at], results))
             return false;
     growth_pauses++;
-    const bool succeeded = run_statements(state, results);
+    const instruction *first = state->compiled->instructions;
+    const instruction *const end = first + state->compiled->instruction_count;
+    checkpoint stored = checkpoint_begin(state->compiled, state->variables);
+    const bool succeeded =
+        run_statements(state, &first, end, &stored, results) && give_results(state, results);
+    release_dead(state, first, end);
     growth_pauses--;
     return succeeded;
 }

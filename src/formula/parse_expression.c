@@ -115,24 +115,35 @@ static bool join_dotted_name(const token *name, token *joined)
     return function_find(joined->text);
 }
 
+/* A def or a parameter hides the built-in function of the same name, but a variable does not. */
+static wf_status parse_plain_call(parser *state)
+{
+    const token *name = state->next++;
+    const meaning found = names_find(state, name->text);
+    if (state->only_checks)
+        return parse_unknown_call(state);
+    if (found.definition)
+        return parse_def_call(state, name, found.definition);
+    return parse_call(state, found.built_in ? found.built_in : name, false);
+}
+
 static wf_status parse_name(parser *state)
 {
-    const token *name = state->next;
-    const bool qualified = span_among(name->text, "np|numpy|xp") &&
-                           token_is_symbol(name + 1, ".") && name[2].kind == TOKEN_NAME;
-    if (qualified)
-        name += 2;
+    const token *name = token_skip_module(state->next);
+    const bool qualified = name != state->next;
     if (span_is(name->text, "not"))
         return parser_unexpected(state, "a value");
+    if (span_is(name->text, "lambda") && name[1].kind == TOKEN_NAME)
+        return FAIL_AT(state, name, "Python's 'lambda' is not supported: write a def");
+    if (!qualified && token_is_symbol(name + 1, "("))
+        return parse_plain_call(state);
     token joined;
     const bool is_dotted = join_dotted_name(name, &joined);
     state->next = name + (is_dotted ? 3 : 1);
     if (token_is_symbol(state->next, "("))
         return parse_call(state, is_dotted ? &joined : name, false);
-    if (!qualified) {
-        parser_emit_variable(state, name, OPCODE_LOAD);
-        return WF_OK;
-    }
+    if (!qualified)
+        return names_load(state, name, false);
     const value constant = constant_find(name->text, true);
     if (constant.kind == FORMULA_ABSENT)
         return parser_unknown_name(state, name, "constant");
@@ -235,7 +246,8 @@ wf_status parse_expressions(parser *state)
     do {
         TRY(parse_expression(state));
         count++;
-    } while (parser_accept(state, ",") && !token_ends_statement(state->next));
+    } while (parser_accept(state, ",") && !token_ends_statement(state->next) &&
+             !token_is_symbol(state->next, ":"));
     if (token_is_symbol(state->next - 1, ",") || count > 1)
         parser_emit_sequence(state, first, FORMULA_TUPLE, count);
     return WF_OK;

@@ -1,7 +1,6 @@
 #include "src/formula/parser.h"
 
 #include "src/formula/constants.h"
-#include "support/hash.h"
 
 #include <weft/formula.h>
 
@@ -16,6 +15,7 @@ static const struct {
     {"not", "write ~(a)"},
     {"!", "write ~(a)"},
     {"if", "write where(condition, a, b)"},
+    {"for", "a for is a statement, which starts a line"},
     {"?", "write where(condition, a, b)"},
     {"=", "only a name or name[...] can be assigned to, and == compares"},
 };
@@ -120,21 +120,8 @@ void parser_emit_operator(parser *state, const token *where, const char *name, i
     parser_emit(state, where, step, 1 - count);
 }
 
-void parser_emit_variable(parser *state, const token *name, opcode code)
+void parser_end_statement(parser *state, int32_t start)
 {
-    variable **link =
-        &state->variables[hash_bytes(name->text.start, name->text.length) % state->bucket_count];
-    while (*link && !span_equal((*link)->name, name->text))
-        link = &(*link)->next;
-    if (!*link || code == OPCODE_STORE) {
-        if (!*link)
-            *link = ARENA_NEW(state->scratch, variable, 1);
-        (*link)->name = name->text;
-        (*link)->number = (uint32_t)state->sizes.variable_count++;
-        if (code == OPCODE_LOAD)
-            LIST_PUSH(state->scratch, state->inputs,
-                      (input){name->text, (*link)->number, constant_find(name->text, false)});
-    }
-    parser_emit(state, name, (instruction){.code = (uint8_t)code, .operand = (*link)->number},
-                code == OPCODE_LOAD ? 1 : -1);
+    if (state->instructions.count > start)
+        state->instructions.items[state->instructions.count - 1].ends_statement = true;
 }

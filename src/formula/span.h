@@ -10,8 +10,16 @@ typedef struct span {
     size_t length;
 } span;
 
-/* The arguments of "%.*s". A very long name is cut, so that it leaves room for the message. */
-#define SPAN_PRINTED(piece) (int)((piece).length < 80 ? (piece).length : 80), (piece).start
+/* A very long name is cut, so that it leaves room for the message. */
+enum { SPAN_MOST_PRINTED = 80 };
+
+static inline int span_printed_length(span piece)
+{
+    return piece.length < SPAN_MOST_PRINTED ? (int)piece.length : SPAN_MOST_PRINTED;
+}
+
+/* The arguments of "%.*s". */
+#define SPAN_PRINTED(piece) span_printed_length(piece), (piece).start
 
 static inline span span_of(const char *string)
 {

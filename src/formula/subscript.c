@@ -46,10 +46,11 @@ static int axes_taken(const subscript *chosen, int at)
     return chosen->items[at].kind == WF_INDEX_RANGE || chosen->items[at].kind == WF_INDEX_AT;
 }
 
-static wf_status add_item(selection *found, wf_index item)
+static wf_status add_item(selection *found, wf_index item, moving_bounds bounds)
 {
     if (found->basic.count == SUBSCRIPT_MOST_ITEMS)
         return error_set(WF_ERROR_LIMIT, "these indices are more than any array can take");
+    found->basic.bounds[found->basic.count] = bounds;
     found->basic.items[found->basic.count++] = item;
     return WF_OK;
 }
@@ -60,7 +61,7 @@ static wf_status add_indices(selection *found, int axis, wf_array indices)
     if (!dtype_is_integer(wf_dtype_of(indices)))
         return error_set(WF_ERROR_TYPE, "an array of indices must hold integers or bool, not %s",
                          wf_dtype_name(wf_dtype_of(indices)));
-    TRY(add_item(found, WF_WHOLE));
+    TRY(add_item(found, WF_WHOLE, (moving_bounds){0}));
     found->axes[found->count] = axis;
     found->indices[found->count++] = indices;
     return WF_OK;
@@ -93,7 +94,7 @@ static wf_status separate(wf_array array, const subscript *chosen, selection *fo
                                     : add_indices(found, axis, chosen->arrays[at]));
         } else {
             const wf_index_kind kind = chosen->items[at].kind;
-            TRY(add_item(found, chosen->items[at]));
+            TRY(add_item(found, chosen->items[at], chosen->bounds[at]));
             if (kind == WF_INDEX_ELLIPSIS)
                 taken = unnamed > 0 ? unnamed : 0;
             given = kind == WF_INDEX_NEW_AXIS ? 1 : kind == WF_INDEX_AT ? 0 : taken;
@@ -131,11 +132,26 @@ static void order_axes(selection *found, int rank)
     }
 }
 
+static wf_array get_slice(wf_array array, const subscript *basic)
+{
+    return basic->is_moving
+               ? moving_slice_get(array, (size_t)basic->count, basic->items, basic->bounds)
+               : wf_slice(array, (size_t)basic->count, basic->items);
+}
+
+static wf_array set_slice(wf_array array, const subscript *basic, wf_array value)
+{
+    return basic->is_moving
+               ? moving_slice_set(array, value, (size_t)basic->count, basic->items, basic->bounds)
+               : wf_set_slice(array, value, (size_t)basic->count, basic->items);
+}
+
 static wf_status merge_axes(wf_array array, const subscript *chosen, selection *found)
 {
     TRY(wf_check(array));
     TRY(separate(array, chosen, found));
-    const wf_array part = wf_slice(array, (size_t)found->basic.count, found->basic.items);
+    found->basic.is_moving = chosen->is_moving;
+    const wf_array part = get_slice(array, &found->basic);
     TRY(wf_check(part));
     found->place = are_adjacent(chosen) ? found->axes[0] : 0;
     order_axes(found, wf_rank(part));
@@ -175,7 +191,7 @@ static wf_array merge_indices(const selection *found, bool for_writing)
 wf_array subscript_get(wf_array array, const subscript *chosen)
 {
     if (!has_arrays(chosen))
-        return chosen->count == 0 ? array : wf_slice(array, (size_t)chosen->count, chosen->items);
+        return chosen->count == 0 ? array : get_slice(array, chosen);
     if (chosen->count == 1 && is_mask(chosen, 0))
         return wf_take_mask(array, chosen->arrays[0]);
     selection found = {0};
@@ -188,7 +204,7 @@ wf_array subscript_get(wf_array array, const subscript *chosen)
 wf_array subscript_set(wf_array array, const subscript *chosen, wf_array value)
 {
     if (!has_arrays(chosen))
-        return wf_set_slice(array, value, (size_t)chosen->count, chosen->items);
+        return set_slice(array, chosen, value);
     if (chosen->count == 1 && is_mask(chosen, 0))
         return wf_set_mask(array, chosen->arrays[0], value);
     selection found = {0};
@@ -200,6 +216,6 @@ wf_array subscript_set(wf_array array, const subscript *chosen, wf_array value)
     wf_axes back = {.count = found.order.count};
     for (int axis = 0; axis < back.count; axis++)
         back.axes[found.order.axes[axis]] = axis;
-    return wf_set_slice(array, wf_permute_dims(wf_reshape(changed, found.unmerged), back),
-                        (size_t)found.basic.count, found.basic.items);
+    return set_slice(array, &found.basic,
+                     wf_permute_dims(wf_reshape(changed, found.unmerged), back));
 }

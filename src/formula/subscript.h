@@ -2,13 +2,15 @@
 #ifndef WEFT_SRC_FORMULA_SUBSCRIPT_H
 #define WEFT_SRC_FORMULA_SUBSCRIPT_H
 
-#include <weft/view.h>
+#include "src/ops/moving_slice.h"
 
 enum { SUBSCRIPT_MOST_ITEMS = 2 * WF_MAX_RANK + 1 };
 
 typedef struct subscript {
     int count;
     wf_index items[SUBSCRIPT_MOST_ITEMS];
+    moving_bounds bounds[SUBSCRIPT_MOST_ITEMS];
+    bool is_moving;                        /* whether any of those is set */
     wf_array arrays[SUBSCRIPT_MOST_ITEMS]; /* where one is not "no array", it is the item */
 } subscript;
 

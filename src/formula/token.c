@@ -108,12 +108,14 @@ static wf_status parse_number(arena *scratch, token *found)
 static wf_status read_string(token *found)
 {
     const char *start = found->text.start;
-    const char stops[] = {*start, '\n', '\r', '\0'};
-    const size_t length = strcspn(start + 1, stops);
-    if (start[length + 1] != *start)
+    const char stops[] = {*start, '\n', '\r', '\0'}, triple[] = {*start, *start, *start, '\0'};
+    const bool is_long = starts_with(start, triple);
+    const char *closing =
+        is_long ? strstr(start + 3, triple) : start + 1 + strcspn(start + 1, stops);
+    if (!closing || *closing != *start)
         return error_set(WF_ERROR_FORMULA, "this string has no closing quote");
     found->kind = TOKEN_STRING;
-    found->text.length = length + 2;
+    found->text.length = (size_t)(closing - start) + (is_long ? 3 : 1);
     return WF_OK;
 }
 
@@ -162,6 +164,7 @@ wf_status token_split(arena *scratch, const char *source, const token **tokens)
     int open_brackets = 0;
     token next;
     const char *at = source;
+    span indentation = {at, strspn(at, " \t")};
     do {
         at = skip_blanks(at, open_brackets > 0);
         const wf_status status = read_token(scratch, at, &next);
@@ -171,7 +174,10 @@ wf_status token_split(arena *scratch, const char *source, const token **tokens)
         }
         open_brackets += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
         at += next.text.length;
+        next.indentation = indentation;
         LIST_PUSH(scratch, found, next);
+        if (next.kind == TOKEN_SEPARATOR && at[-1] != ';')
+            indentation = (span){at, strspn(at, " \t")};
     } while (next.kind != TOKEN_END);
     *tokens = found.items;
     return WF_OK;

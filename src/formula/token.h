@@ -17,6 +17,7 @@ typedef enum token_kind {
 typedef struct token {
     token_kind kind;
     span text;
+    span indentation; /* of the line on which its statement starts */
     wf_array number;
 } token;
 
@@ -28,6 +29,20 @@ static inline bool token_is_symbol(const token *candidate, const char *symbol)
 static inline bool token_ends_statement(const token *candidate)
 {
     return candidate->kind == TOKEN_END || candidate->kind == TOKEN_SEPARATOR;
+}
+
+static inline int token_bracket_change(const token *at)
+{
+    return (token_is_symbol(at, "(") || token_is_symbol(at, "[")) -
+           (token_is_symbol(at, ")") || token_is_symbol(at, "]"));
+}
+
+/* The name in `np.name`; otherwise `first`. */
+static inline const token *token_skip_module(const token *first)
+{
+    const bool is_qualified = span_among(first->text, "np|numpy|xp") &&
+                              token_is_symbol(first + 1, ".") && first[2].kind == TOKEN_NAME;
+    return is_qualified ? first + 2 : first;
 }
 
 /* The last token is TOKEN_END. An error's message points into the source. */

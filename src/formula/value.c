@@ -3,6 +3,7 @@
 #include "codegen/dtype.h"
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
+#include "src/graph/symbol.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -22,7 +23,7 @@ wf_status value_sequence(formula_kind kind, const value *items, int32_t count, v
     bool any_handle = false;
     for (int32_t at = 0; at < count; at++) {
         any_handle |= has_handles(&items[at]);
-        if (value_is_sequence(&items[at])) {
+        if (value_is_sequence(&items[at]) || items[at].kind >= FORMULA_RANGE) {
             weight += items[at].weight;
             depth = items[at].depth > depth ? items[at].depth : depth;
         }
@@ -42,15 +43,21 @@ wf_status value_sequence(formula_kind kind, const value *items, int32_t count, v
 wf_status value_hold(const value *item, value *held)
 {
     *held = *item;
-    if (!has_handles(item))
-        return WF_OK;
+    return has_handles(item) ? value_copy(item, NULL, held) : WF_OK;
+}
+
+wf_status value_copy(const value *item, const wf_array **arrays, value *held)
+{
+    *held = *item;
     if (item->kind == FORMULA_ARRAY)
-        return value_check_fresh(held->array = wf_hold(item->array));
+        return value_check_fresh(held->array = wf_hold(arrays ? *(*arrays)++ : item->array));
+    if (!value_is_sequence(item))
+        return WF_OK;
     value *items = calloc((size_t)item->count + 1, sizeof *items);
     held->items = items;
     held->has_handles = items != NULL;
     for (int32_t at = 0; items && at < item->count; at++)
-        TRY(value_hold(&item->items[at], &items[at]));
+        TRY(value_copy(&item->items[at], arrays, &items[at]));
     return items ? WF_OK : error_out_of_memory();
 }
 
@@ -102,7 +109,7 @@ wf_status value_to_integer(const value *item, span role, int64_t *integer)
 
 /* What the leaves of a nest of sequences hold. */
 typedef struct census {
-    bool other, real, integer, negative, huge;
+    bool other, symbol, real, integer, negative, huge;
 } census;
 
 static void count_leaves(const value *item, census *found)
@@ -118,8 +125,9 @@ static void count_leaves(const value *item, census *found)
         found->real |= dtype == WF_F64;
         found->huge |= dtype == WF_U64;
         found->integer |= dtype == WF_I64;
-        found->negative |=
-            dtype == WF_I64 && wf_read_int(item->array, &integer) == WF_OK && integer < 0;
+        found->symbol |= symbol_is(item->array);
+        found->negative |= dtype == WF_I64 && !symbol_is(item->array) &&
+                           wf_read_int(item->array, &integer) == WF_OK && integer < 0;
     }
 }
 
@@ -198,6 +206,8 @@ static wf_status fill_numbers(void *destination, size_t bytes, void *user)
     return bytes == 0 ? WF_OK : write_leaves(state->sequence, state);
 }
 
+static wf_array stack_rows(wf_context *context, const value *sequence, wf_dtype dtype);
+
 static wf_array array_of_numbers(wf_context *context, const value *sequence, census found,
                                  wf_dtype wanted)
 {
@@ -209,30 +219,35 @@ static wf_array array_of_numbers(wf_context *context, const value *sequence, cen
         return array_error(error_set(WF_ERROR_SHAPE, "the rows of this list differ in length"));
     found.real |= shape.extents[shape.rank - 1] == 0;
     filling state = {.sequence = sequence, .dtype = widest_dtype(found), .wanted = wanted};
-    const wf_array array = array_from_filler(context, state.dtype, shape, fill_numbers, &state);
+    const wf_array array =
+        found.symbol ? stack_rows(context, sequence, state.dtype)
+                     : array_from_filler(context, state.dtype, shape, fill_numbers, &state);
     if (wanted == WF_NO_DTYPE && state.dtype == WF_F64 && wf_check(array) == WF_OK)
         wanted = (wf_dtype)wf_get(context, WF_OPT_DEFAULT_FLOAT);
     return wanted == WF_NO_DTYPE ? array : wf_astype(array, wanted);
 }
 
-static wf_array row_of(wf_context *context, const value *item)
+/* `dtype` is WF_NO_DTYPE, unless the nest holds only numbers. */
+static wf_array row_of(wf_context *context, const value *item, wf_dtype dtype)
 {
+    if (value_is_sequence(item) && dtype != WF_NO_DTYPE)
+        return stack_rows(context, item, dtype);
     if (value_is_sequence(item))
         return value_sequence_to_array(context, item, WF_NO_DTYPE);
     if (item->kind == FORMULA_ARRAY && wf_is_weak(item->array))
-        return wf_full(context, WF_NO_DTYPE, WF_SHAPE(), item->array);
+        return wf_full(context, dtype, WF_SHAPE(), item->array);
     if (item->kind == FORMULA_ARRAY)
         return item->array;
     return array_error(error_set(WF_ERROR_TYPE, "an array cannot hold %s", value_describe(item)));
 }
 
-static wf_array stack_rows(wf_context *context, const value *sequence)
+static wf_array stack_rows(wf_context *context, const value *sequence, wf_dtype dtype)
 {
     wf_array *rows = malloc((size_t)sequence->count * sizeof *rows);
     if (!rows)
         return array_error(error_out_of_memory());
     for (int32_t at = 0; at < sequence->count; at++)
-        rows[at] = row_of(context, &sequence->items[at]);
+        rows[at] = row_of(context, &sequence->items[at], dtype);
     const size_t count = (size_t)sequence->count;
     const wf_array stacked = array_rename_failure("", wf_stack(0, count, rows), count, rows);
     free(rows);
@@ -245,6 +260,6 @@ wf_array value_sequence_to_array(wf_context *context, const value *sequence, wf_
     count_leaves(sequence, &found);
     if (!found.other)
         return array_of_numbers(context, sequence, found, dtype);
-    const wf_array stacked = stack_rows(context, sequence);
+    const wf_array stacked = stack_rows(context, sequence, WF_NO_DTYPE);
     return dtype == WF_NO_DTYPE ? stacked : wf_astype(stacked, dtype);
 }

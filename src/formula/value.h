@@ -16,7 +16,12 @@ typedef enum formula_kind {
     FORMULA_STRING,
     FORMULA_TUPLE,
     FORMULA_LIST,
-    FORMULA_SLICE /* its items are the start, the stop and the step */
+    FORMULA_SLICE, /* its items are the start, the stop and the step */
+    /* Only a `for` sees these. Their items are the call's arguments. */
+    FORMULA_RANGE,
+    FORMULA_ZIP,
+    FORMULA_ENUMERATE,
+    FORMULA_REVERSED
 } formula_kind;
 
 typedef struct value {
@@ -62,6 +67,9 @@ wf_status value_sequence(formula_kind kind, const value *items, int32_t count, v
 
 /* A copy with handles of its own, which value_release ends. Release it even if this fails. */
 wf_status value_hold(const value *item, value *held);
+/* The same, but it shares no items with the frame, so it outlives a trip of a loop. If `arrays` is
+ * not NULL, the copy takes its arrays and numbers from there in turn. */
+wf_status value_copy(const value *item, const wf_array **arrays, value *held);
 void value_release(value *held);
 
 /* "a tuple", for messages. */

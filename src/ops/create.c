@@ -4,6 +4,7 @@
 #include "src/graph/array.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/graph/symbol.h"
 #include "src/ops/promote.h"
 #include "support/float_mode.h"
 
@@ -231,7 +232,8 @@ wf_array wf_arange(wf_context *context, wf_dtype dtype, wf_array start, wf_array
                    wf_array step)
 {
     const float_mode mode = float_mode_enter();
-    const wf_array result = arange(context, dtype, start, stop, step);
+    const wf_array result =
+        arange(context, dtype, symbol_read(start), symbol_read(stop), symbol_read(step));
     float_mode_leave(mode);
     return result;
 }

@@ -13,14 +13,14 @@ typedef struct random_bits {
     wf_array low, high;
 } random_bits;
 
-static random_bits draw(wf_context *context, wf_shape shape, uint64_t seed, uint64_t stream)
+static random_bits draw(wf_context *context, wf_shape shape, random_key key)
 {
     const wf_array positions = wf_astype(create_positions(context, shape), WF_U64);
     /* One node each, so that a kernel sees that the halves share their rounds. */
-    const wf_array upper = wf_full(context, WF_U64, WF_SHAPE(), wf_uint(stream));
-    const wf_array key = wf_full(context, WF_U64, WF_SHAPE(), wf_uint(seed));
-    return (random_bits){wf_philox_low(positions, key, upper),
-                         wf_philox_high(positions, key, upper)};
+    const wf_array upper = wf_full(context, WF_U64, WF_SHAPE(), key.stream);
+    const wf_array seed = wf_full(context, WF_U64, WF_SHAPE(), key.seed);
+    return (random_bits){wf_philox_low(positions, seed, upper),
+                         wf_philox_high(positions, seed, upper)};
 }
 
 static wf_array top_bits(wf_array bits, int count)
@@ -55,27 +55,25 @@ static wf_status settle_float(const char *caller, const wf_context *context, wf_
     return WF_OK;
 }
 
-wf_array wf_random_uniform(wf_context *context, wf_dtype dtype, wf_shape shape, uint64_t seed,
-                           uint64_t stream)
+wf_array random_uniform(wf_context *context, wf_dtype dtype, wf_shape shape, random_key key)
 {
     const wf_status status = settle_float("random_uniform", context, &dtype);
     if (status != WF_OK)
         return array_error(status);
     const wf_scope scope = wf_scope_begin();
-    return wf_scope_return(scope, fraction(draw(context, shape, seed, stream).low, dtype));
+    return wf_scope_return(scope, fraction(draw(context, shape, key).low, dtype));
 }
 
 /* The Box-Muller transform. The radius takes more bits than float32 holds: the small values, which
  * make the tails, keep them all. */
-wf_array wf_random_normal(wf_context *context, wf_dtype dtype, wf_shape shape, uint64_t seed,
-                          uint64_t stream)
+wf_array random_normal(wf_context *context, wf_dtype dtype, wf_shape shape, random_key key)
 {
     const wf_status status = settle_float("random_normal", context, &dtype);
     if (status != WF_OK)
         return array_error(status);
     const wf_dtype working = dtype == WF_F64 ? WF_F64 : WF_F32;
     const wf_scope scope = wf_scope_begin();
-    const random_bits bits = draw(context, shape, seed, stream);
+    const random_bits bits = draw(context, shape, key);
     const wf_array odd = wf_bitwise_or(top_bits(bits.low, 63), array_literal(wf_int(1)));
     const wf_array above_zero = scaled(wf_astype(wf_astype(odd, WF_I64), working), 0x1p-63);
     const wf_array radius = wf_sqrt(scaled(wf_log(above_zero), -2));
@@ -227,8 +225,8 @@ static wf_status check_integers(wf_dtype dtype, wf_shape shape, wf_array low, wf
     return random_check_shape(high, shape);
 }
 
-wf_array wf_random_integers(wf_context *context, wf_dtype dtype, wf_shape shape, wf_array low,
-                            wf_array high, uint64_t seed, uint64_t stream)
+wf_array random_integers(wf_context *context, wf_dtype dtype, wf_shape shape, wf_array low,
+                         wf_array high, random_key key)
 {
     if (tag_kind_of(low) == TAG_ERROR || tag_kind_of(high) == TAG_ERROR)
         return tag_kind_of(low) == TAG_ERROR ? low : high;
@@ -241,6 +239,25 @@ wf_array wf_random_integers(wf_context *context, wf_dtype dtype, wf_shape shape,
     const wf_array one = array_literal(wf_int(1));
     const wf_array first = as_word(low, dtype), last = as_word(wf_sub(high, one), dtype);
     const wf_array count = wf_where(wf_less(low, high), wf_add(wf_sub(last, first), one), one);
-    const wf_array offset = choose_below(draw(context, shape, seed, stream), count);
+    const wf_array offset = choose_below(draw(context, shape, key), count);
     return wf_scope_return(scope, wf_astype(wf_add(offset, first), dtype));
+}
+
+wf_array wf_random_uniform(wf_context *context, wf_dtype dtype, wf_shape shape, uint64_t seed,
+                           uint64_t stream)
+{
+    return random_uniform(context, dtype, shape, (random_key){wf_uint(seed), wf_uint(stream)});
+}
+
+wf_array wf_random_normal(wf_context *context, wf_dtype dtype, wf_shape shape, uint64_t seed,
+                          uint64_t stream)
+{
+    return random_normal(context, dtype, shape, (random_key){wf_uint(seed), wf_uint(stream)});
+}
+
+wf_array wf_random_integers(wf_context *context, wf_dtype dtype, wf_shape shape, wf_array low,
+                            wf_array high, uint64_t seed, uint64_t stream)
+{
+    return random_integers(context, dtype, shape, low, high,
+                           (random_key){wf_uint(seed), wf_uint(stream)});
 }

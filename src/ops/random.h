@@ -5,6 +5,17 @@
 
 #include <weft/types.h>
 
+/* Each is a number, or an array of rank 0, that converts to uint64. */
+typedef struct random_key {
+    wf_array seed, stream;
+} random_key;
+
+/* As the public functions. */
+wf_array random_uniform(wf_context *context, wf_dtype dtype, wf_shape shape, random_key key);
+wf_array random_normal(wf_context *context, wf_dtype dtype, wf_shape shape, random_key key);
+wf_array random_integers(wf_context *context, wf_dtype dtype, wf_shape shape, wf_array low,
+                         wf_array high, random_key key);
+
 /* These two leave it to the caller to put its name in the message. */
 wf_status random_check_shape(wf_array parameter, wf_shape shape);
 wf_status random_check_bounds(wf_dtype dtype, wf_array low, wf_array high);

@@ -7,6 +7,8 @@ Each line has tab-separated fields, and an array is written as TYPE [EXTENTS] VA
     array   NAME     ARRAY
     GROUP   FORMULA  ULPS ARRAY     ("z" after ULPS lets either zero stand for the other)
     GROUP   FORMULA  error
+
+A line end in a formula is written as a backslash and an n.
 """
 
 import itertools
@@ -15,6 +17,7 @@ import warnings
 from functools import partial
 from pathlib import Path
 
+import loop_cases
 import ml_dtypes
 import numpy as np
 import reference
@@ -334,6 +337,13 @@ def algorithms():
     notation("nan", "nanvar(gaps, 0, ddof=1); nanstd(holes[:2], axis=1, ddof=3)", 8)
 
 
+def loops():
+    for name, array in loop_cases.ARRAYS.items():
+        define(name, array)
+    for formula, run in loop_cases.cases():
+        case("loop", formula.replace("\n", r"\n"), partial(run, formula, arrays))
+
+
 def main():
     define_operands()
     define("t", (np.arange(24, dtype=np.int32) * 5 % 17 + 1).reshape(2, 3, 4))
@@ -348,6 +358,7 @@ def main():
     notation("creation", CREATION)
     reductions()
     algorithms()
+    loops()
     heading = f"# Written by tests/oracle/write_cases.py with NumPy {np.__version__}."
     ordered = sorted(lines, key=lambda line: not line.startswith("array\t"))
     (ROOT / "tests/data/oracle.txt").write_text("\n".join([heading, *ordered, ""]))
