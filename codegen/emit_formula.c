@@ -122,7 +122,7 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
 {
     const int32_t count = description->value_count;
     const int32_t *uses = count_uses(scratch, description);
-    int32_t named = 0;
+    int32_t named = 0, carries = 0;
     phrase *phrases = ARENA_NEW(scratch, phrase, count);
     const bool indexed = needs_indices(description);
     for (int32_t at = 0; at < count; at++) {
@@ -133,6 +133,17 @@ void emit_formula_lines(arena *scratch, const kernel *description, const char *p
         for (int which = 0; which < VALUE_OPERANDS; which++)
             x[which] = value->operands[which] == NO_VALUE ? phrase_atom("")
                                                           : phrases[value->operands[which]];
+        if (value->kind == VALUE_CARRY || value->kind == VALUE_NEXT || value->kind == VALUE_WHILE) {
+            phrases[at] = value->kind == VALUE_CARRY
+                              ? phrase_atom(arena_print(scratch, "c%d", carries++))
+                              : x[1];
+            text_print(out, "%s%s %s%s%s\n", prefix,
+                       value->kind == VALUE_CARRY  ? "first"
+                       : value->kind == VALUE_NEXT ? "next"
+                                                   : "while",
+                       phrases[at].words, value->kind == VALUE_WHILE ? "" : " = ", x[0].words);
+            continue;
+        }
         const bool is_fetched =
             value->kind == VALUE_LOAD && is_for_tile(description, value->operands[OPERAND_AFTER]);
         phrases[at] =

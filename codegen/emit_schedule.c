@@ -99,6 +99,11 @@ static int print_inner_loops(const nest_printer *printer, int depth, int32_t num
     const kernel_stage *stage = &description->stages[number];
     const stage_schedule *schedule = &stage->schedule;
     const int32_t sharing = stage_sharing(description, number);
+    if (schedule->carries) {
+        print_line(printer, depth,
+                   "for %s in the trips:", name_loop(printer->scratch, stage->first_loop));
+        return depth + 1;
+    }
     for (int32_t loop = stage->first_loop; loop <= stage_last_loop(stage); loop++) {
         const bool is_last = loop == stage_last_loop(stage);
         const int64_t step = is_last ? schedule->lanes * (schedule->is_fused ? 1 : sharing) : 1;
@@ -131,6 +136,8 @@ static int print_inner_loops(const nest_printer *printer, int depth, int32_t num
 
 static const char *name_of_result(const nest_printer *printer, const kernel_value *result)
 {
+    if (result->kind == VALUE_NEXT || result->kind == VALUE_WHILE)
+        return result->kind == VALUE_NEXT ? "carried" : "going";
     const bool is_in_buffer =
         result->kind != VALUE_REDUCE ||
         printer->description->stages[result->stage].schedule.level == AT_TILE_ROW;
@@ -143,7 +150,7 @@ static void print_result(const nest_printer *printer, int depth, const kernel_va
 {
     const bool accumulates = result->kind != VALUE_STORE;
     print_line(printer, depth, "%s%s %s ...%s%s", name_of_result(printer, result),
-               result->kind == VALUE_REDUCE ? "" : "[...]", accumulates ? "<-" : "=",
+               result->kind < VALUE_STORE ? "" : "[...]", accumulates ? "<-" : "=",
                result->access.hints & ACCESS_STREAMED ? ", streamed" : "",
                printer->description->stages[result->stage].edge != NO_VALUE
                    ? ", specialised for the interior"

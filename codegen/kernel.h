@@ -55,6 +55,10 @@ typedef enum kernel_value_kind {
     VALUE_CLAMP,    /* operand 0 held between 0 and operand 1, inclusive */
     VALUE_OUTSIDE,  /* 1 where that would change operand 0, and otherwise 0 */
 
+    /* What stage number `stage` carries into a trip: operand 0 into the first, and then what its
+     * VALUE_NEXT gives. If `detail` is 0, it is the same in every lane. */
+    VALUE_CARRY,
+
     /* `operation` of operand 0 over the steps so far of the one loop of stage number `stage`. If
      * `detail` is 1, the present step is left out. */
     VALUE_SCAN,
@@ -66,6 +70,9 @@ typedef enum kernel_value_kind {
     /* The results of stage number `stage`. */
     VALUE_REDUCE, /* `operation` of operand 0; for argmin and argmax, operand 1 is each element's
                      position. At AT_TILE_ROW it goes to buffer `detail`, and may use the next. */
+    VALUE_NEXT, /* operand 0 for the next trip of operand 1, a VALUE_CARRY; and so its last value */
+    VALUE_WHILE,  /* ends the trips once operand 0 fails in every lane. If the loop ends first, it
+                     stores 1 at the start of buffer `detail`. */
     VALUE_STORE,  /* operand 1 to element operand 0 of buffer `detail` */
     VALUE_SCATTER /* the same, but by `operation` with what is there; lanes and threads may meet.
                      OP_REPLACE skips a negative position, and a GPU's never meet. */

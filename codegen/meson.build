@@ -20,6 +20,7 @@ library_sources += files(
   'lower/lower.c',
   'lower/scan.c',
   'lower/scope.c',
+  'lower/sequence.c',
   'lower/stage.c',
   'lower/transpose.c',
   'math/builder.c',

@@ -52,7 +52,7 @@ typedef struct stage_schedule {
     uint8_t is_fused;  /* GPU: its loops run as one, which the threads share */
     uint8_t
         is_unrolled; /* GPU: its extent is a constant, and a whole number of the threads' steps */
-    uint8_t unused;
+    uint8_t carries; /* its one loop makes the trips of a `for` or a `while`, in order */
 } stage_schedule;
 
 typedef enum access_method {

@@ -153,10 +153,10 @@ static void print_control(c_printer *printer, ir_value value)
              strcmp(step, "1") == 0 ? "++" : arena_print(printer->scratch, " += %s", step));
     } else if (each->opcode == IR_IF) {
         LINE(printer, "if (%s) {", use(printer, each->operands[0]));
-    } else if (each->opcode == IR_RETURN_UNLESS) {
+    } else if (each->opcode == IR_RETURN_UNLESS || each->opcode == IR_BREAK_UNLESS) {
         LINE(printer, "if (%s)",
              phrase_prefix(printer->scratch, "!", c_use(printer, each->operands[0], "lane")).words);
-        add_line(printer, "    return;");
+        add_line(printer, each->opcode == IR_RETURN_UNLESS ? "    return;" : "    break;");
     } else {
         add_line(printer, each->opcode == IR_ELSE ? "} else {" : "}");
     }

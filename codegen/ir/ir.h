@@ -27,6 +27,7 @@ typedef enum ir_opcode {
     IR_TO_FLOAT16,
     IR_EXTRACT, /* `lanes` lanes, from lane `detail` on */
     IR_REVERSE,
+    IR_ANY,     /* CPU: whether any lane is true */
     IR_SLIDE,   /* operand 0 moved up by `detail` lanes, with operand 1 in those that it leaves */
     IR_ZIP_LOW, /* in each 16 bytes: alternate lanes from the two operands' lower halves */
     IR_ZIP_HIGH,
@@ -49,7 +50,8 @@ typedef enum ir_opcode {
     IR_IF,
     IR_ELSE,
     IR_END,
-    IR_RETURN_UNLESS
+    IR_RETURN_UNLESS,
+    IR_BREAK_UNLESS /* directly inside a loop */
 } ir_opcode;
 
 /* Of `count` vectors whose lanes are dealt out in turn, operand 1 is number `place`. The result is

@@ -270,6 +270,12 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     case IR_PICK:
     case IR_WEAVE:
         return merge_text(printer, each);
+    case IR_ANY: {
+        const int lanes = at(printer, each->operands[0])->lanes;
+        return arena_print(printer->scratch, "icmp ne i%d %s, 0", lanes,
+                           llvm_spare(printer, "bitcast %s to i%d",
+                                      llvm_typed(printer, each->operands[0], lanes), lanes));
+    }
     case IR_LOAD:
         return llvm_access(printer, each);
     case IR_GET:
@@ -342,6 +348,10 @@ static void print_body(llvm_printer *printer)
             *++top = (open_block){value, false};
             text_print(printer->out, "  br %s, label %%%s.then, label %%%s.else\n%s.then:\n",
                        llvm_typed(printer, each->operands[0], 1), name, name, name);
+        } else if (each->opcode == IR_BREAK_UNLESS) {
+            text_print(printer->out, "  br %s, label %%%s.stay, label %%%s.done\n%s.stay:\n",
+                       llvm_typed(printer, each->operands[0], 1), name, printer->names[top->opened],
+                       name);
         } else if (each->opcode == IR_ELSE) {
             top->has_else = true;
             text_print(printer->out, "  br label %%%s.done\n%s.else:\n",

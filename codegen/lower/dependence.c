@@ -27,8 +27,10 @@ static dependence analyse_value(const kernel *description, const dependence *kno
 {
     const bool is_variable = value->kind == VALUE_LOOP || value->kind == VALUE_TILE_OFFSET;
     dependence found = {.loops = is_variable ? loop_bit((int32_t)value->detail) : 0};
-    if (value->kind == VALUE_SCAN)
+    if (value->kind == VALUE_SCAN || value->kind == VALUE_CARRY)
         found.loops = loop_bit(description->stages[value->stage].first_loop);
+    if (value->kind == VALUE_CARRY && value->detail)
+        found.loops |= vector_loops;
     for (int which = 0; which < VALUE_OPERANDS; which++) {
         if (value->operands[which] == NO_VALUE)
             continue;

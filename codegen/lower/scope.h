@@ -7,6 +7,7 @@
  *   accumulate.c  the state that a stage carries from step to step
  *   scan.c        one step of a scan
  *   stage.c       the loops of a stage, and the order of values and stages
+ *   sequence.c    the trips of a `for` or a `while`; stage.c calls it too, for such a stage
  *   lower.c       stage 0, as tasks or threads
  *
  * They recurse only as deep as stages and index expressions go, which the planner bounds. */

@@ -2,6 +2,7 @@
 
 #include "codegen/lower/access.h"
 #include "codegen/lower/scan.h"
+#include "codegen/lower/sequence.h"
 #include "codegen/lower/transpose.h"
 
 #include <string.h>
@@ -537,6 +538,10 @@ static void add_scans(pass *current)
 
 static void run_stage(lowering *state, int32_t stage, const int32_t *results, int32_t count)
 {
+    if (state->description->stages[stage].schedule.carries) {
+        sequence_run(state, stage);
+        return;
+    }
     pass current = pass_begin(state, stage);
     for (int32_t at = 0; at < count; at++)
         if (current.stage->schedule.level == AT_TILE_TRANSPOSED)

@@ -3,6 +3,7 @@ library_sources += files(
   'rule.c',
   'rule_combine.c',
   'rule_elementwise.c',
+  'rule_loop.c',
   'rule_prod.c',
   'rule_spread.c',
   'rule_view.c',

@@ -1,6 +1,7 @@
 /* The reverse pass. A trace lists the graph operands first, so one sweep forward finds what depends
  * on the variables, and one sweep back has each cotangent complete before it passes it on. */
 #include "src/gradient/rule.h"
+#include "src/gradient/rule_loop.h"
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
 #include "src/graph/history.h"
@@ -151,15 +152,63 @@ static wf_status pull_back(sweep *pass, size_t position)
     return WF_OK;
 }
 
+/* Lists where a block's operands are in the trace. Those beneath a bundle that does not depend on a
+ * variable may not be there, and are left as -1. */
+static void find_operands(const sweep *pass, size_t head, int32_t count, int32_t *positions)
+{
+    record each = trace_record(&pass->graph, head, NULL);
+    for (int32_t at = 0; at < count; at++) {
+        if (at > 0 && at % 2 == 0 && each.operand_count > 0)
+            each = trace_record(&pass->graph, (size_t)each.operands[2], NULL);
+        positions[at] = each.operand_count > 0 ? each.operands[at % 2] : -1;
+    }
+}
+
+/* A block's results have kept their cotangents until this, its head, has its turn. */
+static wf_status pull_back_block(sweep *pass, size_t position)
+{
+    const node *head = pass->graph.items.items[position].array;
+    const size_t results = (size_t)head->block->result_count,
+                 count = (size_t)head->block->operand_count;
+    wf_array *cotangents =
+        calloc(results + count, sizeof *cotangents + sizeof(int32_t) + sizeof(bool));
+    if (!cotangents)
+        return error_out_of_memory();
+    wf_array *parts = cotangents + results;
+    int32_t *positions = (int32_t *)(parts + count);
+    bool *is_wanted = (bool *)(positions + count), has_cotangent = false;
+    for (size_t at = position + 1; at < pass->graph.items.count; at++) {
+        const record each = trace_record(&pass->graph, at, NULL);
+        if (each.kind != NODE_RESULT || (size_t)each.operands[0] != position)
+            continue;
+        cotangents[node_attributes(pass->graph.items.items[at].array)[0]] =
+            pass->adjoints[at].cotangent;
+        has_cotangent |= !wf_is_no_array(pass->adjoints[at].cotangent);
+    }
+    find_operands(pass, position, (int32_t)count, positions);
+    for (size_t at = 0; at < count; at++)
+        is_wanted[at] =
+            has_cotangent && positions[at] >= 0 && pass->adjoints[positions[at]].depends;
+    wf_status status = has_cotangent ? rule_block(head, cotangents, is_wanted, parts) : WF_OK;
+    for (size_t at = 0; status == WF_OK && at < count; at++)
+        if (is_wanted[at])
+            status = accumulate(&pass->adjoints[positions[at]], parts[at]);
+    free(cotangents);
+    return status;
+}
+
 static wf_status sweep_back(sweep *pass, wf_array seed)
 {
     TRY(accumulate(&pass->adjoints[pass->graph.items.count - 1], seed));
     for (size_t at = pass->graph.items.count; at-- > 0;) {
         adjoint *each = &pass->adjoints[at];
-        if (!each->depends || tag_kind_of(each->cotangent) == TAG_NONE)
+        const node *array = pass->graph.items.items[at].array;
+        const bool is_head = array->kind == NODE_BUNDLE && array->block;
+        if (!each->depends || array->kind == NODE_RESULT ||
+            (!is_head && tag_kind_of(each->cotangent) == TAG_NONE))
             continue;
         const wf_scope scope = wf_scope_begin();
-        const wf_status status = pull_back(pass, at);
+        const wf_status status = (is_head ? pull_back_block : pull_back)(pass, at);
         wf_scope_end(scope);
         TRY(status);
         if (!each->is_wanted) {

@@ -154,12 +154,33 @@ static int32_t describe_source(describer *out, const request *asked, const entry
                                          detail, NO_VALUE, NO_VALUE));
 }
 
+static int32_t describe_part(describer *out, const request *asked, wf_dtype dtype)
+{
+    if (asked->part == PART_TRIP)
+        return describer_add_operation(out, OP_CAST, dtype,
+                                       describe_form(out, asked->address, false), NO_VALUE);
+    const int32_t first = describe_request(out, asked->operands[0]);
+    if (asked->part == PART_SAME)
+        return first;
+    kernel_value value =
+        asked->part == PART_CARRY
+            ? value_make(VALUE_CARRY, dtype, !asked->is_uniform, first, NO_VALUE)
+        : asked->part == PART_NEXT
+            ? value_make(VALUE_NEXT, dtype, 0, first, describe_request(out, asked->operands[1]))
+            : value_make(VALUE_WHILE, dtype, buffer_parameter(out, PARAMETER_OUTPUT, asked->entry),
+                         first, NO_VALUE);
+    value.stage = 1;
+    return describer_add(out, value);
+}
+
 int32_t describe_request(describer *out, request *asked)
 {
     if (asked->value != NO_VALUE)
         return asked->value;
     const entry *each = entry_at(out->state, asked->entry);
-    if (asked->is_load)
+    if (asked->part != PART_NONE)
+        asked->value = describe_part(out, asked, each->node.dtype);
+    else if (asked->is_load)
         asked->value = describe_load(out, asked, each->node.dtype);
     else if (node_kind_is_source(each->node.kind))
         asked->value = describe_source(out, asked, each);
@@ -290,6 +311,8 @@ bool describe_group(const planner *state, group *owner)
                      .device = owner->device};
     header.loop_count = number_loops(&out, &header, 0, 0);
 
+    for (int32_t at = 0; at < owner->loop_results.count; at++)
+        describe_request(&out, owner->loop_results.items[at]);
     /* Stores were found from the last backwards. */
     for (int32_t at = owner->stores.count - 1; at >= 0; at--)
         describe_request(&out, owner->stores.items[at].value);

@@ -26,7 +26,8 @@ static const char *const reasons[] = {
     [CUT_OVERLAP] = "stored because it is read from the elements that it will replace",
     [CUT_BEFORE_UPDATE] = "stored because it is read from an array that is about to be updated",
     [CUT_CALL_RESULT] = "stored because a library computes it",
-    [CUT_CALL_OPERAND] = "stored because a library reads it"};
+    [CUT_CALL_OPERAND] = "stored because a library reads it",
+    [CUT_CARRIED] = "a result of the loop inside the kernel"};
 
 typedef struct explainer {
     const trace *segment;

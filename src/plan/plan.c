@@ -11,6 +11,7 @@ enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3, SMALLEST_BLOCK = 32 };
 
 typedef struct plan_job {
     const trace *captured;
+    const sequence_request *loop; /* or NULL */
     const target *device_traits;
     plan *made;
 } plan_job;
@@ -141,6 +142,17 @@ static wf_status check_support(const group *owner)
     return WF_OK;
 }
 
+static plan_output describe_output(const planner *state, int32_t position, int32_t reuses)
+{
+    const entry *each = entry_at(state, position);
+    return (plan_output){.entry = position,
+                         .reuses = reuses,
+                         .direct = each->flags & RECORD_DIRECT,
+                         .reason = each->stored,
+                         .bytes = entry_bytes(each),
+                         .shape = wf_shape_make(each->node.rank, each->extents)};
+}
+
 static void keep_outputs(const planner *state, const lifetimes *lives, const group *owner,
                          plan_step *kept)
 {
@@ -150,13 +162,7 @@ static void keep_outputs(const planner *state, const lifetimes *lives, const gro
         const group_store *store = &owner->stores.items[at];
         if (store->copy > 0)
             continue;
-        const entry *each = &state->entries.items[store->entry];
-        const plan_output output = {.entry = store->entry,
-                                    .reuses = store->reuses,
-                                    .direct = each->flags & RECORD_DIRECT,
-                                    .reason = each->stored,
-                                    .bytes = entry_bytes(each),
-                                    .shape = wf_shape_make(each->node.rank, each->extents)};
+        const plan_output output = describe_output(state, store->entry, store->reuses);
         LIST_PUSH(state->scratch, outputs, output);
         for (int32_t equal = store->entry;
              equal != NO_ENTRY && equal < state->traced && !output.direct;
@@ -351,6 +357,48 @@ static void destroy(cache_item *item)
     arena_result_free(ended->memory);
 }
 
+static wf_status plan_graph(planner *state, step_list *list, double *peak_bytes)
+{
+    lifetimes lives;
+    while (!attempt(state, &lives))
+        if ((state->most_leaves /= 2) < FEWEST_LEAVES)
+            return error_set(WF_ERROR_LIMIT,
+                             "one operation needs more than the device's %d bytes "
+                             "of kernel arguments",
+                             state->device.argument_bytes);
+    *peak_bytes = find_peak(state, &lives);
+    return keep_steps(state, &lives, list);
+}
+
+/* Adds no step if the loop does not suit one kernel. */
+static wf_status plan_sequence(planner *state, const sequence_request *loop, step_list *list)
+{
+    group *owner = sequence_create_group(state, loop);
+    if (!owner)
+        return WF_OK;
+    schedule_group(state, owner);
+    if (!describe_group(state, owner))
+        return WF_OK;
+    TRY(check_support(owner));
+    LIST(plan_output) outputs = {0};
+    LIST(plan_commit) commits = {0};
+    for (int32_t at = 0; at < owner->description->parameter_count; at++) {
+        if (kernel_parameters(owner->description)[at].kind != PARAMETER_OUTPUT)
+            continue;
+        const int32_t position = (int32_t)owner->bindings[at];
+        LIST_PUSH(state->scratch, outputs, describe_output(state, position, NO_ENTRY));
+        LIST_PUSH(state->scratch, commits,
+                  (plan_commit){entry_at(state, position)->next_equal, position});
+    }
+    const plan_step kept = {.action = keep_kernel(state, owner, list),
+                            .output_count = outputs.count,
+                            .commit_count = commits.count,
+                            .outputs = KEEP_LIST(state, outputs),
+                            .commits = KEEP_LIST(state, commits)};
+    LIST_PUSH(state->scratch, list->steps, kept);
+    return WF_OK;
+}
+
 static wf_status make_plan(arena *scratch, void *job_pointer)
 {
     plan_job *job = job_pointer;
@@ -367,15 +415,10 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
         state.device.features |= TARGET_FAST_MATH;
     entries_read(&state, captured);
 
-    lifetimes lives;
-    while (!attempt(&state, &lives))
-        if ((state.most_leaves /= 2) < FEWEST_LEAVES)
-            return error_set(WF_ERROR_LIMIT,
-                             "one operation needs more than the device's %d bytes "
-                             "of kernel arguments",
-                             state.device.argument_bytes);
     step_list list = {0};
-    TRY(keep_steps(&state, &lives, &list));
+    double peak_bytes = 0;
+    TRY(job->loop ? plan_sequence(&state, job->loop, &list)
+                  : plan_graph(&state, &list, &peak_bytes));
 
     const size_t key_bytes = captured->words.count * sizeof(int64_t);
     const plan made = {.entry_count = state.entries.count,
@@ -384,7 +427,7 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                        .step_count = list.steps.count,
                        .numbers = KEEP_LIST(&state, list.numbers),
                        .scalars = KEEP_LIST(&state, list.scalars),
-                       .peak_bytes = find_peak(&state, &lives),
+                       .peak_bytes = peak_bytes,
                        .steps = KEEP_LIST(&state, list.steps)};
     job->made = arena_keep(scratch, &made, sizeof made);
     cache_item_init(&job->made->item, arena_keep(scratch, captured->words.items, key_bytes),
@@ -392,12 +435,29 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
     return WF_OK;
 }
 
-wf_status plan_create(const trace *captured, const target *device_traits, plan **created)
+static wf_status run_job(plan_job job, plan **created)
 {
-    plan_job job = {captured, device_traits, NULL};
     arena_result *memory;
     TRY(arena_run_for_result(make_plan, &job, &memory));
     job.made->memory = memory;
     *created = job.made;
+    return WF_OK;
+}
+
+wf_status plan_create(const trace *captured, const target *device_traits, plan **created)
+{
+    return run_job((plan_job){.captured = captured, .device_traits = device_traits}, created);
+}
+
+wf_status plan_create_sequence(const trace *captured, const sequence_request *loop,
+                               const target *device_traits, plan **created)
+{
+    *created = NULL;
+    if (sequence_may_suit(captured))
+        TRY(run_job((plan_job){captured, loop, device_traits, NULL}, created));
+    if (*created && (*created)->step_count == 0) {
+        plan_release(*created);
+        *created = NULL;
+    }
     return WF_OK;
 }

@@ -33,7 +33,8 @@ typedef enum cut_reason {
     CUT_OVERLAP,
     CUT_BEFORE_UPDATE,
     CUT_CALL_RESULT,
-    CUT_CALL_OPERAND
+    CUT_CALL_OPERAND,
+    CUT_CARRIED
 } cut_reason;
 
 typedef struct plan_output {

@@ -8,7 +8,7 @@
 #define WEFT_SRC_PLAN_PLANNER_H
 
 #include "src/plan/index.h"
-#include "src/plan/plan.h"
+#include "src/plan/sequence.h"
 
 enum {
     NO_LOOP = -1,
@@ -32,6 +32,16 @@ typedef struct usage {
 
 #define USED_EVERYWHERE ((usage){1, false})
 
+/* What a request is in a kernel that makes a loop's trips, apart from what its entry is. */
+typedef enum loop_part {
+    PART_NONE,
+    PART_SAME,  /* as its operand */
+    PART_TRIP,  /* the trip's number, which is the form in `address` */
+    PART_CARRY, /* these three are as the kernel's values of the same names */
+    PART_NEXT,
+    PART_WHILE
+} loop_part;
+
 /* One group's need for one entry at one index. */
 typedef struct request {
     int32_t entry;
@@ -52,7 +62,9 @@ typedef struct request {
     int32_t stage; /* of a reduction that is a loop; otherwise 0 */
     int32_t operand_count;
     struct request **operands;
-    int32_t value; /* in the kernel's description */
+    loop_part part;
+    bool is_uniform; /* a carry of one element */
+    int32_t value;   /* in the kernel's description */
 
     /* The same in the interior of the stage that was looked at last; see interior.c. */
     struct request *interior;
@@ -179,6 +191,7 @@ struct group {
     LIST(request *) requests;
     LIST(group_store) stores;
     LIST(group_store *) tile_stores; /* of the stages at AT_TILE */
+    LIST(request *) loop_results;    /* each PART_NEXT and PART_WHILE */
     int64_t fused_extent;            /* of a last axis that shares a loop; otherwise 0 */
     int32_t leaves;                  /* requests that are, or may become, parameters */
     bool has_unrolled;
@@ -209,6 +222,11 @@ struct group {
 static inline bool group_is_tiled(const group *owner)
 {
     return owner->tile_stores.count > 0;
+}
+
+static inline bool group_is_sequence(const group *owner)
+{
+    return owner->stages.count > 1 && owner->stages.items[1].schedule.carries;
 }
 
 typedef struct planner {
@@ -289,6 +307,11 @@ bool fuse_can_repeat(const planner *state, group *owner, const entry *each);
 /* store.c: gives the entry stores in a group, which it founds unless one can be joined. */
 group *store_entry(planner *state, int32_t position, const demand *total);
 void store_call(planner *state, const planned_call *call);
+
+/* sequence.c: the one group for a loop, or NULL if it does not suit. Each output is an entry of its
+ * own, whose `next_equal` is the one to commit it to. */
+bool sequence_may_suit(const trace *captured);
+group *sequence_create_group(planner *state, const sequence_request *loop);
 
 /* domain.c: a new group, with loops over the elements of `space`. */
 group *domain_create_group(planner *state, const entry *space, bool may_unroll);

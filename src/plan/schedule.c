@@ -257,7 +257,8 @@ bool schedule_sums_in_blocks(group *owner, int32_t stage)
 {
     group_stage *home = &owner->stages.items[stage];
     const int32_t sharing = home->parent == 0 ? owner->threads.sharing : 1;
-    if (stage != 0 && !group_is_tiled(owner) && (stage != owner->store_stage || home->scans) &&
+    if (stage != 0 && !group_is_tiled(owner) && !group_is_sequence(owner) &&
+        (stage != owner->store_stage || home->scans) &&
         loops_length(owner, stage) / home->schedule.lanes / sharing > LONGEST_SUM_STEPS)
         home->schedule.sum_block = SUM_BLOCK_STEPS;
     return home->schedule.sum_block != 0;
@@ -276,10 +277,14 @@ static void finish_stage(const loop_nest *nest, int32_t stage)
 void schedule_group(const planner *state, group *owner)
 {
     loop_nest nest = loops_prepare(state, owner);
-    state->scheduler->arrange(&nest);
-    peel_for_narrowest(&nest);
-    interior_specialise(&nest);
-    traffic_share_prefetches(owner);
+    if (group_is_sequence(owner)) {
+        schedule_sequence(&nest);
+    } else {
+        state->scheduler->arrange(&nest);
+        peel_for_narrowest(&nest);
+        interior_specialise(&nest);
+        traffic_share_prefetches(owner);
+    }
     for (int32_t at = 0; at < nest.rare_statements.count; at++)
         LIST_PUSH(state->scratch, nest.statements, nest.rare_statements.items[at]);
     for (int32_t at = 0; at < nest.statements.count; at++)

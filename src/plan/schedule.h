@@ -115,6 +115,9 @@ void tile_lay_out(const loop_nest *nest);
  * as many of the lanes as fit. */
 void tile_vectorise(group *owner, int32_t stage, int32_t loop, int32_t lanes);
 
+/* schedule_sequence.c: arranges a group that makes a loop's trips, on any device. */
+void schedule_sequence(const loop_nest *nest);
+
 /* interior.c: gives a second version to each stage that gains from one, and adds its statements. */
 void interior_specialise(loop_nest *nest);
 
