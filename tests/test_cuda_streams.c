@@ -11,10 +11,7 @@ enum { ELEMENTS = 1 << 20, PATIENCE_MILLISECONDS = 3000, CAPTURE_GLOBALLY = 0 };
 #define PROGRAM_FUNCTIONS(X)                                                 \
     CUDA_FUNCTIONS(X)                                                        \
     X(CUresult, cuLaunchHostFunc, (CUstream, void (*)(void *), void *))      \
-    X(CUresult, cuMemsetD32Async, (CUdeviceptr, unsigned, size_t, CUstream)) \
-    X(CUresult, cuStreamBeginCapture_v2, (CUstream, CUstreamCaptureMode))    \
-    X(CUresult, cuStreamEndCapture, (CUstream, void **))                     \
-    X(CUresult, cuGraphDestroy, (void *))
+    X(CUresult, cuMemsetD32Async, (CUdeviceptr, unsigned, size_t, CUstream))
 
 static struct {
     PROGRAM_FUNCTIONS(LIBRARY_POINTER)
