@@ -65,6 +65,7 @@ suites = {
     'dependencies': declare_dependency(link_args: wrapping),
   },
   'formula': {},
+  'function': {'devices': every_device},
   'generators': {'devices': every_device},
   'gradient': {'devices': every_device},
   'gradient_tails': {'devices': every_device, 'sources': files('accuracy/samples.c')},

@@ -124,6 +124,24 @@ static void the_profile_uses_the_devices_clock(void **state)
     cuda_standin_close(context);
 }
 
+static void repeated_launches_replay_as_a_graph(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    const wf_array x = ARRAY(context, WF_F32, WF_SHAPE(2), 2, 4);
+    assert_ok(WF_EVAL(WF_EXPR("for i in range(3200):\n x = roll(x, 1) + 1\nx", x)));
+    assert_int_equal(cuda_standin()->launches, 32);
+    assert_int_equal(cuda_standin()->replays, 100);
+
+    wf_function *two = WF_COMPILE("for i in range(9):\n x = x * x\nsum(x)", x);
+    _Alignas(16) float memory[5] = {0};
+    for (int call = 0; call < 10; call++)
+        assert_ok(wf_call(two, (void *[]){memory + 4}, (const void *[]){memory}));
+    assert_int_equal(cuda_standin()->replays, 109);
+    wf_function_release(two);
+    cuda_standin_close(context);
+}
+
 #define DRIVER_TEST(test) cmocka_unit_test_setup(test, reset_driver)
 
 int main(void)
@@ -140,6 +158,7 @@ int main(void)
         DRIVER_TEST(a_device_older_than_nvrtc_is_refused),
         DRIVER_TEST(every_scatter_and_reduction_compiles_for_old_devices),
         DRIVER_TEST(a_full_device_is_an_error_that_passes),
+        DRIVER_TEST(repeated_launches_replay_as_a_graph),
         DRIVER_TEST(a_lost_device_is_an_error),
         DRIVER_TEST(work_goes_on_the_callers_stream),
         DRIVER_TEST(the_profile_uses_the_devices_clock)};

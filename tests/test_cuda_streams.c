@@ -8,9 +8,9 @@
 
 enum { ELEMENTS = 1 << 20, PATIENCE_MILLISECONDS = 3000, CAPTURE_GLOBALLY = 0 };
 
-#define PROGRAM_FUNCTIONS(X)                                                 \
-    CUDA_FUNCTIONS(X)                                                        \
-    X(CUresult, cuLaunchHostFunc, (CUstream, void (*)(void *), void *))      \
+#define PROGRAM_FUNCTIONS(X)                                            \
+    CUDA_FUNCTIONS(X)                                                   \
+    X(CUresult, cuLaunchHostFunc, (CUstream, void (*)(void *), void *)) \
     X(CUresult, cuMemsetD32Async, (CUdeviceptr, unsigned, size_t, CUstream))
 
 static struct {
@@ -123,7 +123,7 @@ static void a_capture_on_another_stream_is_not_broken(void **state)
     for (unsigned flags = 0; flags <= CU_STREAM_NON_BLOCKING; flags++) {
         const program_stream own = begin_program(*state, flags);
         const void *address;
-        void *graph = NULL;
+        CUgraph graph = NULL;
         wf_export *owner = export_filled(*state, 7, &address);
         assert_cuda(cuStreamBeginCapture_v2(own.stream, CAPTURE_GLOBALLY));
         assert_cuda(cuMemsetD32Async(own.memory, 1, 1, own.stream));
@@ -138,11 +138,44 @@ static void a_capture_on_another_stream_is_not_broken(void **state)
     }
 }
 
+static void a_call_can_be_captured_into_the_programs_own_graph(void **state)
+{
+    const program_stream own = begin_program(*state, CU_STREAM_NON_BLOCKING);
+    wf_context *context = wf_cuda_open(wf_context_device(*state), own.stream);
+    const wf_array x = wf_placeholder(context, WF_I32, WF_SHAPE(1));
+    wf_function *steps =
+        WF_COMPILE("for i in range(200):\n x = x + sum(concat((x, x)) % 2 + 1)\nx", x);
+    wf_function *waits = WF_COMPILE("while x < 9:\n x = x + 1\nx", x);
+    void *memory = (void *)(uintptr_t)own.memory;
+    CUgraph graph = NULL;
+    CUgraphExec runnable = NULL;
+    assert_cuda(cuMemsetD32Async(own.memory, 1, 1, own.stream));
+    assert_cuda(cuStreamBeginCapture_v2(own.stream, CAPTURE_GLOBALLY));
+    assert_ok(wf_call(steps, &memory, (const void *[]){memory}));
+    assert_fails(wf_call(waits, &memory, (const void *[]){memory}), WF_ERROR_ARGUMENT,
+                 "being captured");
+    assert_cuda(cuStreamEndCapture(own.stream, &graph));
+    assert_cuda(cuGraphInstantiateWithFlags(&runnable, graph, 0));
+    for (int time = 0; time < 3; time++)
+        assert_cuda(cuGraphLaunch(runnable, own.stream));
+    int32_t seen = 0;
+    assert_cuda(cuMemcpyDtoHAsync_v2(&seen, own.memory, sizeof seen, own.stream));
+    assert_cuda(cuStreamSynchronize(own.stream));
+    assert_int_equal(seen, 1 + 3 * 200 * 4);
+    assert_cuda(cuGraphExecDestroy(runnable));
+    assert_cuda(cuGraphDestroy(graph));
+    wf_function_release(steps);
+    wf_function_release(waits);
+    wf_close(context);
+    end_program(own);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(exporting_in_a_loop_does_not_wait_for_another_stream),
         DEVICE_TEST(a_blocking_stream_may_still_read_a_released_export),
-        DEVICE_TEST(a_capture_on_another_stream_is_not_broken)};
+        DEVICE_TEST(a_capture_on_another_stream_is_not_broken),
+        DEVICE_TEST(a_call_can_be_captured_into_the_programs_own_graph)};
     return RUN_SUITE(tests);
 }

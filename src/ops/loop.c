@@ -223,10 +223,13 @@ static wf_status check_own_elements(const block *loop)
     bool *varies = loop_find_varying(loop), is_own = true;
     if (!varies)
         return error_out_of_memory();
-    for (int32_t at = 0; (size_t)at < loop->body->items.count; at++) {
+    /* The items after these only ask whether the condition holds anywhere. */
+    int32_t last = 0;
+    for (size_t at = 0; at + 1 < loop->body->outputs.count; at++)
+        last = loop->body->outputs.items[at] > last ? loop->body->outputs.items[at] : last;
+    for (int32_t at = 0; at <= last; at++) {
         const record *each = &loop->body->items.items[at].node;
-        for (int which = 0;
-             at != loop_outputs(loop, LOOP_CONDITION)[1] && which < each->operand_count; which++)
+        for (int which = 0; which < each->operand_count; which++)
             is_own &= !varies[each->operands[which]] || keeps_elements(loop->body, at, which);
     }
     free(varies);

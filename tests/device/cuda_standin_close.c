@@ -12,5 +12,6 @@ void cuda_standin_close(wf_context *context)
     assert_int_equal(driver->modules, 0);
     assert_int_equal(driver->streams, 0);
     assert_int_equal(driver->events, 0);
+    assert_int_equal(driver->graphs, 0);
     assert_int_equal(driver->programs, 0);
 }
