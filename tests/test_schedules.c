@@ -145,6 +145,7 @@ static void many_stores_from_one_kernel(void **state)
          "1 kernel\n"},
         {"t = stack((x[1] * x[2], x[0] - x[2], x[0])) + x; stack((t[2], t[0] * t[1], t[1]))", 3,
          20001, "1 kernel\n", "1 kernel\n"},
+        {"stack((x * sum(x, axis=1, keepdims=True), -x), axis=2)", 300, 256, "stride of 2", "stride of 2"},
         {"y = x // 3 + roll(x, 1, 0) // 5 + x.T // 7; y * sum(y)", 300, 300, "produce sum, out",
          "produce sum, out"},
         {"sum(x[:, None, :] * x[None, :45, :], axis=2)", 204, 33, "sum, sum, sum, sum",

@@ -383,11 +383,21 @@ static void store_interleaved(lowering *state, const kernel_value *first, const 
                    run[at]);
 }
 
+/* Not if only some of them wait for a reduction: those are stored in a later pass. */
+static bool has_whole_run(const lowering *state, const kernel_value *store, const int32_t *stores,
+                          int32_t count)
+{
+    int found = 0;
+    for (int32_t at = 0; at < count; at++)
+        found += lowering_value(state, stores[at])->detail == store->detail;
+    return store->access.stride > 1 && found == store->access.stride;
+}
+
 void access_store(lowering *state, const int32_t *stores, int32_t count)
 {
     for (int32_t at = 0; at < count; at++) {
         const kernel_value *each = lowering_value(state, stores[at]);
-        if (each->access.stride < 2 || state->here.live != NO_VALUE)
+        if (!has_whole_run(state, each, stores, count) || state->here.live != NO_VALUE)
             store_alone(state, each);
         else if (each->access.place == 0)
             store_interleaved(state, each, stores, count);
