@@ -141,11 +141,14 @@ static void many_stores_from_one_kernel(void **state)
         {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x[:, 0] = x[:, 1]; x[-1] = 0; x[17, 9:30] = "
          "5; x",
          40, 2101, "for the interior", "for the interior"},
+        {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x", 200, 301, "for the interior",
+         "1 kernel\n"},
         {"s = x // 3; stack((s, s + x, roll(x, 1, 1), -s), axis=1)", 100, 301, "1 kernel\n",
          "1 kernel\n"},
         {"t = stack((x[1] * x[2], x[0] - x[2], x[0])) + x; stack((t[2], t[0] * t[1], t[1]))", 3,
          20001, "1 kernel\n", "1 kernel\n"},
-        {"stack((x * sum(x, axis=1, keepdims=True), -x), axis=2)", 300, 256, "stride of 2", "stride of 2"},
+        {"stack((x * sum(x, axis=1, keepdims=True), -x), axis=2)", 300, 256, "stride of 2",
+         "stride of 2"},
         {"y = x // 3 + roll(x, 1, 0) // 5 + x.T // 7; y * sum(y)", 300, 300, "produce sum, out",
          "produce sum, out"},
         {"sum(x[:, None, :] * x[None, :45, :], axis=2)", 204, 33, "sum, sum, sum, sum",
@@ -283,6 +286,8 @@ static void short_innermost_axes(void **state)
         {"x + x[0]", 20001, 2, "i % 2", "i % 2"},
         {"x[:, ::-1] * x[:, :1]", 12001, 3, "i // 3", "i // 3"},
         {"x - max(x, axis=1, keepdims=True)", 5000, 7, "maximum(maximum(", "maximum(maximum("},
+        {"concat((x + 1, x[::-1]))", 40001, 2, "shuffle out0, with a stride of 2", "i // 2"},
+        {"x.T + 1", 9, 40001, "shuffle out0, with a stride of 9", "gpu_thread"},
         {"x.T + 1", 3, 12001, "i // 3", "i // 3"},
         {"x[1:, 2:] = -x[:-1, :-2]; x", 12001, 5, "i // ", "i // "}};
     check_cases(*state, cases, COUNT_OF(cases));

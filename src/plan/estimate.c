@@ -93,6 +93,8 @@ static bool breaks_rows(const entry *each, const entry *source)
         return false;
     if (each->node.kind == NODE_REDUCE)
         return each->attributes[last] == 1 && each->attributes[last - 1] > 1;
+    if (each->node.kind == NODE_UPDATE)
+        return source->size < each->size;
     if (each->node.kind != NODE_VIEW && each->node.kind != NODE_MAP)
         return false;
     if (source->extents[theirs] != each->extents[last] || theirs == 0 ||

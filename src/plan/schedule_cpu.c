@@ -37,10 +37,11 @@ static int32_t register_lanes(const loop_nest *nest)
 static double access_cost(const group *owner, const statement *access, int32_t loop, int32_t lanes)
 {
     const slope along = index_slope(&owner->pool, access->address, loop);
-    const int64_t stride = llabs(index_stride(&owner->pool, access->address, loop));
-    if ((!access->is_store || stride == owner->unrolled.copies) && stride > 1 &&
-        stride <= LONGEST_RUN_STRIDE)
-        return (double)stride + 1;
+    const index_step step = index_step_along(&owner->pool, access->address, loop);
+    const int64_t stride = step.is_known ? llabs(step.stride) : 0;
+    if ((!access->is_store || (stride == owner->unrolled.copies && !step.has_boundary)) &&
+        stride > 1 && stride <= LONGEST_RUN_STRIDE)
+        return (double)stride + 1 + step.has_boundary;
     return along == SLOPE_SCATTERED ? 1.5 * lanes : along == SLOPE_MOSTLY_UNIT ? 2 : 1;
 }
 
@@ -109,6 +110,15 @@ static bool has_boundary_in_row(const group *owner, form_id address, int32_t loo
         .has_boundary;
 }
 
+/* Whether a pad, a join or an update chooses by position. */
+static bool has_choice(const group *owner)
+{
+    for (int32_t at = 0; at < owner->requests.count; at++)
+        if (owner->requests.items[at]->guard != FORM_ZERO)
+            return true;
+    return false;
+}
+
 /* Several registers at once hide the latency of an accumulator, or of a maths function's long
  * chain of steps. */
 static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
@@ -154,6 +164,9 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
     /* Each of many streams must fill its cache line at once. */
     else if (is_large && !has_slow_lanes && owner->stores.count > 2)
         registers = CACHE_LINE / nest->device->vector_bytes;
+    /* Each vector tests whether it is in the interior, which costs as much as a stencil does. */
+    else if (is_large && !has_slow_lanes && statements <= DEEP_STATEMENTS && has_choice(owner))
+        registers = 4;
     const int64_t extent = loops_innermost(nest->owner, stage)->extent;
     while (registers > 1 && (registers * lanes > MOST_LANES ||
                              extent < (int64_t)(has_ends ? 32 : 4) * registers * lanes))
@@ -161,18 +174,25 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
     return registers * lanes;
 }
 
-/* Whether a reduction walks down the columns of something that is read only once. */
+/* Whether a reduction walks down the columns of something that is read only once. Not if it also
+ * runs along the rows of a transposed array, whose lines would leave the cache between steps. */
 static bool walks_columns(const loop_nest *nest, int32_t stage)
 {
     const group *owner = nest->owner;
     const group_stage *parallel = &owner->stages.items[0];
+    const group_stage *own = &owner->stages.items[stage];
     bool found = false;
     for (int32_t at = 0; at < nest->statements.count; at++) {
         const statement *each = &nest->statements.items[at];
         if (each->stage != stage || each->address == NO_FORM)
             continue;
-        bool read_once = index_slope(&owner->pool, each->address,
-                                     parallel->loops[parallel->loop_count - 1]) != SLOPE_SCATTERED;
+        const int32_t along = parallel->loops[parallel->loop_count - 1];
+        bool read_once = index_slope(&owner->pool, each->address, along) != SLOPE_SCATTERED;
+        if (llabs(index_coefficient(&owner->pool, each->address, along)) * each->bytes >=
+                CACHE_LINE &&
+            index_slope(&owner->pool, each->address, own->loops[own->loop_count - 1]) !=
+                SLOPE_SCATTERED)
+            return false;
         for (int32_t loop = 0; loop < parallel->loop_count; loop++)
             read_once &=
                 index_slope(&owner->pool, each->address, parallel->loops[loop]) != SLOPE_UNIFORM;
@@ -342,9 +362,11 @@ static unrolling unrolls_outputs(const entry *space)
         return shared;
     const int last = space->node.rank - 1;
     const double window = space->node.kind == NODE_REDUCE ? (double)entry_window(space) : 1;
-    return space->extents[last] < SHORT_AXIS && space->cost <= MOST_STRIDED_COST * window &&
-                   (double)space->size * window >= LARGE_ITERATIONS * (double)space->extents[last]
-               ? (unrolling){last, (int32_t)space->extents[last]}
+    const int64_t extent = space->extents[last];
+    return extent <= LONGEST_UNROLLED && extent != SHORT_AXIS &&
+                   space->cost <= MOST_STRIDED_COST * window &&
+                   (double)space->size * window >= LARGE_ITERATIONS * (double)extent
+               ? (unrolling){last, (int32_t)extent}
                : shared;
 }
 
