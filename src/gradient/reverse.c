@@ -1,5 +1,7 @@
 /* The reverse pass. A trace lists the graph operands first, so one sweep forward finds what depends
  * on the variables, and one sweep back has each cotangent complete before it passes it on. */
+#include "src/gradient/reverse.h"
+
 #include "src/gradient/rule.h"
 #include "src/gradient/rule_loop.h"
 #include "src/graph/array.h"
@@ -23,8 +25,9 @@ typedef struct sweep {
     const char *caller;
     size_t count;
     node **variables; /* each counts as a handle, so that its history stays */
-    node *output;
-    trace graph; /* the output comes last */
+    size_t output_count;
+    node **outputs;
+    trace graph;
     adjoint *adjoints;
 } sweep;
 
@@ -56,26 +59,29 @@ static void release_variable(node *variable)
     node_release(variable);
 }
 
-static wf_status acquire(sweep *pass, wf_array y, const wf_array *variables)
+static wf_status acquire(sweep *pass, const wf_array *outputs, const wf_array *variables)
 {
-    TRY(wf_check(y));
-    pass->variables = calloc(pass->count, sizeof(node *));
+    for (size_t at = 0; at < pass->output_count; at++)
+        TRY(wf_check(outputs[at]));
+    pass->variables = calloc(pass->count + pass->output_count, sizeof(node *));
     if (!pass->variables)
         return error_out_of_memory();
     for (size_t at = 0; at < pass->count; at++)
         TRY(acquire_variable(pass, at, variables[at]));
-    TRY(operand_node(pass->caller, y, &pass->output));
-    if (!dtype_is_float(pass->output->dtype))
+    pass->outputs = pass->variables + pass->count;
+    for (size_t at = 0; at < pass->output_count; at++)
+        TRY(operand_node(pass->caller, outputs[at], &pass->outputs[at]));
+    if (!dtype_is_float(pass->outputs[0]->dtype))
         return error_set(WF_ERROR_TYPE, "%s: only floats have gradients, and the result is %s",
-                         pass->caller, wf_dtype_name(pass->output->dtype));
+                         pass->caller, wf_dtype_name(pass->outputs[0]->dtype));
     for (size_t at = 0; at < pass->count; at++)
-        if (pass->variables[at]->context != pass->output->context)
+        if (pass->variables[at]->context != pass->outputs[0]->context)
             return error_set(WF_ERROR_HANDLE, "%s: variable %zu belongs to another context",
                              pass->caller, at);
     return WF_OK;
 }
 
-/* NULL for a variable that the output is not built on. */
+/* NULL for a variable that no output is built on. */
 static adjoint *adjoint_of(const sweep *pass, const node *variable)
 {
     for (size_t at = 0; at < pass->graph.items.count; at++)
@@ -197,9 +203,15 @@ static wf_status pull_back_block(sweep *pass, size_t position)
     return status;
 }
 
-static wf_status sweep_back(sweep *pass, wf_array seed)
+static wf_status sweep_back(sweep *pass, const wf_array *cotangents)
 {
-    TRY(accumulate(&pass->adjoints[pass->graph.items.count - 1], seed));
+    for (size_t at = 0; at < pass->output_count; at++) {
+        const node *y = pass->outputs[at];
+        const wf_array seed = wf_full(y->context, dtype_working(y->dtype), node_shape(y), cotangents[at]);
+        const wf_status status = accumulate(adjoint_of(pass, y), seed);
+        wf_release(seed);
+        TRY(status);
+    }
     for (size_t at = pass->graph.items.count; at-- > 0;) {
         adjoint *each = &pass->adjoints[at];
         const node *array = pass->graph.items.items[at].array;
@@ -235,18 +247,15 @@ static wf_status hand_over(const sweep *pass, wf_array *gradients)
     return WF_OK;
 }
 
-static wf_status run(sweep *pass, wf_array cotangent, wf_array *gradients)
+static wf_status run(sweep *pass, const wf_array *cotangents, wf_array *gradients)
 {
-    const node *y = pass->output;
     pass->adjoints = calloc(pass->graph.items.count, sizeof *pass->adjoints);
     if (!pass->adjoints)
         return error_out_of_memory();
     mark_dependants(pass);
-    const wf_array seed = wf_full(y->context, dtype_working(y->dtype), node_shape(y), cotangent);
     growth_pauses++;
-    wf_status status = sweep_back(pass, seed);
+    wf_status status = sweep_back(pass, cotangents);
     growth_pauses--;
-    wf_release(seed);
     if (status == WF_OK)
         status = hand_over(pass, gradients);
     for (size_t at = 0; at < pass->graph.items.count; at++)
@@ -257,7 +266,7 @@ static wf_status run(sweep *pass, wf_array cotangent, wf_array *gradients)
 
 static wf_status check_cotangent(const sweep *pass, const wf_array *cotangent)
 {
-    const node *y = pass->output;
+    const node *y = pass->outputs[0];
     if (!cotangent && y->size != 1)
         return error_set(WF_ERROR_SHAPE,
                          "grad: the result has shape %s, not one element; sum it, or give a "
@@ -277,33 +286,38 @@ static wf_status check_cotangent(const sweep *pass, const wf_array *cotangent)
 
 /* The trace stops at the oldest variable. Otherwise each step of an unevaluated descent would trace
  * all the steps before it. */
-static wf_status capture(sweep *pass)
+static wf_status capture_and_run(sweep *pass, const wf_array *cotangents, wf_array *gradients)
 {
-    trace_root root = {.array = pass->output, .oldest_variable = UINT64_MAX};
+    trace_root *roots = calloc(pass->output_count, sizeof *roots);
+    if (!roots)
+        return error_out_of_memory();
+    roots->oldest_variable = UINT64_MAX;
     for (size_t at = 0; at < pass->count; at++)
-        if (pass->variables[at]->serial < root.oldest_variable)
-            root.oldest_variable = pass->variables[at]->serial;
-    return trace_capture(&pass->graph, TRACE_TO_DIFFERENTIATE, 1, &root);
+        if (pass->variables[at]->serial < roots->oldest_variable)
+            roots->oldest_variable = pass->variables[at]->serial;
+    for (size_t at = 0; at < pass->output_count; at++)
+        roots[at].array = pass->outputs[at];
+    wf_status status = trace_capture(&pass->graph, TRACE_TO_DIFFERENTIATE, pass->output_count, roots);
+    free(roots);
+    if (status == WF_OK)
+        status = run(pass, cotangents, gradients);
+    trace_release(&pass->graph);
+    return status;
 }
 
-/* `cotangent` is NULL for a plain gradient. */
-static wf_status differentiate(wf_array *gradients, wf_array y, const wf_array *cotangent,
-                               size_t count, const wf_array *variables)
+wf_status reverse_differentiate(wf_array *gradients, size_t output_count, const wf_array *outputs,
+                                const wf_array *cotangent, size_t count, const wf_array *variables)
 {
-    sweep pass = {.caller = cotangent ? "vjp" : "grad", .count = count};
+    sweep pass = {.caller = cotangent ? "vjp" : "grad", .count = count, .output_count = output_count};
     wf_status status =
         count > 0 && variables && gradients
-            ? acquire(&pass, y, variables)
+            ? acquire(&pass, outputs, variables)
             : error_set(WF_ERROR_ARGUMENT,
                         "%s: needs at least one variable, and room for its gradient", pass.caller);
     if (status == WF_OK)
         status = check_cotangent(&pass, cotangent);
-    if (status == WF_OK) {
-        status = capture(&pass);
-        if (status == WF_OK)
-            status = run(&pass, cotangent ? *cotangent : array_literal(wf_int(1)), gradients);
-        trace_release(&pass.graph);
-    }
+    if (status == WF_OK)
+        status = capture_and_run(&pass, cotangent ? cotangent : (wf_array[]){array_literal(wf_int(1))}, gradients);
     const wf_array failure = status == WF_OK ? (wf_array){0} : array_error(status);
     for (size_t at = 0; at < count; at++) {
         if (status != WF_OK && gradients)
@@ -311,18 +325,19 @@ static wf_status differentiate(wf_array *gradients, wf_array y, const wf_array *
         if (pass.variables)
             release_variable(pass.variables[at]);
     }
+    for (size_t at = 0; pass.outputs && at < output_count; at++)
+        node_release(pass.outputs[at]);
     free(pass.variables);
-    node_release(pass.output);
     return status;
 }
 
 wf_status wf_grad(wf_array *gradients, wf_array y, size_t count, const wf_array *variables)
 {
-    return differentiate(gradients, y, NULL, count, variables);
+    return reverse_differentiate(gradients, 1, &y, NULL, count, variables);
 }
 
 wf_status wf_vjp(wf_array *gradients, wf_array y, wf_array cotangent, size_t count,
                  const wf_array *variables)
 {
-    return differentiate(gradients, y, &cotangent, count, variables);
+    return reverse_differentiate(gradients, 1, &y, &cotangent, count, variables);
 }

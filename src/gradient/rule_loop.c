@@ -3,6 +3,7 @@
  * the stretch again and keeps every state, and another goes back through those. */
 #include "src/gradient/rule_loop.h"
 
+#include "src/gradient/reverse.h"
 #include "src/graph/scope.h"
 #include "src/graph/symbol.h"
 #include "src/ops/loop.h"
@@ -60,52 +61,6 @@ static wf_status build_outputs(const reversal *job, loop_output which, const wf_
     return status;
 }
 
-/* `work` has room for four adjoints. Without a state, this goes back through the initial values. */
-static wf_status pull_with(const reversal *job, const wf_array *state, wf_array trip,
-                           const wf_array *adjoint, wf_array *earlier, wf_array *work)
-{
-    const size_t count = job->count, total = job->adjoint_count;
-    wf_array *inputs = work, *variables = work + total, *gradients = variables + total,
-             *outputs = gradients + total;
-    size_t variable_count = 0;
-    for (size_t at = state ? 0 : count; at < total; at++) {
-        inputs[at] = at < count ? state[at] : job->operands[at - count];
-        if (!wf_is_no_array(adjoint[at]))
-            variables[variable_count++] = inputs[at] = wf_variable(inputs[at]);
-    }
-    TRY(build_outputs(job, state ? LOOP_UPDATED : LOOP_INITIAL, inputs + count,
-                      state ? inputs : NULL, trip, outputs));
-    wf_array product = wf_real(0);
-    for (size_t at = 0; at < count; at++)
-        if (!wf_is_no_array(adjoint[at]))
-            product = wf_add(product, wf_sum(wf_mul(outputs[at], adjoint[at]), WF_ALL_AXES, false));
-    TRY(wf_grad(gradients, product, variable_count, variables));
-    for (size_t at = state ? 0 : count; at < total; at++)
-        earlier[at] = wf_is_no_array(adjoint[at]) ? adjoint[at]
-                      : at < count ? wf_astype(*gradients++, wf_dtype_of(adjoint[at]))
-                                   : wf_add(adjoint[at], *gradients++);
-    return WF_OK;
-}
-
-static wf_status pull(const reversal *job, const wf_array *state, wf_array trip,
-                      const wf_array *adjoint, wf_array *earlier)
-{
-    wf_array *work = calloc(4 * job->adjoint_count, sizeof *work);
-    const wf_status status =
-        work ? pull_with(job, state, trip, adjoint, earlier, work) : error_out_of_memory();
-    free(work);
-    return status;
-}
-
-/* A loop carries only the arrays of a list, and the body is given the list with its gaps. */
-typedef struct sparse_loop {
-    const stretch *part;
-    stretch_trip *trip;
-    size_t count;
-    const wf_array *like;
-    wf_array *carried, *updated;
-} sparse_loop;
-
 static size_t pack(size_t count, const wf_array *like, const wf_array *spread, wf_array *packed)
 {
     size_t used = 0;
@@ -120,6 +75,56 @@ static void unpack(size_t count, const wf_array *like, const wf_array *packed, w
     for (size_t at = 0; at < count; at++)
         spread[at] = wf_is_no_array(like[at]) ? like[at] : *packed++;
 }
+
+/* `work` has room for five adjoints. Without a state, this goes back through the initial values. */
+static wf_status pull_with(const reversal *job, const wf_array *state, wf_array trip,
+                           const wf_array *adjoint, wf_array *earlier, wf_array *work)
+{
+    const size_t count = job->count, total = job->adjoint_count;
+    wf_array *inputs = work, *variables = work + total, *gradients = variables + total,
+             *outputs = gradients + total;
+    size_t variable_count = 0;
+    for (size_t at = state ? 0 : count; at < total; at++) {
+        inputs[at] = at < count ? state[at] : job->operands[at - count];
+        if (!wf_is_no_array(adjoint[at]))
+            variables[variable_count++] = inputs[at] = wf_variable(inputs[at]);
+    }
+    TRY(build_outputs(job, state ? LOOP_UPDATED : LOOP_INITIAL, inputs + count,
+                      state ? inputs : NULL, trip, outputs));
+    wf_array *seeds = outputs + total;
+    const size_t seed_count = pack(count, adjoint, adjoint, seeds);
+    pack(count, adjoint, outputs, outputs);
+    TRY(reverse_differentiate(gradients, seed_count, outputs, seeds, variable_count, variables));
+    for (size_t at = state ? 0 : count; at < total; at++) {
+        const wf_array before = adjoint[at];
+        if (wf_is_no_array(before))
+            earlier[at] = before;
+        else if (at < count || symbol_is_number(before))
+            earlier[at] = wf_astype(*gradients++, dtype_working(wf_dtype_of(inputs[at])));
+        else
+            earlier[at] = wf_add(before, *gradients++);
+    }
+    return WF_OK;
+}
+
+static wf_status pull(const reversal *job, const wf_array *state, wf_array trip,
+                      const wf_array *adjoint, wf_array *earlier)
+{
+    wf_array *work = calloc(5 * job->adjoint_count, sizeof *work);
+    const wf_status status =
+        work ? pull_with(job, state, trip, adjoint, earlier, work) : error_out_of_memory();
+    free(work);
+    return status;
+}
+
+/* A loop carries only the arrays of a list, and the body is given the list with its gaps. */
+typedef struct sparse_loop {
+    const stretch *part;
+    stretch_trip *trip;
+    size_t count;
+    const wf_array *like;
+    wf_array *carried, *updated;
+} sparse_loop;
 
 static wf_status run_trip(void *user, wf_array counter, const wf_array *carried, wf_array *updated)
 {
@@ -254,13 +259,20 @@ static wf_status reverse(reversal *job, int64_t trips, wf_array *kept, wf_array 
     TRY(build_outputs(job, LOOP_INITIAL, job->operands, NULL, wf_no_array(), kept));
     TRY(keep_states(&all, keep_stretch, stretches, kept));
     TRY(undo_trips(job, kept, wf_int(done), trips - done, adjoint));
-    TRY(repeat(&all, undo_stretch, -stretches, job->adjoint_count, adjoint));
-    return pull(job, NULL, wf_no_array(), adjoint, adjoint);
+    return repeat(&all, undo_stretch, -stretches, job->adjoint_count, adjoint);
 }
 
 static wf_array zeros_for(wf_context *context, wf_dtype dtype, wf_shape shape)
 {
     return dtype_is_float(dtype) ? wf_zeros(context, dtype_working(dtype), shape) : wf_no_array();
+}
+
+/* Marks the items that a trip needs, and not only the initial values. */
+static void mark_read(const block *loop, bool *is_read)
+{
+    for (int32_t at = 0; at < loop->result_count; at++)
+        is_read[loop_outputs(loop, LOOP_UPDATED)[at]] = true;
+    routine_mark_needed(loop->body, NULL, is_read);
 }
 
 static wf_status begin_and_reverse(reversal *job, const node_list *operands,
@@ -277,11 +289,21 @@ static wf_status begin_and_reverse(reversal *job, const node_list *operands,
                           ? zeros_for(job->context, type->dtype, type->shape)
                           : cotangents[at];
     }
-    for (size_t at = 0; at < operands->count; at++)
-        if (is_wanted[at])
+    bool *is_read = calloc(job->loop->body->items.count, sizeof *is_read);
+    if (!is_read)
+        return error_out_of_memory();
+    mark_read(job->loop, is_read);
+    for (size_t at = 1; at < operands->count; at++)
+        if (is_wanted[at] && is_read[(size_t)job->loop->result_count + at - 1])
             adjoint[job->count + at] = zeros_for(job->context, operands->items[at]->dtype,
                                                  node_shape(operands->items[at]));
-    return reverse(job, trips, adjoint + job->adjoint_count, adjoint);
+    free(is_read);
+    TRY(reverse(job, trips, adjoint + job->adjoint_count, adjoint));
+    /* The number stands for a total that has no term yet. */
+    for (size_t at = 0; at < operands->count; at++)
+        if (is_wanted[at] && wf_is_no_array(adjoint[job->count + at]))
+            adjoint[job->count + at] = wf_real(0);
+    return pull(job, NULL, wf_no_array(), adjoint, adjoint);
 }
 
 wf_status rule_block(const node *head, const wf_array *cotangents, const bool *is_wanted,

@@ -66,7 +66,7 @@ typedef struct capture {
 
 static bool is_cheap(const record *described, const node *array)
 {
-    return (described->kind == NODE_MAP || described->kind == NODE_UPDATE ||
+    return (described->kind == NODE_MAP || described->kind == NODE_UPDATE || described->kind == NODE_GATHER ||
             node_kind_is_view(described->kind)) &&
            array->role == ROLE_ORDINARY && !(array->symbol & SYMBOL_ON_HOST) &&
            !(described->flags & RECORD_KEPT);
@@ -220,6 +220,16 @@ void routine_release(routine *shared)
     free(shared);
 }
 
+void routine_mark_needed(const routine *of, node *const *known, bool *is_needed)
+{
+    for (size_t at = of->items.count; at-- > 0;) {
+        const record *each = &of->items.items[at].node;
+        is_needed[at] &= !known || !known[at];
+        for (int which = 0; is_needed[at] && which < each->operand_count; which++)
+            is_needed[each->operands[which]] = true;
+    }
+}
+
 wf_status replay_begin(replay *begun, const routine *source, wf_context *context)
 {
     *begun = (replay){source, context, calloc(source->items.count, sizeof(node *))};
@@ -263,12 +273,7 @@ wf_status replay_build(replay *current, size_t count, const int32_t *items, node
         return error_out_of_memory();
     for (size_t at = 0; at < count; at++)
         is_needed[items[at]] = true;
-    for (int32_t at = total - 1; at >= 0; at--) {
-        const record *each = &current->source->items.items[at].node;
-        is_needed[at] &= !current->nodes[at];
-        for (int which = 0; is_needed[at] && which < each->operand_count; which++)
-            is_needed[each->operands[which]] = true;
-    }
+    routine_mark_needed(current->source, current->nodes, is_needed);
     wf_status status = WF_OK;
     for (int32_t at = 0; status == WF_OK && at < total; at++)
         if (is_needed[at])

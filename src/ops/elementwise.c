@@ -227,16 +227,20 @@ static wf_array fold_symbols(wf_context *context, operation which, const wf_arra
     wf_dtype working;
     node *made = NULL;
     const double exponent = flags & SYMBOL_ON_HOST ? 0 : weak_exponent(which, operands);
-    if (operand_acquire("", fold_numbers(which, samples), &sample) == WF_OK &&
-        !(sample.flags & TAG_OVERSIZED) && fold_working_type(which, operands, &working) == WF_OK &&
+    wf_status status = operand_acquire("", fold_numbers(which, samples), &sample);
+    if (status == WF_OK)
+        status = fold_working_type(which, operands, &working);
+    /* An integer's power is a float if the exponent is negative. */
+    if (status == WF_OK && !(sample.flags & TAG_OVERSIZED) &&
         (operation_gives_bool(which) || sample.dtype == working) &&
-        /* An integer's power is a float if the exponent is negative. */
-        !(which == OP_POW && working == WF_I64 && given[1].array && !(flags & SYMBOL_ON_HOST)) &&
-        build(context, simplify(which, exponent, working), given, working, &made) == WF_OK) {
+        !(which == OP_POW && working == WF_I64 && given[1].array && !(flags & SYMBOL_ON_HOST)))
+        status = build(context, simplify(which, exponent, working), given, working, &made);
+    if (made) {
         made->symbol = (uint8_t)flags;
         made->sample = sample.value.natural;
-        return scope_adopt_node(WF_OK, made);
     }
+    if (made || status == WF_ERROR_MEMORY)
+        return scope_adopt_node(status, made);
     wf_array known[NODE_MAX_OPERANDS];
     for (int at = 0; at < arity; at++)
         known[at] = symbol_read(arrays[at]);

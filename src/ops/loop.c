@@ -288,11 +288,11 @@ static wf_status create_block(tracing *job, loop_parts *parts)
     for (int32_t at = 0; made && at < made->result_count; at++)
         made->results[at].type =
             (array_type){parts->arguments.items[at]->dtype, node_shape(parts->arguments.items[at])};
-    if (made && job->request->test && wf_size(job->values.condition) != 1 &&
-        check_own_elements(made) != WF_OK) {
+    const wf_status status = made && job->request->test && wf_size(job->values.condition) != 1 ? check_own_elements(made) : WF_OK;
+    if (status != WF_OK) {
         job->is_refused = true;
         block_free(made);
-        return WF_ERROR_ARGUMENT;
+        return status;
     }
     TRY(block_apply(job->request->context, made, parts->operands.items, &parts->results));
     for (size_t at = 0; at < count; at++)

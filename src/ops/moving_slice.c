@@ -113,7 +113,9 @@ static bool find_position(wf_array number, position *found)
         if (count <= 0 || !is_modest(count) || !is_modest(each->factor * (count - 1)))
             return false;
         *(each->factor < 0 ? &found->low : &found->high) += each->factor * (count - 1);
-        const wf_array part = wf_mul(handle_to(each->symbol), array_literal(wf_int(each->factor)));
+        wf_array part = handle_to(each->symbol);
+        if (each->factor != 1)
+            part = wf_mul(part, array_literal(wf_int(each->factor)));
         found->value = wf_is_no_array(found->value) ? part : wf_add(found->value, part);
     }
     found->low += sum.constant;

@@ -13,6 +13,7 @@ typedef struct producer {
 typedef struct explanation {
     producer *producers; /* for each item of the whole trace */
     int32_t kernel_count;
+    bool is_for_block; /* the trace's roots are not results, but what a loop or the caller needs */
     text remarks, kernels;
 } explanation;
 

@@ -289,6 +289,10 @@ static wf_status add_block(builder *state, const node_list *results)
     wf_status status = slots ? block_list_operands(head, &operands) : error_out_of_memory();
     for (size_t at = 0; at < results->count; at++)
         builder_settle(results->items[at], (int32_t)node_attributes(results->items[at])[0]);
+    explanation *explained = state->request->explained;
+    const bool was_for_block = explained && explained->is_for_block;
+    if (explained)
+        explained->is_for_block = true;
     if (status == WF_OK)
         status = store_operands(state, applied, &operands);
     if (status == WF_OK)
@@ -297,6 +301,8 @@ static wf_status add_block(builder *state, const node_list *results)
                      : builder_add_loop(state, applied, &operands, slots);
     for (size_t at = 0; status == WF_OK && at < results->count; at++)
         results->items[at]->slot = slots[results->items[at]->slot];
+    if (explained)
+        explained->is_for_block = was_for_block;
     node_list_clear(&operands);
     free(slots);
     block_free(applied);

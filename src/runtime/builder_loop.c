@@ -309,6 +309,29 @@ static void find_steady(const loop_builder *job, const bool *varies, bool *is_ne
     }
 }
 
+/* The integers in an index, as in x[n - 2 - j], are passed to kernels, so that new ones compile
+ * nothing. */
+static wf_status pass_offsets(loop_builder *job)
+{
+    const routine *body = job->loop->body;
+    for (size_t at = 0; at < body->items.count; at++) {
+        const routine_item *sum = &body->items.items[at];
+        if (!sum->symbol || sum->node.kind != NODE_MAP || sum->node.operation != OP_ADD)
+            continue;
+        const int32_t term = sum->node.operands[1];
+        const record *offset = &body->items.items[term].node;
+        int32_t slot;
+        if (offset->kind != NODE_CONSTANT || offset->dtype != WF_I64)
+            continue;
+        TRY(builder_add_value(job->state, 0, &slot));
+        builder_value(job->state, slot)->number = (uint64_t)routine_extents(body, term)[0];
+        node_release(job->steady.nodes[term]);
+        job->steady.nodes[term] = NULL;
+        TRY(node_create_filled(job->steady.context, WF_I64, 0, NULL, (uint64_t)slot, false, &job->steady.nodes[term]));
+    }
+    return WF_OK;
+}
+
 /* Adds to `stored` the initial values, and then what is better computed before the loop. */
 static wf_status hoist(loop_builder *job, node_list *stored)
 {
@@ -351,6 +374,7 @@ static wf_status take_initial(loop_builder *job, const node *initial, int32_t *s
 
 static wf_status begin_steps(loop_builder *job)
 {
+    TRY(pass_offsets(job));
     node_list stored;
     STACK_INIT(stored);
     wf_status status = hoist(job, &stored);
