@@ -40,14 +40,13 @@ static buffer part_of(const buffer *whole, size_t offset, wf_array like)
                     .bytes = (size_t)wf_bytes(like)};
 }
 
-static void assert_memory_holds(wf_context *context, const buffer *memory, wf_array expected)
+static void assert_memory_holds(const buffer *memory, wf_array expected)
 {
-    void *host = malloc(memory->bytes + 1);
-    assert_ok(buffer_download(host, memory));
-    assert_same(
-        wf_from_host(context, wf_dtype_of(expected), wf_shape_of(expected), host),
-        expected, 0);
-    free(host);
+    char *actual = malloc(2 * memory->bytes), *wanted = actual + memory->bytes;
+    assert_ok(buffer_download(actual, memory));
+    assert_ok(wf_read(expected, wanted, memory->bytes));
+    assert_int_equal(memcmp(actual, wanted, memory->bytes), 0);
+    free(actual);
 }
 
 typedef struct trial {
@@ -86,10 +85,10 @@ static void check_call(wf_context *context, wf_function *function, const trial *
     }
     assert_ok(wf_call(function, destinations, arguments));
     for (size_t at = 0; at < results; at++)
-        assert_memory_holds(context, &parts[MOST + at], expected[at]);
+        assert_memory_holds(&parts[MOST + at], expected[at]);
     for (size_t at = 0; at < given->count; at++)
         if (owned[at] && !is_overwritten[at])
-            assert_memory_holds(context, &parts[at], given->values[at]);
+            assert_memory_holds(&parts[at], given->values[at]);
     for (size_t at = 0; at < COUNT_OF(owned); at++)
         buffer_release(owned[at]);
 }
