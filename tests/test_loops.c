@@ -280,6 +280,15 @@ static void a_new_count_compiles_nothing(void **state)
     }
 }
 
+static void masks_in_an_unrolled_loop_share_their_kernels(void **state)
+{
+    const wf_array x = three(state);
+    assert_values(WF_EXPR("for row in tile(x, (30, 1)): x = x + len(x[x > 0])\nx", x), WF_F32,
+                  WF_SHAPE(3), 91, 92, 93);
+    assert_in_range(wf_count(*state, WF_COUNT_COMPILES) + wf_count(*state, WF_COUNT_DISK_HITS), 0,
+                    15);
+}
+
 /* Each is compiled for one pair of numbers, and applied to others. */
 static void a_compiled_formula_takes_new_numbers(void **state)
 {
@@ -324,6 +333,7 @@ int main(void)
         DEVICE_TEST(the_counter_is_a_random_stream_without_unrolling),
         DEVICE_TEST(a_number_that_a_loop_leaves_is_an_array),
         DEVICE_TEST(a_new_count_compiles_nothing),
+        DEVICE_TEST(masks_in_an_unrolled_loop_share_their_kernels),
         DEVICE_TEST(a_compiled_formula_takes_new_numbers),
     };
     return RUN_SUITE(tests);

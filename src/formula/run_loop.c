@@ -6,6 +6,7 @@
 #include "src/formula/iterable.h"
 #include "src/formula/machine.h"
 #include "src/graph/array.h"
+#include "src/graph/growth.h"
 #include "src/ops/loop.h"
 
 #include <stdlib.h>
@@ -85,6 +86,16 @@ static wf_status run_unrolled_trip(loop_run *run, const value *items, int64_t po
     return WF_OK;
 }
 
+/* After a trip that evaluated, as for a mask. Otherwise each trip would run all those before it
+ * again, in a new kernel. A failure is left for the array's reader to find. */
+static void store_current(const loop_run *run)
+{
+    for (const carried *each = run->names; each < run->names + run->count; each++)
+        if (each->step->carry.is_read && each->current.kind == FORMULA_ARRAY &&
+            !wf_is_weak(each->current.array))
+            (void)WF_EVAL(each->current.array);
+}
+
 static wf_status unroll(loop_run *run, const value *items)
 {
     int64_t length;
@@ -97,10 +108,16 @@ static wf_status unroll(loop_run *run, const value *items)
     run->state->unrolled_trips += length;
     wf_status status = WF_OK;
     for (int64_t position = 0; status == WF_OK && position < length; position++) {
+        const int64_t earlier = growth_largest_evaluated;
+        growth_largest_evaluated = -1;
         const wf_scope scope = wf_scope_begin();
         status = run_unrolled_trip(run, items, position);
         release_updated(run);
         wf_scope_end(scope);
+        if (status == WF_OK && growth_largest_evaluated >= 0 && position + 1 < length)
+            store_current(run);
+        if (earlier > growth_largest_evaluated)
+            growth_largest_evaluated = earlier;
     }
     return status;
 }
@@ -165,7 +182,11 @@ static wf_status give_updated(loop_run *run, wf_array *updated)
 {
     for (const carried *each = run->names; each < run->names + run->count; each++) {
         wf_array *own = updated + each->first_array;
-        if (!each->is_counter && !list_arrays(updated_value(run, each), model_of(each), &own))
+        const value *last = updated_value(run, each);
+        /* It has no value if only an inner loop of no trips would have set it. */
+        if (each->is_counter || (last->kind == FORMULA_ABSENT && !each->has_initial))
+            continue;
+        if (!list_arrays(last, model_of(each), &own))
             return refuse_misfit(run, each);
         while (own > updated + each->first_array)
             TRY(value_check_fresh(*--own));
