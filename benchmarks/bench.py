@@ -1,6 +1,7 @@
 """Times Weft beside each peer that is installed, and holds the figures to its targets.
 
 The whole programs of programs/ come first, and write programs.txt, programs.json and programs.log.
+The loops and compiled functions write loops.txt, loops.json and loops.log.
 The fourteen workloads write results.json, report.txt, chart.svg, and a log of any process that had
 something to say. The status is 1 if Weft or a C program failed, or if results disagree.
 Neither a library's failure nor a missed target changes it.
@@ -19,6 +20,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from harness.chart import draw
+from harness.loop_table import LOOPS, PEERS, LoopTable, run_loop_tables
 from harness.peer_weft import present_devices
 from harness.program import FILES
 from harness.program_table import TableOptions, run_tables
@@ -64,10 +66,13 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("build", type=Path, help="a Meson build folder, with the target bench-programs built")
     add("--devices", type=list_of(PLAN), help=f"some of {','.join(PLAN)}; by default all present")
-    add("--only", choices=("programs", "workloads"), help="run one of the two benchmarks")
+    add(
+        "--only", choices=("programs", "loops", "workloads"), help="run one of the three benchmarks"
+    )
     for name, choices in (
         ("peers", (*WEFT_MODES, *RIVALS, "openmp")),
         ("programs", FILES),
+        ("loops", LOOPS),
         ("workloads", WORKLOADS),
         ("parts", PARTS),
     ):
@@ -77,9 +82,16 @@ def parse_arguments() -> argparse.Namespace:
             default=list(choices),
             help=f"some of {', '.join(choices)}",
         )
-    add("--size", type=positive, default=1, help="multiplies the programs' data, as in 0.1")
+    add(
+        "--size",
+        type=positive,
+        default=1,
+        help="multiplies the programs' and loops' data, as in 0.1",
+    )
     add("--baseline", type=Path, help="another build folder, whose Weft also runs the programs")
-    add("--limit", type=positive, default=60, help="seconds for a peer to compile one program")
+    add(
+        "--limit", type=positive, default=60, help="seconds to compile a program, or to time a loop"
+    )
     add(
         "--scale",
         type=scale,
@@ -143,6 +155,19 @@ def time_programs(arguments: argparse.Namespace, output: Path, present: dict[str
     return run_tables(options, arguments.devices or list(present), present)
 
 
+def time_loops(
+    arguments: argparse.Namespace, output: Path, present: dict[str, str], scratch: Path
+) -> bool:
+    (output / "loops.log").write_text("")
+    settings = (arguments.loops, arguments.size, arguments.seconds, arguments.limit)
+    tables = [
+        LoopTable(arguments.build.resolve(), output, scratch, device, *settings)
+        for device in arguments.devices or present
+        if device in PEERS
+    ]
+    return run_loop_tables(tables, arguments.peers, present)
+
+
 def time_workloads(
     arguments: argparse.Namespace, output: Path, present: dict[str, str], scratch: Path
 ) -> Results:
@@ -190,9 +215,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="weft-bench-") as scratch:
         register_nvidia_opencl(Path(scratch))
         present = find_devices(arguments)
-        if arguments.only != "workloads":
+        if arguments.only in (None, "programs"):
             passed &= time_programs(arguments, output, present)
-        if arguments.only != "programs":
+        if arguments.only in (None, "loops"):
+            passed &= time_loops(arguments, output, present, Path(scratch))
+        if arguments.only in (None, "workloads"):
             results = time_workloads(arguments, output, present, Path(scratch))
             passed &= report_workloads(results, output)
     return int(not passed)

@@ -23,7 +23,24 @@ foreach name, sources : programs
   )
 endforeach
 
-# bench.py loads these two.
+native = compiler.get_supported_arguments('-march=native')
+built += executable(
+  'function_calls',
+  ['function_calls.c', 'measure.c', workloads_source],
+  c_args: native,
+  include_directories: internal_includes,
+  dependencies: [weft_dep, runtime],
+  override_options: ['optimization=3'],
+)
+
+# bench.py loads these three.
+built += shared_module(
+  'hand_loops',
+  'hand_loops.c',
+  c_args: native,
+  dependencies: maths,
+  override_options: ['optimization=3'],
+)
 built += shared_module('workloads', workloads_source, dependencies: weft_dep)
 
 openmp = dependency('openmp', required: false)
