@@ -165,10 +165,24 @@ static void benchmarks_and_profiles(void **state)
     assert_contains(process_output, "\"unfused\": {");
     if (harness_device_is("cpu"))
         assert_contains(strstr(process_output, "\"unfused\""), "\"kernels\": 2");
-    assert_int_equal(WEFT("bench", "a * a + 1", "a=f32[100]", "--threads", "1"), 0);
+    assert_int_equal(WEFT("bench", "a * k + n, n", "a=f32[100]", "k=0.5", "n=3", "--threads", "1"),
+                     0);
     assert_contains(process_output, "\nspeedup ");
+    assert_contains(process_output, "\ncompiled ");
+    assert_exits(WEFT("bench", "a[a > k]", "a=f32[9]", "k=0.5"), 0,
+                 "no compiled function is timed");
+    assert_null(strstr(process_output, "compiled"));
     assert_exits(WEFT("run", "exp(a)", "a=f32[3]", "--profile"), 0,
                  harness_device_is("cpu") ? "exp(" : "GB/s");
+}
+
+static void bounds_the_trips_of_a_while(void **state)
+{
+    (void)state;
+    const char *formula = "while a < 9: a *= 2\na";
+    assert_prints(WEFT("run", formula, "a=[1, 5]", "--max-trips", "4"), "[16 10]\n");
+    assert_exits(WEFT("run", formula, "a=[1, 5]", "--max-trips", "3"), 1, "trips");
+    assert_exits(WEFT("show", formula, "a=[1, 5]", "--max-trips", "0"), 2, "from 1 up");
 }
 
 static void lists_devices_and_clears_the_cache(void **state)
@@ -233,6 +247,7 @@ int main(void)
         cmocka_unit_test(counts_every_kernel_of_a_long_formula),
         cmocka_unit_test(shows_the_plan_of_the_default_device),
         cmocka_unit_test(benchmarks_and_profiles),
+        cmocka_unit_test(bounds_the_trips_of_a_while),
         cmocka_unit_test(lists_devices_and_clears_the_cache),
         cmocka_unit_test(misuse_exits_with_2),
         cmocka_unit_test(failure_exits_with_1),

@@ -15,6 +15,7 @@ static const char usage[] =
     "\n"
     "  --device D    cpu, cuda, opencl or interp, with an optional number: cuda:1\n"
     "  --threads N   CPU threads, for run and bench\n"
+    "  --max-trips N the most trips that a while may make; a million by default\n"
     "  --fast-math   allow contraction and approximate functions\n"
     "\n"
     "example: weft run 'sqrt(sum(x * x, axis=1))' x='f32[4,3]'\n";

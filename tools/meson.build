@@ -10,6 +10,7 @@ command_dep = declare_dependency(
     files(
       'bench.c',
       'cache.c',
+      'compiled_call.c',
       'devices.c',
       'float_text.c',
       'input.c',

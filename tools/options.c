@@ -15,6 +15,7 @@ static const struct {
     {{"help", no_argument, NULL, 'h'}, FOR_ALL},
     {{"device", required_argument, NULL, 'D'}, FOR_ALL},
     {{"threads", required_argument, NULL, 'T'}, FOR_RUN | FOR_BENCH},
+    {{"max-trips", required_argument, NULL, 'L'}, FOR_ALL},
     {{"no-fuse", no_argument, NULL, 'N'}, FOR_RUN | FOR_SHOW},
     {{"fast-math", no_argument, NULL, 'M'}, FOR_ALL},
     {{"stats", no_argument, NULL, 'S'}, FOR_RUN},
@@ -39,12 +40,12 @@ static outcome parse_format(const char *name, wf_format *format)
     return report_misuse("--as takes cuda, opencl, llvm, plan, dot or asm, not '%s'", name);
 }
 
-static outcome parse_threads(const char *digits, int64_t *threads)
+static outcome parse_count(const char *option, const char *digits, int64_t *count)
 {
     char *end;
-    *threads = strtoll(digits, &end, 10);
-    if (*end != '\0' || *threads < 1)
-        return report_misuse("--threads takes a whole number from 1 up, not '%s'", digits);
+    *count = strtoll(digits, &end, 10);
+    if (*end != '\0' || *count < 1)
+        return report_misuse("%s takes a whole number from 1 up, not '%s'", option, digits);
     return SUCCEEDED;
 }
 
@@ -61,7 +62,9 @@ static outcome take_option(int letter, const char *word, char **argv, options *p
         parsed->device = optarg;
         break;
     case 'T':
-        return parse_threads(optarg, &parsed->threads);
+        return parse_count("--threads", optarg, &parsed->threads);
+    case 'L':
+        return parse_count("--max-trips", optarg, &parsed->max_trips);
     case 'A':
         return parse_format(optarg, &parsed->format);
     case ':':

@@ -12,7 +12,7 @@ typedef struct options {
     const char **inputs, **outputs;     /* NAME=VALUE, and paths */
     size_t input_count, output_count;
     const char *device;
-    int64_t threads;
+    int64_t threads, max_trips; /* 0 if not given */
     wf_format format;
     bool no_fuse, fast_math, stats, profile, json, help;
 } options;

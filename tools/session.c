@@ -118,6 +118,8 @@ outcome session_load(session *current, bool shapes_only, input_loader *load)
     const options *given = current->given;
     if (given->threads > 0)
         REQUIRE(report_status(wf_set(current->context, WF_OPT_THREADS, given->threads)));
+    if (given->max_trips > 0)
+        REQUIRE(report_status(wf_set(current->context, WF_OPT_MAX_TRIPS, given->max_trips)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FUSION, !given->no_fuse)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FAST_MATH, given->fast_math)));
     for (size_t at = 0; at < given->input_count; at++)
