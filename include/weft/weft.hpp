@@ -10,6 +10,7 @@
 #define WEFT_WEFT_HPP
 
 #include "cpp/array.hpp"
+#include "cpp/compiled.hpp"
 #include "cpp/devices.hpp"
 #include "cpp/functions.hpp"
 
@@ -20,5 +21,13 @@
 #define WEFT_EXPR_IN(context, ...) \
     weft::array::adopt(            \
         wf_detail_expr(context, #__VA_ARGS__, WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__)))
+
+/* WF_COMPILE and WF_COMPILE_IN, giving a weft::function. */
+#define WEFT_COMPILE(...) \
+    weft::function(       \
+        wf_detail_compile(nullptr, #__VA_ARGS__, WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__)))
+#define WEFT_COMPILE_IN(context, ...) \
+    weft::function(                   \
+        wf_detail_compile(context, #__VA_ARGS__, WF_DETAIL_FORMULA_AND_VALUES(__VA_ARGS__)))
 
 #endif

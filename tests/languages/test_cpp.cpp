@@ -202,6 +202,39 @@ static void gradients_are_arrays(void **state)
     assert_true(vjp(w * w, 3, {w})[0].to_vector<float>() == floats({6, 12, 18}));
 }
 
+static void functions_are_called_applied_and_looped(void **state)
+{
+    const weft::array x = weft::placeholder(context_of(state), WF_F32, 3), row = table(state)(0);
+    const double gain = 2;
+    const weft::function scale = WEFT_COMPILE("x * gain", x, gain);
+    floats memory{1, 2, 4};
+    scale.call({memory.data()}, {memory.data(), &gain});
+    assert_true(memory == floats({2, 4, 8}));
+    assert_true(scale(row, 3.0).to_vector<float>() == floats({3, 6, 9}));
+    assert_true(scale.result().shape() == x.shape());
+    assert_contains(scale.inspect(WF_AS_PLAN).c_str(), "1 kernel");
+    assert_true(loop(scale, 3, {row, 2.0})[0].to_vector<float>() == floats({8, 16, 24}));
+
+    const weft::function is_small({x}, {x < 10}), square = weft::compile("x * x", {{"x", x}});
+    assert_true(loop_while(is_small, square, {row + 1})[0].to_vector<float>() ==
+                floats({16, 81, 16}));
+    const auto reverse = [](void *const *results, const void *const *arguments, void *, void *) {
+        for (int at = 0; at < 3; at++)
+            static_cast<float *>(results[0])[at] = static_cast<const float *>(arguments[0])[2 - at];
+        return WF_OK;
+    };
+    assert_true(weft::external(reverse, nullptr, {x}, {row})[0].to_vector<float>() ==
+                floats({3, 2, 1}));
+
+    check_throws([&] { WEFT_COMPILE("x +", x); }, WF_ERROR_FORMULA, "expected a value");
+    check_throws([&] { (void)scale(row); }, WF_ERROR_ARGUMENT, "arguments is 2, not 1");
+    check_throws(
+        [&] {
+            scale.call({}, {memory.data(), &gain});
+        },
+        WF_ERROR_ARGUMENT, "results is 1");
+}
+
 static void every_listed_device_opens(void **)
 {
     assert_int_equal(weft::backends().size(), wf_backend_count());
@@ -243,6 +276,7 @@ int main()
                                 DEVICE_TEST(a_move_leaves_no_array),
                                 DEVICE_TEST(shapes_lists_and_types_known_at_run_time),
                                 DEVICE_TEST(gradients_are_arrays),
+                                DEVICE_TEST(functions_are_called_applied_and_looped),
                                 DEVICE_TEST(every_listed_device_opens)};
     return RUN_SUITE(tests);
 }

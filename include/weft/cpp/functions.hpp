@@ -265,6 +265,18 @@ inline std::vector<wf_array> handles(const std::vector<array> &arrays)
     return std::vector<wf_array>(arrays.begin(), arrays.end());
 }
 
+struct bindings {
+    std::vector<const char *> names;
+    std::vector<wf_array> values;
+    explicit bindings(const std::vector<std::pair<std::string, array>> &bound)
+    {
+        for (const auto &[name, value] : bound) {
+            names.push_back(name.c_str());
+            values.push_back(value);
+        }
+    }
+};
+
 /* Of a C call that writes `count` new handles. */
 template <typename Call> std::vector<array> results(size_t count, Call call)
 {
@@ -335,17 +347,12 @@ inline std::vector<array> vjp(const array &y, const array &cotangent,
 inline std::vector<array> exprs(wf_context *where, const std::string &formula,
                                 const std::vector<std::pair<std::string, array>> &bound = {})
 {
-    std::vector<const char *> names;
-    std::vector<wf_array> values;
-    for (const auto &[name, value] : bound) {
-        names.push_back(name.c_str());
-        values.push_back(value);
-    }
+    const detail::bindings split(bound);
     const auto count = static_cast<size_t>(
         detail::checked(wf_expr_result_count(formula.c_str()), WF_ERROR_FORMULA));
     return detail::results(count, [&](wf_array *results) {
-        return wf_exprs(where, results, count, formula.c_str(), values.size(), names.data(),
-                        values.data());
+        return wf_exprs(where, results, count, formula.c_str(), split.values.size(),
+                        split.names.data(), split.values.data());
     });
 }
 inline std::vector<array> exprs(const std::string &formula,
