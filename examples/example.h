@@ -41,6 +41,11 @@ static inline void example_is_warm(wf_context *context)
     example_warm_costs = example_costs_now(context);
 }
 
+static inline void example_print_peak(wf_context *context)
+{
+    printf("peak bytes: %lld\n", (long long)wf_count(context, WF_COUNT_PEAK_BYTES));
+}
+
 /* Marks the end of the loop, and prints what it has cost since then. */
 static inline void example_print_costs(wf_context *context)
 {
@@ -48,7 +53,7 @@ static inline void example_print_costs(wf_context *context)
     printf("after warm-up: %lld compiles, %lld allocations\n",
            (long long)(now.kernels - example_warm_costs.kernels),
            (long long)(now.allocations - example_warm_costs.allocations));
-    printf("peak bytes: %lld\n", (long long)wf_count(context, WF_COUNT_PEAK_BYTES));
+    example_print_peak(context);
 }
 
 /* Reports a failure, closes the context, and gives the exit status. */

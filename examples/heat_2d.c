@@ -1,7 +1,5 @@
 /* A warm patch fades on a square plate, whose edges are held at temperatures that rise from left to
- * right. Each step updates the inside as a slice. A stencil needs its neighbours' old values, so
- * the new values are computed first, and then written over the old in place. The result is saved as
- * a grey PGM picture.
+ * right. Each step updates the inside as a slice. The result is saved as a grey PGM picture.
  *
  *     heat_2d [CELLS A SIDE [PICTURE]] */
 #include "example.h"
@@ -19,11 +17,11 @@ static wf_array make_plate(wf_context *context, int64_t cells)
 /* `rate` is diffusivity * dt / dx^2, and must be at most 1/4. */
 static wf_array diffuse(wf_array u, double rate)
 {
-    const wf_array inside =
-        WF_EXPR("around = u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]\n"
-                "u[1:-1, 1:-1] + rate * (around - 4 * u[1:-1, 1:-1])",
-                u, rate);
-    return WF_SET_SLICE(u, inside, WF_RANGE(1, -1), WF_RANGE(1, -1));
+    return WF_EXPR("for step in range(STEPS):\n"
+                   "    around = u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]\n"
+                   "    u[1:-1, 1:-1] += rate * (around - 4 * u[1:-1, 1:-1])\n"
+                   "u",
+                   u, rate, STEPS);
 }
 
 static bool write_picture(const char *path, int64_t side, const uint8_t *pixels)
@@ -52,16 +50,9 @@ int main(int argc, char **argv)
 {
     const int64_t cells = example_size(argc, argv, 128);
     wf_context *context = setup_open();
-    wf_array u = setup_split(make_plate(context, cells));
-
-    for (int step = 0; step < STEPS; step++) {
-        const wf_scope scope = wf_scope_begin();
-        wf_assign(&u, diffuse(u, 0.2));
-        wf_scope_end(scope);
-        if (step == 2)
-            example_is_warm(context);
-    }
-    example_print_costs(context);
+    const wf_array u = diffuse(setup_split(make_plate(context, cells)), 0.2);
+    WF_EVAL(u);
+    example_print_peak(context);
 
     double centre;
     wf_status status = wf_read_real(WF_SLICE(u, WF_AT(cells / 2), WF_AT(cells / 2)), &centre);

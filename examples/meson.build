@@ -7,6 +7,7 @@ foreach name : [
   'heat_2d',
   'k_means',
   'logistic_regression',
+  'mandelbrot',
   'monte_carlo',
 ]
   example_programs += executable(name, name + '.c', dependencies: weft_dep)

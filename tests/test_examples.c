@@ -103,7 +103,7 @@ static void the_plate_cools_at_the_known_rate(void **state)
     (void)state;
     const char *path = harness_scratch_path("heat.pgm");
     run_example("heat_2d", "32", path);
-    assert_loop_is_steady();
+    assert_true(printed("peak bytes:", 0) < 6 * 33 * 33 * sizeof(double));
     assert_printed("centre:", 0, 0.5 + pow(1 - 8 * 0.2 * pow(sin(M_PI / 64), 2), 500), 1e-11);
 
     static const char header[] = "P5\n33 33\n255\n";
@@ -126,7 +126,7 @@ static void conjugate_gradients_find_the_exact_solution(void **state)
 {
     (void)state;
     run_example("conjugate_gradients", "31", NULL);
-    assert_loop_is_steady();
+    assert_true(printed("peak bytes:", 0) < 16 * 31 * 31 * sizeof(double));
     assert_printed("largest error:", 0, 0, 1e-10);
     assert_true(printed("iterations:", 0) < 100);
 }
@@ -156,6 +156,15 @@ static void adam_recovers_the_model(void **state)
     assert_printed("bias:", 0, -0.75, 1e-3);
 }
 
+/* On the real axis, the set runs from -2 to 1/4. The 13 columns are a quarter apart. */
+static void the_mandelbrot_set_has_its_known_ends(void **state)
+{
+    (void)state;
+    run_example("mandelbrot", "13", NULL);
+    assert_contains(process_output, "\n##########   \n");
+    assert_contains(process_output, "after warm-up: 0 compiles");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +172,7 @@ int main(void)
         cmocka_unit_test(monte_carlo_converges_in_under_ten_megabytes),
         cmocka_unit_test(the_plate_cools_at_the_known_rate),
         cmocka_unit_test(conjugate_gradients_find_the_exact_solution),
+        cmocka_unit_test(the_mandelbrot_set_has_its_known_ends),
         cmocka_unit_test(k_means_finds_the_clouds),
         cmocka_unit_test(adam_recovers_the_model)};
     return RUN_SUITE(tests);
