@@ -364,6 +364,55 @@ FAULT_TEST(parsing_survives)
     return wf_expr(NULL, formula, 1, (const char *[]){"x"}, &self->x);
 }
 
+FAULT_TEST(a_for_survives)
+{
+    return WF_EXPR("def step(u, by=1): return roll(u, 1, 1) + by * x\n"
+                   "t = (lazy, 0)\n"
+                   "for i in range(3): t = step(t[0], i), t[1] + i\n"
+                   "for row in (x[0], 2): t = t[0] + row, t[1]\n"
+                   "t[0] + t[1]",
+                   self->x, self->lazy);
+}
+
+FAULT_TEST(a_recurrence_survives)
+{
+    return WF_EXPR("for j in range(1, 6): x[:, j] += 2 * x[:, j - 1]\nx", self->x);
+}
+
+FAULT_TEST(a_loop_that_is_built_trip_by_trip_survives)
+{
+    return WF_EXPR("for j in range(2): x = x + x[: j + 1].sum()\nx", self->x);
+}
+
+FAULT_TEST(both_kinds_of_while_survive)
+{
+    return WF_EXPR("while x < 9: x = x + 4\nwhile x.sum() < 600: x = x * 2\nx", self->x);
+}
+
+FAULT_TEST(a_gradient_through_a_for_survives)
+{
+    return WF_EXPR("u = v = variable(x)\nfor i in range(3): u = u * x + v\ngrad(sum(u), v)",
+                   self->x);
+}
+
+FAULT_TEST(a_compiled_function_survives)
+{
+    const double gain = 2;
+    wf_function *compiled =
+        WF_COMPILE("y = x * (gain + 1); y - y.sum(axis=0)[::-1]", self->x, gain);
+    float memory[ELEMENTS];
+    memcpy(memory, self->data, sizeof memory);
+    wf_array result;
+    wf_status status = wf_apply(compiled, &result, (wf_array[]){self->lazy, wf_real(gain)});
+    if (status == WF_OK)
+        status = wf_loop(compiled, 2, &result, 2, (wf_array[]){result, wf_real(1)});
+    if (status == WF_OK && runs_on_host())
+        status = wf_call(compiled, (void *[]){memory}, (const void *[]){memory, &gain});
+    result = error_or(status, result);
+    wf_function_release(compiled);
+    return wf_add(result, wf_real(memory[ELEMENTS - 1]));
+}
+
 /* A listing that lost some of its text would have another length. */
 FAULT_TEST(inspection_and_profiling_survive)
 {
@@ -396,6 +445,12 @@ int main(void)
         cmocka_unit_test(a_second_context_survives),
         cmocka_unit_test(files_survive),
         cmocka_unit_test(parsing_survives),
+        cmocka_unit_test(a_for_survives),
+        cmocka_unit_test(a_recurrence_survives),
+        cmocka_unit_test(a_loop_that_is_built_trip_by_trip_survives),
+        cmocka_unit_test(both_kinds_of_while_survive),
+        cmocka_unit_test(a_gradient_through_a_for_survives),
+        cmocka_unit_test(a_compiled_function_survives),
         cmocka_unit_test(inspection_and_profiling_survive),
     };
     if (runs_on_host())

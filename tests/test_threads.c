@@ -17,6 +17,7 @@ typedef struct team {
     pthread_barrier_t barrier;
     float ramp[LENGTH]; /* 0, 1, 2, ... */
     wf_array shared[ROUNDS][2];
+    wf_function *functions[2];
     atomic_int releases;
 } team;
 
@@ -345,6 +346,40 @@ static void a_memory_limit_holds_under_competition(void **state)
     assert_int_equal(wf_count(*state, WF_COUNT_LIVE_BYTES), 0);
 }
 
+static void call_shared_functions(worker *self)
+{
+    const team *all = self->all;
+    for (int64_t round = 0; round < ROUNDS; round++) {
+        const wf_scope scope = wf_scope_begin();
+        wf_function *shared = all->functions[round % 2];
+        const int64_t n = self->number + round;
+        float values[LENGTH];
+        expect(self, wf_call(shared, (void *[]){values}, (const void *[]){all->ramp, &n}) == WF_OK);
+        for (int at = 0; at < LENGTH; at++)
+            expect(self, values[at] == (float)(at + n));
+        wf_array result;
+        wf_loop(shared, 3, &result, 2, (wf_array[]){all->shared[0][0], wf_int(n)});
+        wf_apply(shared, &result, (wf_array[]){result, wf_int(1)});
+        expect(self, is_line(WF_EXPR("for i in range(n): result += 2\nresult", result, n), 1,
+                             (int)(5 * n + 1)));
+        expect(self, wf_scope_end(scope) == WF_OK);
+    }
+}
+
+/* The second function has a loop, and needs memory of its own for each call. */
+static void compiled_functions_may_be_called_at_once(void **state)
+{
+    team all;
+    begin_team(&all, *state);
+    const wf_array x = all.shared[0][0] = copy_ramp(&all, *state);
+    const int64_t n = 1;
+    all.functions[0] = WF_COMPILE("x + n", x, n);
+    all.functions[1] = WF_COMPILE("for i in range(n): x = x + (x.max() - x.min()) / 95\nx", x, n);
+    run_team(&all, call_shared_functions);
+    wf_function_release(all.functions[0]);
+    wf_function_release(all.functions[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,6 +391,7 @@ int main(void)
         DEVICE_TEST(wrapped_memory_is_not_read_after_its_release),
         DEVICE_TEST(gradients_race_with_evaluation_and_release),
         DEVICE_TEST(long_graphs_are_cut_side_by_side),
+        DEVICE_TEST(compiled_functions_may_be_called_at_once),
         DEVICE_TEST(a_memory_limit_holds_under_competition),
     };
     return RUN_SUITE(tests);

@@ -1,11 +1,46 @@
 /* Any text is a formula that gives arrays, or an error with a message. What it gives can be
- * planned, written as a kernel and evaluated. */
+ * planned, written as a kernel and evaluated. If it compiles, the function gives the same bits. */
+#include "src/graph/array.h"
+#include "support/error.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RESULTS = 4 };
+enum { MOST_RESULTS = 4, MOST_TRIPS = 12, MOST_COMPARED_BYTES = 4096 };
+
+/* A `for` may rightly take hours, so the linker sends each range here first. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+wf_array __real_loop_count_trips(wf_array start, wf_array stop, wf_array step);
+wf_array __wrap_loop_count_trips(wf_array start, wf_array stop, wf_array step);
+
+wf_array __wrap_loop_count_trips(wf_array start, wf_array stop, wf_array step)
+{
+    const wf_array trips = __real_loop_count_trips(start, stop, step);
+    int64_t count;
+    if (wf_read_int(trips, &count) == WF_OK && count > MOST_TRIPS)
+        return array_error(error_set(WF_ERROR_LIMIT, "too many trips to fuzz"));
+    return trips;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void compare_applied(wf_function *compiled, const wf_array *values, size_t count,
+                            const wf_array *expected)
+{
+    static char first[MOST_COMPARED_BYTES], second[MOST_COMPARED_BYTES];
+    wf_array results[MOST_RESULTS];
+    require(wf_apply(compiled, results, values) == WF_OK);
+    for (size_t at = 0; at < count; at++) {
+        const size_t bytes = (size_t)wf_bytes(expected[at]);
+        if (!wf_context_of(expected[at]) || bytes > sizeof first ||
+            wf_read(expected[at], first, bytes) != WF_OK)
+            continue;
+        require(wf_dtype_of(results[at]) == wf_dtype_of(expected[at]));
+        const wf_status status = wf_read(results[at], second, bytes);
+        require(status == WF_ERROR_MEMORY ||
+                (status == WF_OK && memcmp(first, second, bytes) == 0));
+    }
+}
 
 static void evaluate(size_t count, const wf_array *results, wf_format format)
 {
@@ -44,6 +79,12 @@ static void run(wf_context *context, const char *formula, wf_format format)
         require(parsed == (int64_t)count);
         require(wf_count(context, WF_COUNT_HANDLES) <= handles + parsed);
         evaluate(count, results, format);
+        /* All but `bad`. */
+        wf_function *compiled =
+            wf_compile(context, formula, sizeof names / sizeof *names - 1, names, values);
+        if (compiled)
+            compare_applied(compiled, values, count, results);
+        wf_function_release(compiled);
     } else {
         require(wf_check(results[0]) == status && wf_last_error()[0] != '\0');
         require(wf_count(context, WF_COUNT_HANDLES) == handles);
@@ -54,7 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *formula = strndup((const char *)data, size);
     wf_context *context = fuzz_interpreter();
-    require(formula);
+    require(formula && wf_set(context, WF_OPT_MAX_TRIPS, MOST_TRIPS) == WF_OK);
     const wf_scope scope = wf_scope_begin();
     run(context, formula, (wf_format)(size % (WF_AS_DOT + 1)));
     require(wf_scope_end(scope) == WF_OK);

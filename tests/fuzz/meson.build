@@ -9,7 +9,7 @@ foreach name, more : {'cache': [], 'calls': ['calls.c'], 'formula': [], 'npy': [
     ),
     link_with: internals,
     dependencies: runtime,
-    link_args: '-fsanitize=fuzzer',
+    link_args: ['-fsanitize=fuzzer'] + (name == 'formula' ? ['-Wl,--wrap=loop_count_trips'] : []),
     build_by_default: false,
   )
 endforeach

@@ -471,6 +471,45 @@ static void a_path_may_hold_any_character(void **state)
     }
 }
 
+static void loops_give_what_one_process_does(void **state)
+{
+    (void)state;
+    static const char *const formulas[] = {
+        "def smooth(u): return (roll(u, 1, 0) + roll(u, -1, 0)) / 2\n"
+        "for i in range(9): x = smooth(x) + w * i\nx",
+        "for i in range(7): x[1:-1] = 0.25 * (x[2:] + x[:-2]) + w\nx",
+        "for j in range(1, 4): x[:, j] += w[j] * x[:, j - 1]\nx",
+        "while x.max() < 50: x = x * 2 + roll(x, 1, 0)\nx",
+        "n = 0\nwhile x < 3: x = x * 2 + w; n += 1\nx + n",
+        "u = v = variable(x)\nfor i in range(3): u = u * u * w\ngrad(sum(u), v)"};
+    const wf_array x = noise(WF_F64, WF_SHAPE(23, 4), 0), w = noise(WF_F64, WF_SHAPE(4), 1);
+    for (size_t at = 0; at < COUNT_OF(formulas); at++)
+        check_formula(formulas[at], x, w, true, 0);
+    assert_ok(wf_set(world_context, WF_OPT_MAX_TRIPS, 5));
+    assert_fails(WF_EVAL(apply("while x.sum() > 0: x += 1\nx", world_deal(x, DEAL_EVENLY), w)),
+                 WF_ERROR_LIMIT, "trips");
+}
+
+static void functions_apply_to_split_arrays(void **state)
+{
+    (void)state;
+    const wf_array whole = noise(WF_F32, WF_SHAPE(23, 4), 0), x = world_deal(whole, DEAL_UNEVENLY);
+    const double rate = 0.25;
+    wf_function *step = WF_COMPILE("x + rate * (roll(x, 1, 0) - x.max(axis=0))", x, rate);
+    wf_array result;
+    assert_ok(wf_apply(step, &result, (wf_array[]){x, wf_real(0.5)}));
+    assert_ok(wf_loop(step, 3, &result, 2, (wf_array[]){result, wf_real(0.5)}));
+    assert_true(wf_mpi_is_split(result));
+    assert_same(
+        wf_mpi_gather(result),
+        apply("for i in range(4): x = x + 0.5 * (roll(x, 1, 0) - x.max(axis=0))\nx", whole, whole),
+        0);
+    float memory[23 * 4] = {0};
+    assert_int_equal(wf_call(step, (void *[]){memory}, (const void *[]){memory, &rate}),
+                     WF_ERROR_SPLIT);
+    wf_function_release(step);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -485,6 +524,8 @@ int main(void)
         WORLD_TEST(gradients_are_divided_as_their_variables_are),
         WORLD_TEST(a_periodic_gradient_sends_only_its_halo),
         WORLD_TEST(updates_by_replicated_indices_stay_on_their_ranks),
+        WORLD_TEST(loops_give_what_one_process_does),
+        WORLD_TEST(functions_apply_to_split_arrays),
         WORLD_TEST(generators_do_not_depend_on_the_ranks),
         WORLD_TEST(element_wise_work_is_one_kernel_and_no_message),
         WORLD_TEST(a_step_of_sibling_reductions_has_one_collective),

@@ -388,6 +388,8 @@ static triplet multiplied(random_graph *graph, triplet x)
 
 static triplet masked(random_graph *graph, triplet x)
 {
+    if (graph->has_placeholder)
+        return x;
     const wf_shape shape = wf_shape_of(x.on[REFERENCE]);
     const triplet other = partner_for(graph, shape);
     const int64_t choice = below(graph, 4);
@@ -433,6 +435,10 @@ void random_graph_build(random_graph *graph, uint64_t seed, int steps)
     graph->values[0] = source(graph, dtype, any_shape(graph));
     if (graph->has_variable && dtype_is_float(dtype))
         graph->values[0].on[FUSED] = wf_variable(graph->values[0].on[FUSED]);
+    graph->argument = graph->values[0].on[FUSED];
+    if (graph->has_placeholder)
+        graph->values[0].on[FUSED] =
+            wf_placeholder(graph->contexts[FUSED], dtype, wf_shape_of(graph->argument));
     graph->count = 1;
     for (int step = 0; step < steps && step < MOST_STEPS; step++) {
         const triplet operand = any_value(graph);

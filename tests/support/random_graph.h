@@ -21,6 +21,9 @@ typedef struct random_graph {
     double library_ulps; /* how far the device's maths functions may be from the interpreter's */
     int padding;       /* operations that change nothing, after each step, to make the graph long */
     bool has_variable; /* the first value is a variable, if it is float */
+    /* The FUSED copy of the first value is a placeholder, and `argument` is what it stands for. */
+    bool has_placeholder;
+    wf_array argument;
     int count;
     triplet values[2 * MOST_STEPS];
 } random_graph;
