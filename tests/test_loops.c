@@ -18,8 +18,7 @@ static void a_block_may_be_laid_out_in_any_of_pythons_ways(void **state)
         "for i in range(3):\n  x += 1\n  x *= 2\nx",
         "for i in range(3): x += 1; x *= 2\nx",
         "for i in range(3):\n\tx += 1\n\tx *= 2\nx\n",
-        "\xEF\xBB\xBF"
-        "for i in range(3) :\r\n    x += 1\r\n\r\n    x *= 2\r\nx\r\n",
+        "\357\273\277for i in range(3) :\r\n    x += 1\r\n\r\n    x *= 2\r\nx\r\n",
         "for i in range(3): # why\n\n# a comment\n    x += 1\n  \n      # more\n    x *= 2;\nx",
         "\n    for i in range(3):\n        x += 1\n        x *= 2\n    x\n  ",
         "y = 1\n    for i in range(3):\n        x += y\n        x *= 2\n    x",
@@ -308,7 +307,8 @@ static void a_compiled_formula_takes_new_numbers(void **state)
         int n = 2;
         double gain = 0.75;
         wf_function *compiled = WF_COMPILE(formulas[at], x, n, gain);
-        for (gain = 1; n <= 4; n++, gain += 0.1) {
+        for (; n <= 4; n++) {
+            gain = 0.8 + 0.1 * n;
             wf_array result;
             if (wf_apply(compiled, &result, (wf_array[]){x, wf_int(n), wf_real(gain)}) != WF_OK)
                 fail_msg("%s\n%s", formulas[at], wf_last_error());

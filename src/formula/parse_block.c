@@ -74,7 +74,8 @@ static bool is_alone(const token *first, const char *names)
 static wf_status parse_inner_statement(parser *state, bool in_loop)
 {
     const token *first = state->next;
-    if (is_alone(first, "pass") || (first->kind == TOKEN_STRING && token_ends_statement(first + 1))) {
+    if (is_alone(first, "pass") ||
+        (first->kind == TOKEN_STRING && token_ends_statement(first + 1))) {
         state->next++;
         return WF_OK;
     }
@@ -183,7 +184,7 @@ static wf_status parse_for_header(parser *state, const token **in)
 /* What follows the OPCODE_FOR or OPCODE_WHILE at `start`, up to its first OPCODE_CARRY. */
 static wf_status parse_trip(parser *state, const token *header, const token *in, int32_t start)
 {
-    block body;
+    block body = {0};
     if (!in) {
         TRY(parse_expression(state));
         state->height--;

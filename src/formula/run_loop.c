@@ -63,7 +63,7 @@ static wf_status run_part(const loop_run *run, const value *item, wf_array *cond
     machine *state = run->state;
     const instruction *body = run->loop + run->loop->operand;
     show_current(run);
-    if (run->loop->code == OPCODE_FOR)
+    if (item && run->loop->code == OPCODE_FOR)
         *state->top++ = *item;
     state->depth++;
     const wf_status status = condition

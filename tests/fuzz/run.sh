@@ -19,7 +19,7 @@ seed_formulas() {
         grep -ohE '"[a-z_0-9 ]+"' src/formula/{functions_*,constants}.c
         sed -nE 's/^OPERATION\(\w+, (\w+),.*/\1/p' codegen/operations.def
         echo 9223372036854775807 4294967296 2147483648 1e308 '2**56' None ...
-        echo def for in while return pass range zip enumerate reversed '\x0a\x20' ':\x0a\x20'
+        printf '%s\n' def for in while return pass range zip enumerate reversed '\x0a\x20' ':\x0a\x20'
     } | tr -d '"' | tr ' ' '\n' | sort -u | sed 's/.*/"&"/' >"$build/formula.dictionary"
 }
 

@@ -475,8 +475,7 @@ static void loops_give_what_one_process_does(void **state)
 {
     (void)state;
     static const char *const formulas[] = {
-        "def smooth(u): return (roll(u, 1, 0) + roll(u, -1, 0)) / 2\n"
-        "for i in range(9): x = smooth(x) + w * i\nx",
+        "def mix(u): return roll(u, 1, 0) - roll(u, -1, 0)\nfor i in range(9): x = mix(x) + i\nx",
         "for i in range(7): x[1:-1] = 0.25 * (x[2:] + x[:-2]) + w\nx",
         "for j in range(1, 4): x[:, j] += w[j] * x[:, j - 1]\nx",
         "while x.max() < 50: x = x * 2 + roll(x, 1, 0)\nx",
