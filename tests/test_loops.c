@@ -24,8 +24,7 @@ static void a_block_may_be_laid_out_in_any_of_pythons_ways(void **state)
         "y = 1\n    for i in range(3):\n        x += y\n        x *= 2\n    x",
         "for i in range(\n3):\n  x = (x +\n1) * \\\n2\nx",
         "n = 0; while n < 3: x = 2 * x + 2; n += 1\nx",
-        "for (i) in range(1):\n for [j] in [[3]]:\n  pass\n for k in range(j):\n   x = 2 * x + "
-        "2\nx",
+        "for (i) in [1]:\n for [j] in [[3]]:\n  pass\n for k in range(j):\n   x += x + 2\nx",
         "def f(x,): \"Doubles.\"; return 2 * x + 2\nf(f(f(x,)))",
     };
     const wf_array x = three(state);

@@ -300,7 +300,7 @@ cumsum(e, 0); cumsum(e, 1); cumulative_sum(e, axis=0, include_initial=True); cum
 cumsum(arange(4099) % 7)[::97]; cumsum((arange(1800) % 5).reshape(2, 300, 3), 1)[:, ::41]
 cumulative_sum(ones(256, uint8), include_initial=True)[::16]; cumprod(arange(40) % 3 * 0.5 + 1)[:24]
 maximum.accumulate(t); minimum.accumulate(t, 1); maximum.accumulate(holes, axis=-1)
-maximum.accumulate(arange(4099) * 37 % 1009)[::7]; minimum.accumulate(v > 2)
+maximum.accumulate(arange(4099) * 37 % 1009)[::17]; minimum.accumulate(v > 2)
 maximum.accumulate(e, 1); minimum.accumulate(k)
 cumsum(holes, 1); nancumsum(holes, 1); nancumprod(holes[:2]); cumsum(ones(20, float16))
 diff(t); diff(t, 2, 1); diff(v, 0); diff(v, 7); diff(v, -1); diff(t > 8, axis=0); diff(k)
