@@ -158,15 +158,14 @@ static int32_t widen(const loop_nest *nest, int32_t stage, int32_t lanes)
                             (accumulators > 1 && statements > 16)
                         ? 2
                         : 4;
-    /* In a tile, the indices would cost as much as the work. */
-    else if (is_large && !has_slow_lanes && is_tiled)
+    /* A tile's indices, or the test for the interior, would cost as much as the work. */
+    else if (is_large && !has_slow_lanes &&
+             (is_tiled ||
+              (owner->stores.count <= 2 && statements <= DEEP_STATEMENTS && has_choice(owner))))
         registers = 4;
     /* Each of many streams must fill its cache line at once. */
     else if (is_large && !has_slow_lanes && owner->stores.count > 2)
         registers = CACHE_LINE / nest->device->vector_bytes;
-    /* Each vector tests whether it is in the interior, which costs as much as a stencil does. */
-    else if (is_large && !has_slow_lanes && statements <= DEEP_STATEMENTS && has_choice(owner))
-        registers = 4;
     const int64_t extent = loops_innermost(nest->owner, stage)->extent;
     while (registers > 1 && (registers * lanes > MOST_LANES ||
                              extent < (int64_t)(has_ends ? 32 : 4) * registers * lanes))
