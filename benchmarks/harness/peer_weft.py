@@ -99,6 +99,7 @@ class CheckedCalls:
     """Calls into Weft whose errors become exceptions."""
 
     library: ctypes.CDLL
+    context: int | None
 
     def require(self, status: int) -> None:
         if status != 0:
@@ -109,20 +110,8 @@ class CheckedCalls:
         self.require(self.library.wf_check(result))
         return result
 
-
-class Weft(CheckedCalls, Peer):
-    """Each `prepare` opens a new context, which has only the disk cache's kernels."""
-
-    def __init__(self, build: Path, device: str, *, fusion: bool, fast_math: bool) -> None:
-        self.library = load(build)
-        self.version = self.library.wf_version_string().decode()
-        self.device = device
-        self.options = {OPTION_FUSION: fusion, OPTION_FAST_MATH: fast_math}
-        self.context: int | None = None
-        self.scope: Scope | None = None
-        self.counted_before: dict[str, int] = {}
-
     def make_input(self, pattern: HostArray, shape: Shape) -> Handle:
+        """An evaluated array, in which the pattern repeats."""
         library = self.library
         dtype = library.wf_dtype_from_name(pattern.dtype.name.encode())
         extents = Extents(1, (pattern.size,))
@@ -132,6 +121,19 @@ class Weft(CheckedCalls, Peer):
         self.require(library.wf_eval(1, filled))
         self.require(library.wf_release(source))
         return filled
+
+
+class Weft(CheckedCalls, Peer):
+    """Each `prepare` opens a new context, which has only the disk cache's kernels."""
+
+    def __init__(self, build: Path, device: str, *, fusion: bool, fast_math: bool) -> None:
+        self.library = load(build)
+        self.version = self.library.wf_version_string().decode()
+        self.device = device
+        self.options = {OPTION_FUSION: fusion, OPTION_FAST_MATH: fast_math}
+        self.context = None
+        self.scope: Scope | None = None
+        self.counted_before: dict[str, int] = {}
 
     def end_scope(self) -> None:
         scope, self.scope = self.scope, None

@@ -13,7 +13,7 @@ import numpy as np
 
 from .peer import NotApplicableError
 from .peer_c import mapped
-from .peer_weft import COUNTERS, OPTION_FUSION, CheckedCalls, Extents, Handle, declare
+from .peer_weft import COUNTERS, OPTION_FUSION, CheckedCalls, Handle, declare
 from .program import Input, Program
 from .workloads import Array, Arrays, HostArray
 
@@ -85,11 +85,8 @@ class Weft(CheckedCalls, ProgramPeer):
         self.targets = [self.variables[place] for place in places]
         self.require(library.wf_set(self.context, OPTION_FUSION, True))
         for place, each in enumerate(program.inputs):
-            scope, pattern = library.wf_scope_begin(), program.pattern(each)
-            dtype = library.wf_dtype_from_name(each.dtype.encode())
-            extents = Extents(1, (pattern.size,))
-            source = library.wf_from_host(self.context, dtype, extents, pattern.ctypes.data)
-            filled = self.apply(f"$1[reshape(arange({each.size}), {each.shape}) % $1.size]", source)
+            scope = library.wf_scope_begin()
+            filled = self.make_input(program.pattern(each), each.shape)
             self.require(library.wf_assign(self.variables[place], filled))
             self.require(library.wf_scope_end(scope))
         for place, value in enumerate(program.scalars.values(), len(program.inputs)):
