@@ -77,12 +77,20 @@ static wf_status compile_variant(const wf_function *function, variant *made)
     return status == WF_OK ? program_prepare(made->compiled) : status;
 }
 
+static bool has_layout(const wf_function *function, const variant *known, const layout_code *layout)
+{
+    for (size_t at = 0; at < function->argument_count + function->result_count; at++)
+        if (known->layout[at] != layout[at])
+            return false;
+    return true;
+}
+
 /* Two threads may both add the same one, and that only wastes a little. */
 static wf_status find_variant(wf_function *function, const layout_code *layout, variant **found)
 {
     variant *first = atomic_load_explicit(&function->variants, memory_order_acquire);
     for (*found = first; *found; *found = (*found)->next)
-        if (memcmp((*found)->layout, layout, layout_bytes(function)) == 0)
+        if (has_layout(function, *found, layout))
             return WF_OK;
     const size_t bytes =
         sizeof(variant) + (layout_bytes(function) / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES;

@@ -91,34 +91,18 @@ wf_status numbers_find(wf_function *function, const symbol_guard_list *guards)
     return is_found ? WF_OK : error_out_of_memory();
 }
 
-/* As an operation converts its operand: a weak integer that does not fit is an error. */
-static wf_array convert(const wf_function *function, wf_array value, wf_dtype dtype)
-{
-    operand known;
-    if (tag_kind_of(value) != TAG_NUMBER)
-        return wf_full(function->context, dtype, WF_SHAPE(), value);
-    wf_status status = operand_acquire("", value, &known);
-    if (status == WF_OK)
-        status = operand_convert_number("a function's number", &known, dtype, &known.value);
-    return status == WF_OK ? number_make(dtype, 0, known.value) : array_error(status);
-}
-
 static wf_array compute(const wf_function *function, size_t number, const wf_array *values)
 {
     const routine_item *item = item_of(function, number);
     wf_array operands[NODE_MAX_OPERANDS] = {{0}};
     for (int which = 0; which < item->node.operand_count; which++) {
-        const function_number *own = &function->numbers.items[number];
-        size_t source = (size_t)own->operands[which];
-        /* The operation makes its own conversions. */
-        if ((item->symbol & SYMBOL_NUMBER) && item_of(function, source)->symbol == SYMBOL_ON_HOST)
-            source = (size_t)function->numbers.items[source].operands[0];
-        operands[which] = values[source];
+        operands[which] = values[function->numbers.items[number].operands[which]];
         if (tag_kind_of(operands[which]) == TAG_NUMBER && (item->symbol & SYMBOL_WEAK))
             operands[which].tag |= TAG_WEAK;
     }
+    /* A conversion is made, and checked, as its result is passed. */
     if (!(item->symbol & SYMBOL_NUMBER))
-        return convert(function, operands[0], item->node.dtype);
+        return operands[0];
     if (item->node.operation == OP_CAST ||
         (item->node.operation == OP_POSITIVE && !(item->symbol & SYMBOL_WEAK)))
         return wf_astype(operands[0], item->node.dtype);
@@ -172,7 +156,6 @@ wf_status numbers_compute(const wf_function *function, const char *caller, wf_ar
 wf_status numbers_encode(const wf_function *function, size_t number, wf_array value, uint64_t *bits)
 {
     const wf_dtype dtype = item_of(function, number)->node.dtype;
-    operand known;
-    TRY(operand_acquire("wf_call", value, &known));
+    const operand known = operand_of_number(value);
     return operand_encode("wf_call", &known, dtype, bits);
 }

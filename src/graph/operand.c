@@ -45,10 +45,7 @@ wf_status operand_acquire(const char *caller, wf_array array, operand *acquired)
         return WF_OK;
     }
     if (kind == TAG_NUMBER && tag_detail(array) < DTYPE_COUNT) {
-        acquired->dtype = (wf_dtype)tag_detail(array);
-        acquired->flags =
-            (uint32_t)array.tag & (TAG_WEAK | TAG_LITERAL | TAG_OVERSIZED | TAG_ROUNDED);
-        acquired->value.natural = array.bits;
+        *acquired = operand_of_number(array);
         return WF_OK;
     }
     if (kind == TAG_ERROR)

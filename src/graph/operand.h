@@ -22,6 +22,15 @@ static inline wf_array number_make(wf_dtype dtype, uint32_t flags, scalar held)
     return tag_make(TAG_NUMBER, flags, (uint32_t)dtype, held.natural);
 }
 
+/* For what is known to be TAG_NUMBER. */
+static inline operand operand_of_number(wf_array number)
+{
+    return (operand){.dtype = (wf_dtype)tag_detail(number),
+                     .flags = (uint32_t)number.tag &
+                              (TAG_WEAK | TAG_LITERAL | TAG_OVERSIZED | TAG_ROUNDED),
+                     .value.natural = number.bits};
+}
+
 /* Fails for an error array with that array's own message. `caller` names the operation. */
 wf_status operand_acquire(const char *caller, wf_array array, operand *acquired);
 

@@ -38,7 +38,14 @@ typedef struct record {
 enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
 
 /* The first word. Each TRACE_SMALLER that is added to it halves what one kernel may hold. */
-enum { TRACE_FUSION = 1, TRACE_FAST_MATH = 2, TRACE_SMALLER = 4, TRACE_MOST_HALVINGS = 3 };
+enum {
+    TRACE_FUSION = 1,
+    TRACE_FAST_MATH = 2,
+    TRACE_LOOPED =
+        4, /* it is a loop's body, so its kernels are worth specialising and cheap to launch */
+    TRACE_SMALLER = 8,
+    TRACE_MOST_HALVINGS = 3
+};
 
 /* A trace past either of the first two is long, and runs in segments: see src/runtime/segments.h.
  * Only an item that is deeper than the third is worth leaving stored afterwards. */

@@ -408,6 +408,7 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                      .device = *job->device_traits,
                      .scheduler = scheduler_for(job->device_traits),
                      .fusion = captured->words.items[0] & TRACE_FUSION,
+                     .is_looped = captured->words.items[0] & TRACE_LOOPED,
                      .most_leaves = MOST_LEAVES >> halvings};
     for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_BLOCK; done++)
         state.device.largest_block = state.device.block_size /= 2;

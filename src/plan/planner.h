@@ -233,7 +233,7 @@ typedef struct planner {
     arena *scratch;
     target device;
     const scheduler *scheduler;
-    bool fusion;
+    bool fusion, is_looped;
     int32_t most_leaves;
     int32_t visits;
     int32_t traced; /* how many entries are the trace's */

@@ -1,7 +1,7 @@
 /* An update has two forms. In place, a kernel writes only its values, over the base or a copy of
  * it. As a choice, each element is the values' or the base's according to its position, and so it
  * fuses like any other operation. Pads and joins are updates too. */
-#include "src/plan/planner.h"
+#include "src/plan/schedule.h"
 
 #include <stdlib.h>
 
@@ -61,6 +61,15 @@ static bool is_wall_of_short_rows(const planner *state, const entry *update)
            update->extents[last] > LONGEST_STACK && update->extents[last] < SHORTEST_SPLIT_ROW;
 }
 
+/* In a loop, a CPU launches a kernel in less time than it takes to choose at the ends of a few
+ * rows. The extra passes cost little while the array stays in a cache. */
+static bool is_cached_in_loop(const planner *state, const entry *update)
+{
+    return state->is_looped && !target_is_gpu(&state->device) &&
+           entry_bytes(update) <= state->scheduler->cached_bytes &&
+           is_in_memory(entry_at(state, update->operands[0]));
+}
+
 /* A choice visits every element, which is free only if that must be done anyway. */
 void update_choose_form(planner *state, entry *update)
 {
@@ -69,7 +78,7 @@ void update_choose_form(planner *state, entry *update)
     const bool is_most = writes_most(state, update);
     update->follows_step = is_most || base->follows_step;
     update->pieces = is_most ? 1 : base->pieces + (int32_t)larger(1, values->pieces);
-    if (!has_unit_steps(state, update) ||
+    if (!has_unit_steps(state, update) || is_cached_in_loop(state, update) ||
         (!is_most && (is_in_memory(base) || is_wall_of_short_rows(state, update))) ||
         update->pieces > (is_stacked(update, values) ? LONGEST_STACK : MOST_PIECES))
         put_in_place(state, update);

@@ -224,6 +224,8 @@ static wf_status add_segment(trace *segment, void *stage_pointer)
 static wf_status store_traced(builder *state, trace *whole, const node_list *roots)
 {
     const size_t count = whole->items.count;
+    if (state->outermost_loop >= 0)
+        whole->words.items[0] |= TRACE_LOOPED;
     if (state->request->explained)
         TRY(explain_begin_trace(state->request->explained, whole));
     stage current = {state, NULL, calloc(count + roots->count, sizeof(int32_t))};
