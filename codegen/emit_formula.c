@@ -100,7 +100,7 @@ static bool is_for_tile(const kernel *description, int32_t value)
 {
     return value != NO_VALUE && value_is_result(&description->values[value]) &&
            description->stages[description->values[value].stage].schedule.level != AT_ELEMENT &&
-           !kernel_is_tiled(description);
+           !kernel_is_tiled(description) && !description->stages[1].schedule.carries;
 }
 
 /* How often each value is used, leaving out the versions for interiors. */

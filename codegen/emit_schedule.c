@@ -102,7 +102,9 @@ static int print_inner_loops(const nest_printer *printer, int depth, int32_t num
     if (schedule->carries) {
         print_line(printer, depth,
                    "for %s in the trips:", name_loop(printer->scratch, stage->first_loop));
-        return depth + 1;
+        return schedule->level == AT_ELEMENT
+                   ? depth + 1
+                   : print_tile_loop(printer, depth + 1, stage_last_loop(&description->stages[0]));
     }
     for (int32_t loop = stage->first_loop; loop <= stage_last_loop(stage); loop++) {
         const bool is_last = loop == stage_last_loop(stage);
@@ -197,10 +199,12 @@ static void print_children(const nest_printer *printer, int depth, int32_t paren
         if (printer->facts[value].phase > last_phase)
             last_phase = printer->facts[value].phase;
     for (int32_t phase = 1; phase <= last_phase; phase++)
-        for (int32_t stage = 1; stage < description->stage_count; stage++)
+        for (int32_t turn = 1; turn < description->stage_count; turn++) {
+            const int32_t stage = kernel_stage_in_turn(description, turn);
             if (description->stages[stage].parent == parent &&
                 description->stages[stage].schedule.level == level)
                 print_pass(printer, depth, stage, phase);
+        }
 }
 
 static void print_locals(const nest_printer *printer, int depth)

@@ -163,6 +163,13 @@ static inline bool kernel_is_tiled(const kernel *description)
     return description->stage_count > 1 && description->stages[1].schedule.level == AT_TILE;
 }
 
+/* The order of stages that do not wait for each other. A recurrence's trips come last, since they
+ * may read what its other stages store. */
+static inline int32_t kernel_stage_in_turn(const kernel *description, int32_t turn)
+{
+    return description->stages[1].schedule.carries ? description->stage_count - turn : turn;
+}
+
 static inline bool value_has_boundary(const kernel_value *of)
 {
     return of->kind >= VALUE_QUOTIENT && of->kind <= VALUE_CLAMP;

@@ -385,6 +385,7 @@ static void element_wise_loops_and_recurrences_are_one_kernel(void **state)
     for (size_t at = 0; at < COUNT_OF(formulas); at++) {
         assert_int_equal(launches_of(*state, formulas[at], WF_SHAPE(70, 37), 9), 1);
         assert_int_equal(launches_of(*state, formulas[at], WF_SHAPE(5, 4, 3), 2), 1);
+        assert_int_equal(launches_of(*state, formulas[at], WF_SHAPE(6, 5, 1100), 2), 1);
     }
     assert_int_equal(
         launches_of(*state,

@@ -538,7 +538,8 @@ static void add_scans(pass *current)
 
 static void run_stage(lowering *state, int32_t stage, const int32_t *results, int32_t count)
 {
-    if (state->description->stages[stage].schedule.carries) {
+    const stage_schedule *schedule = &state->description->stages[stage].schedule;
+    if (schedule->carries && schedule->level == AT_ELEMENT) {
         sequence_run(state, stage);
         return;
     }
@@ -580,7 +581,8 @@ static int32_t find_due(const pass *current, bool *due)
 static void run_due_stages(lowering *state, const bool *due, int32_t phase)
 {
     const kernel *description = state->description;
-    for (int32_t stage = 1; stage < description->stage_count; stage++) {
+    for (int32_t turn = 1; turn < description->stage_count; turn++) {
+        const int32_t stage = kernel_stage_in_turn(description, turn);
         LIST(int32_t) results = {0};
         for (int32_t value = 0; value < description->value_count; value++) {
             const kernel_value *each = &description->values[value];

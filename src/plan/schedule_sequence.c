@@ -10,6 +10,7 @@ enum {
     TASK_WORK = 1 << 17,
     SCATTERED_LANES = 4,
     TRIPS_AHEAD = 8,
+    ROW_TILE = 1024,
     SMALL_BLOCK = 64
 };
 
@@ -37,15 +38,15 @@ static int32_t choose_lanes(const loop_nest *nest, int32_t loop)
 }
 
 /* Each trip starts a new run of memory, which the hardware cannot foresee. */
-static void prefetch_trips(const loop_nest *nest, int32_t loop)
+static void prefetch_trips(const loop_nest *nest, int32_t loop, int64_t ahead)
 {
     const group *owner = nest->owner;
     for (const statement *each = nest->statements.items;
          each < nest->statements.items + nest->statements.count; each++)
         if (is_in_trip(each) && each->asked &&
             index_slope(&owner->pool, each->address, loop) == SLOPE_UNIT)
-            each->asked->prefetch = TRIPS_AHEAD * index_stride(&owner->pool, each->address,
-                                                               owner->stages.items[1].loops[0]);
+            each->asked->prefetch =
+                ahead * index_stride(&owner->pool, each->address, owner->stages.items[1].loops[0]);
 }
 
 void schedule_sequence(const loop_nest *nest)
@@ -68,10 +69,18 @@ void schedule_sequence(const loop_nest *nest)
     const group_stage *parallel = &owner->stages.items[0];
     const int32_t loop = parallel->loops[parallel->loop_count - 1];
     group_loop *last = &owner->loops.items[loop];
+    if (owner->stages.items[1].schedule.level == AT_TILE_ROW) {
+        schedule_vectorise(owner, loop, nest->device->vector_bytes / 4);
+        last->schedule.tile =
+            divide_up(divide_up(last->extent, divide_up(last->extent, ROW_TILE)), MOST_LANES) *
+            MOST_LANES;
+        prefetch_trips(nest, loop, 1);
+        return;
+    }
     int32_t lanes = choose_lanes(nest, loop);
     while (lanes >= 2 * last->extent)
         lanes /= 2;
     schedule_vectorise(owner, loop, lanes);
     last->schedule.tile = lanes * (int64_t)fmax(1, TASK_WORK / (trips * cost * lanes));
-    prefetch_trips(nest, loop);
+    prefetch_trips(nest, loop, TRIPS_AHEAD);
 }

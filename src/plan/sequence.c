@@ -1,5 +1,8 @@
 /* Stage 0 covers the domain, and stage 1 makes the trips. A recurrence has a further stage, which
- * stores its initial values where no trip writes. No output is ever read back. */
+ * stores its initial values where no trip writes.
+ *
+ * Earlier values are carried in registers. But where each trip writes long rows, a CPU takes a
+ * whole tile's row at each trip, so that it goes through memory in order, and reads them back. */
 #include "src/graph/shape.h"
 #include "src/plan/schedule.h"
 
@@ -9,6 +12,7 @@
 enum {
     TRIP_STAGE = 1,
     LONGEST_DELAY = 8,
+    SHORTEST_READ_BACK = 128,
     MOST_REQUESTS = 2048,
     DEEPEST_POSITION = 8,
     NO_AXIS = -1
@@ -33,7 +37,7 @@ typedef struct sequence {
     group *owner;
     int32_t count, counter; /* the counter's entry, which is not among the `count`; or NO_ENTRY */
     carried_entry *carried;
-    bool *varies;
+    bool *varies, reads_back;
     form_id trip, trips;
 } sequence;
 
@@ -98,6 +102,7 @@ static void read_carried(sequence *job)
 {
     const planner *state = job->state;
     job->carried = ARENA_NEW(state->scratch, carried_entry, job->count);
+    job->reads_back = !target_is_gpu(&state->device) && job->loop->condition == NO_ENTRY;
     for (int32_t at = 0; at < job->count; at++) {
         carried_entry *each = &job->carried[at];
         *each = (carried_entry){.before = job->loop->carried[at],
@@ -109,6 +114,9 @@ static void read_carried(sequence *job)
             updated->operands[0] == each->before && find_index(job, updated, &each->written) &&
             (each->written.step == 1 || each->written.step == -1))
             each->axis = (int)updated->attributes[0];
+        job->reads_back &= each->axis != NO_AXIS &&
+                           extents_product(updated->extents, each->axis + 1, updated->node.rank) >=
+                               SHORTEST_READ_BACK;
     }
 }
 
@@ -224,6 +232,11 @@ static bool answer_carried(const sequence *job, request *asked, carried_entry *e
     if (distance == INT64_MAX && !is_untouched)
         return false;
     const int64_t delay = distance == INT64_MAX ? -1 : -distance * each->written.step;
+    if (delay > 0 && job->reads_back) {
+        request *earlier = request_own(job, each, each->output, along);
+        group_answer_by_load(job->state, earlier);
+        return become(job, asked, PART_SAME, earlier, NULL);
+    }
     if (delay > LONGEST_DELAY)
         return false;
     return become(job, asked, PART_SAME,
@@ -278,8 +291,10 @@ static bool answer_all(const sequence *job)
 
 static form_id add_stage(const sequence *job, int64_t extent, form_id limit)
 {
-    const int32_t stage = LIST_PUSH(job->state->scratch, job->owner->stages,
-                                    (group_stage){.anchor = job->owner->output_loops - 1});
+    const int32_t stage =
+        LIST_PUSH(job->state->scratch, job->owner->stages,
+                  (group_stage){.anchor = job->owner->output_loops - 1,
+                                .schedule.level = job->reads_back ? AT_TILE_ROW : AT_ELEMENT});
     return domain_add_loop(
         job->state, job->owner, stage,
         (group_loop){.extent = extent, .mean_extent = (double)extent, .limit = limit});
@@ -322,6 +337,7 @@ static void fill_rest(const sequence *job, const carried_entry *each)
 static int32_t add_output(const sequence *job, entry like, int32_t committed)
 {
     like.flags = 0;
+    like.requests = NULL;
     like.stored = CUT_CARRIED;
     like.next_equal = committed;
     return LIST_PUSH(job->state->scratch, job->state->entries, like);
