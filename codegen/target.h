@@ -23,7 +23,8 @@ typedef enum target_feature {
     TARGET_INEXACT_FLOAT32 = 1 << 5, /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
     TARGET_LOOPED_THREADS = 1 << 6,  /* OpenCL on a CPU: a group's threads become a loop */
     TARGET_NO_ATOMICS_64 = 1 << 7,   /* OpenCL: the device lacks the extensions for them */
-    TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8 /* CUDA before compute capability 6.0 */
+    TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8, /* CUDA before compute capability 6.0 */
+    TARGET_PTX_ATOMIC_ADD = 1 << 9 /* OpenCL: NVIDIA's from 6.0 on adds float64 in inline PTX */
 } target_feature;
 
 typedef struct target {

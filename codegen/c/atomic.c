@@ -30,6 +30,19 @@ static const char *define_swap_loop(c_printer *printer, operation which, wf_dtyp
     return name;
 }
 
+/* Only for float64: the float32 instruction flushes subnormals, which the loop keeps. */
+static const char *define_ptx_add(c_printer *printer)
+{
+    definitions_add(
+        printer->scratch, &printer->helpers,
+        "static void scatter_add_f64(__global double *place, double value)\n"
+        "{\n"
+        "    asm volatile(\"red.global.add.f64 [%0], %1;\" :: \"l\"(place), \"d\"(value) "
+        ": \"memory\");\n"
+        "}\n");
+    return "scatter_add_f64";
+}
+
 const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
 {
     const c_dialect *dialect = printer->dialect;
@@ -46,6 +59,8 @@ const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
     else if (adds && dialect->atomic_float_add &&
              !(wide && (features & TARGET_NO_FLOAT64_ATOMIC_ADD)))
         function = dialect->atomic_float_add;
+    else if (adds && wide && (features & TARGET_PTX_ATOMIC_ADD))
+        function = define_ptx_add(printer);
     else
         function = define_swap_loop(printer, atomic->operation, type);
 

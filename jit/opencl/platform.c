@@ -184,6 +184,8 @@ bool platform_is_cpu(cl_device_id id)
     return ask(id, CL_DEVICE_TYPE, sizeof type, &type) == WF_OK && (type & CL_DEVICE_TYPE_CPU);
 }
 
+enum { NVIDIA_COMPUTE_CAPABILITY_MAJOR = 0x4000 }; /* of cl_nv_device_attribute_query */
+
 static wf_status ask_features(cl_device_id id, uint32_t *features)
 {
     const cl_ulong exact =
@@ -194,7 +196,13 @@ static wf_status ask_features(cl_device_id id, uint32_t *features)
     bool adds = false, compares = false;
     TRY(ask_extension(id, "cl_khr_int64_base_atomics", &adds));
     TRY(ask_extension(id, "cl_khr_int64_extended_atomics", &compares));
-    *features = (twice ? TARGET_FLOAT64 : 0) | (adds && compares ? 0 : TARGET_NO_ATOMICS_64) |
+    bool is_nvidia = false;
+    cl_uint capability = 0;
+    TRY(ask_extension(id, "cl_nv_device_attribute_query", &is_nvidia));
+    if (is_nvidia)
+        TRY(ask(id, NVIDIA_COMPUTE_CAPABILITY_MAJOR, sizeof capability, &capability));
+    *features = (capability >= 6 ? TARGET_PTX_ATOMIC_ADD : 0) | (twice ? TARGET_FLOAT64 : 0) |
+                (adds && compares ? 0 : TARGET_NO_ATOMICS_64) |
                 ((single & exact) == exact ? 0 : TARGET_INEXACT_FLOAT32) |
                 (platform_is_cpu(id) ? TARGET_LOOPED_THREADS : TARGET_HALF_CONVERSION);
     return WF_OK;
