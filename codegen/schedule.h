@@ -52,7 +52,9 @@ typedef struct stage_schedule {
     uint8_t is_fused;  /* GPU: its loops run as one, which the threads share */
     uint8_t
         is_unrolled; /* GPU: its extent is a constant, and a whole number of the threads' steps */
-    uint8_t carries; /* its one loop makes the trips of a `for` or a `while`, in order */
+    /* Unless it is 0, its one loop makes the trips of a `for` or a `while`, in order. A GPU unrolls
+     * this many. */
+    uint8_t carries;
 } stage_schedule;
 
 typedef enum access_method {

@@ -144,7 +144,7 @@ static void a_call_can_be_captured_into_the_programs_own_graph(void **state)
     wf_context *context = wf_cuda_open(wf_context_device(*state), own.stream);
     const wf_array x = wf_placeholder(context, WF_I32, WF_SHAPE(1));
     wf_function *steps =
-        WF_COMPILE("for i in range(200):\n x = x + sum(concat((x, x)) % 2 + 1)\nx", x);
+        WF_COMPILE("for i in range(200):\n x = x + int32(sum(concat((x, x)) % 2 + 1))\nx", x);
     wf_function *waits = WF_COMPILE("while x < 9:\n x = x + 1\nx", x);
     void *memory = (void *)(uintptr_t)own.memory;
     CUgraph graph = NULL;

@@ -82,9 +82,10 @@ static void run_trips(trips *loop)
     ir *code = state->code;
     const int32_t number = loop->current.last_loop;
     const scope outside = scope_enter(state);
-    scope_bind(state, number,
-               ir_loop(code, "trip", ir_index(code, 0), loop->current.ranges[number].end,
-                       ir_index(code, 1)));
+    const ir_value trip = ir_loop(code, "trip", ir_index(code, 0), loop->current.ranges[number].end,
+                                  ir_index(code, 1));
+    ir_at(code, trip)->detail = loop->current.stage->schedule.carries;
+    scope_bind(state, number, trip);
     for (int32_t at = 0; at < loop->nexts.count; at++) {
         const int32_t carry = lowering_value(state, loop->nexts.items[at])->operands[1];
         state->here.values[carry] = ir_get(code, loop->variables[carry]);

@@ -202,7 +202,9 @@ void workers_run(task_function function, const uint64_t *words, int64_t tasks, i
         share(job, threads <= MOST_WORKERS ? threads - 1 : MOST_WORKERS);
     } else {
         function(words, 0, tasks);
-        order_streamed_stores();
+        /* One task is too little to stream. */
+        if (tasks > 1)
+            order_streamed_stores();
     }
     float_mode_leave(saved);
 }

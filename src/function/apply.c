@@ -57,9 +57,7 @@ static wf_status bind_numbers(const wf_function *function, const wf_array *argum
                               wf_array *values, replay *graph)
 {
     const function_number *numbers = function->numbers.items;
-    for (size_t at = 0;
-         at < function->numbers.count && (size_t)numbers[at].item < function->argument_count;
-         at++) {
+    for (size_t at = 0; at < function->number_arguments; at++) {
         values[at] = arguments[numbers[at].item];
         TRY(check_number(function, (size_t)numbers[at].item, &values[at]));
     }

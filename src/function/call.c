@@ -1,9 +1,5 @@
 /* Calling a function on the caller's memory. */
-#include "jit/backend.h"
 #include "src/function/state.h"
-#include "src/graph/loan.h"
-#include "src/graph/source.h"
-#include "src/runtime/read.h"
 
 #include <sched.h>
 #include <weft/weft.h>
@@ -137,58 +133,85 @@ static void leave_frame(frame *taken)
 
 wf_status call_prepare(wf_function *function)
 {
-    variant *usual;
     frame *taken = NULL;
-    TRY(find_variant(function, (const layout_code[2 * FUNCTION_MOST_ARGUMENTS]){0}, &usual));
-    const wf_status status = needs_frame(usual->compiled) ? take_frame(usual, &taken) : WF_OK;
+    TRY(find_variant(function, (const layout_code[2 * FUNCTION_MOST_ARGUMENTS]){0},
+                     &function->usual));
+    const wf_status status =
+        needs_frame(function->usual->compiled) ? take_frame(function->usual, &taken) : WF_OK;
     leave_frame(taken);
     return status;
 }
 
-/* On OpenCL, memory is a handle, which is apart from any other and always aligned. */
+/* Notes in `layout[earlier]` that a result has that argument's memory, if it may. */
+static wf_status check_overlap(const wf_function *function, size_t result, size_t earlier,
+                               bool is_same_start, layout_code *layout)
+{
+    const function_argument *other = &function->arguments[earlier];
+    const bool is_argument = earlier < function->argument_count;
+    if ((is_argument && other->is_number) || other->bytes == 0 ||
+        function->results[result].bytes == 0)
+        return WF_OK;
+    layout[earlier] |= (layout_code)(LAYOUT_RESULT * (result + 1));
+    if (is_argument && is_same_start && other->bytes == function->results[result].bytes)
+        return WF_OK;
+    return error_set(WF_ERROR_ARGUMENT,
+                     "wf_call: result %zu overlaps %s; it may only be all of an argument's memory",
+                     result, is_argument ? other->name : "another result");
+}
+
 static wf_status find_layout(const wf_function *function, void *const *results,
                              const void *const *arguments, layout_code *layout)
 {
     const size_t count = function->argument_count;
     if (!results || (count > 0 && !arguments))
         return error_set(WF_ERROR_ARGUMENT, "wf_call: the list of results or arguments is NULL");
-    const bool is_address = device_backend(function->context->device) != WF_BACKEND_OPENCL;
+    const function_argument *own = function->arguments;
+    uintptr_t starts[2 * FUNCTION_MOST_ARGUMENTS];
     for (size_t at = 0; at < count + function->result_count; at++) {
-        const function_argument *own = &function->arguments[at];
-        const void *memory = at < count ? arguments[at] : results[at - count];
-        if (!memory && own->bytes > 0)
+        const uintptr_t start = starts[at] =
+            (uintptr_t)(at < count ? arguments[at] : results[at - count]);
+        if (start == 0 && own[at].bytes > 0)
             return at < count
-                       ? error_set(WF_ERROR_ARGUMENT, "wf_call: argument %s is NULL", own->name)
+                       ? error_set(WF_ERROR_ARGUMENT, "wf_call: argument %s is NULL", own[at].name)
                        : error_set(WF_ERROR_ARGUMENT, "wf_call: result %zu is NULL", at - count);
-        const bool is_number = at < count && own->is_number;
-        layout[at] = is_address && !is_number && (uintptr_t)memory % KERNEL_ALIGNMENT != 0;
-        for (size_t other = 0; at >= count && own->bytes > 0 && other < at; other++) {
-            const function_argument *theirs = &function->arguments[other];
-            const void *earlier = other < count ? arguments[other] : results[other - count];
-            if ((other < count && theirs->is_number) || theirs->bytes == 0 ||
-                (is_address ? !memory_overlaps(memory, own->bytes, earlier, theirs->bytes)
-                            : memory != earlier))
-                continue;
-            if (other >= count || memory != earlier || own->bytes != theirs->bytes)
-                return error_set(WF_ERROR_ARGUMENT,
-                                 "wf_call: result %zu overlaps %s; it may only be all of an "
-                                 "argument's memory",
-                                 at - count, other < count ? theirs->name : "another result");
-            layout[other] |= (layout_code)(LAYOUT_RESULT * (at - count + 1));
-        }
+        layout[at] = (start & own[at].misaligned) != 0;
+        for (size_t earlier = 0; at >= count && earlier < at; earlier++)
+            if (start - starts[earlier] < own[earlier].span ||
+                starts[earlier] - start < own[at].span)
+                TRY(check_overlap(function, at - count, earlier, start == starts[earlier], layout));
     }
     return WF_OK;
 }
 
-static wf_array read_number(const wf_function *function, size_t position, const void *memory)
+/* A quick look that passes only what find_layout would find to be aligned and apart. */
+static bool is_usual(const wf_function *function, void *const *results,
+                     const void *const *arguments)
 {
-    const wf_dtype dtype = function->arguments[position].type.dtype;
-    if (!(function->body->items.items[position].symbol & SYMBOL_WEAK))
-        return number_make(dtype, 0, scalar_load(dtype, memory, 0));
-    return dtype == WF_F64   ? wf_real(*(const double *)memory)
-           : dtype == WF_I64 ? wf_int(*(const int64_t *)memory)
-           : dtype == WF_U64 ? wf_uint(*(const uint64_t *)memory)
-                             : wf_bool(*(const bool *)memory);
+    const function_argument *const first = function->arguments, *const end = function->results;
+    if (!results || !arguments || function->result_count > 1)
+        return false;
+    const uintptr_t result = (uintptr_t)*results;
+    uintptr_t stray = result & end->misaligned;
+    for (const function_argument *each = first; each < end; each++) {
+        const uintptr_t start = (uintptr_t)*arguments++;
+        stray |= start & each->misaligned;
+        if (start == 0 || result - start < each->span || start - result < end->span)
+            return false;
+    }
+    return result != 0 && stray == 0;
+}
+
+static wf_array read_number(const function_number *number, const void *memory)
+{
+    scalar value;
+    if (number->is_weak && (number->dtype == WF_F64 || number->dtype == WF_I64)) {
+        memcpy(&value, memory, sizeof value);
+        return number_make(number->dtype, TAG_WEAK, value);
+    }
+    value = scalar_load(number->dtype, memory, 0);
+    return !number->is_weak          ? number_make(number->dtype, 0, value)
+           : number->dtype == WF_U64 ? wf_uint(value.natural)
+                                     : wf_bool(value.natural);
 }
 
 static wf_status bind_numbers(const wf_function *function, const void *const *arguments,
@@ -198,16 +221,20 @@ static wf_status bind_numbers(const wf_function *function, const void *const *ar
     STACK_INIT(values);
     if (!STACK_RESERVE(values, function->numbers.count))
         return error_out_of_memory();
-    const function_number *numbers = function->numbers.items;
-    for (size_t at = 0;
-         at < function->numbers.count && (size_t)numbers[at].item < function->argument_count; at++)
-        values.items[at] =
-            read_number(function, (size_t)numbers[at].item, arguments[numbers[at].item]);
-    wf_status status = numbers_compute(function, "wf_call", values.items);
-    for (size_t at = 0; status == WF_OK && at < function->numbers.count; at++)
-        if (numbers[at].is_passed)
-            status = numbers_encode(function, at, values.items[at], &slots[*inputs++]);
-    STACK_FREE(values);
+    const function_number *numbers = function->numbers.items,
+                          *end = numbers + function->numbers.count;
+    for (size_t at = 0; at < function->number_arguments; at++)
+        values.items[at] = read_number(&numbers[at], arguments[numbers[at].item]);
+    wf_status status =
+        function->has_arithmetic ? numbers_compute(function, "wf_call", values.items) : WF_OK;
+    for (const function_number *each = numbers; status == WF_OK && each < end; each++) {
+        if (!each->is_passed)
+            continue;
+        const operand known = operand_of_number(values.items[each->source]);
+        status = operand_encode("wf_call", &known, each->dtype, &slots[*inputs++]);
+    }
+    if (values.items != values.first)
+        STACK_FREE(values);
     return status;
 }
 
@@ -217,9 +244,11 @@ static wf_status run(const wf_function *function, const program *compiled, const
     uint64_t on_stack[SLOTS_ON_STACK], *slots = memory ? memory->slots : on_stack;
     program_fill_slots(compiled, memory, slots);
     const int32_t *input = compiled->inputs.items;
-    for (size_t at = 0; at < function->argument_count; at++)
-        if (!function->arguments[at].is_number)
-            slots[*input++] = (uintptr_t)arguments[at];
+    const void *const *given = arguments;
+    for (const function_argument *each = function->arguments; each < function->results;
+         each++, given++)
+        if (!each->is_number)
+            slots[*input++] = (uintptr_t)*given;
     for (size_t at = 0; at < function->captured_data.count; at++)
         if (function->captured_data.items[at])
             slots[*input++] = (uintptr_t)function->captured_data.items[at]->memory;
@@ -237,11 +266,12 @@ static wf_status interpret_call(const wf_function *function, void *const *result
     wf_array arrays[FUNCTION_MOST_ARGUMENTS];
     size_t bytes[FUNCTION_MOST_ARGUMENTS];
     const wf_scope scope = wf_scope_begin();
-    for (size_t at = 0; at < function->argument_count; at++) {
+    for (size_t at = 0, numbers = 0; at < function->argument_count; at++) {
         const function_argument *each = &function->arguments[at];
-        arrays[at] = each->is_number ? read_number(function, at, arguments[at])
-                                     : wf_from_host(function->context, each->type.dtype,
-                                                    each->type.shape, arguments[at]);
+        arrays[at] = each->is_number
+                         ? read_number(&function->numbers.items[numbers++], arguments[at])
+                         : wf_from_host(function->context, each->type.dtype, each->type.shape,
+                                        arguments[at]);
     }
     for (size_t at = 0; at < function->result_count; at++)
         bytes[at] = function->results[at].bytes;
@@ -265,13 +295,15 @@ wf_status wf_call(wf_function *function, void *const *results, const void *const
 {
     if (!function || !function->is_callable)
         return function ? refuse(function) : function_check(function);
-    layout_code layout[2 * FUNCTION_MOST_ARGUMENTS];
-    TRY(find_layout(function, results, arguments, layout));
-    if (!atomic_load_explicit(&function->variants, memory_order_relaxed))
-        return interpret_call(function, results, arguments);
-    variant *chosen;
+    variant *chosen = function->usual;
+    if (!chosen || !is_usual(function, results, arguments)) {
+        layout_code layout[2 * FUNCTION_MOST_ARGUMENTS];
+        TRY(find_layout(function, results, arguments, layout));
+        if (!chosen)
+            return interpret_call(function, results, arguments);
+        TRY(find_variant(function, layout, &chosen));
+    }
     frame *taken = NULL;
-    TRY(find_variant(function, layout, &chosen));
     wf_status status = needs_frame(chosen->compiled) ? take_frame(chosen, &taken) : WF_OK;
     if (status == WF_OK)
         status = run(function, chosen->compiled, taken ? taken->memory : NULL, results, arguments);

@@ -1,4 +1,5 @@
 /* Making functions, and looking at them. */
+#include "jit/backend.h"
 #include "src/function/state.h"
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
@@ -47,11 +48,15 @@ void wf_function_release(wf_function *function)
     free(function);
 }
 
-static function_argument describe(const node *array)
+static function_argument describe(const node *array, bool is_number)
 {
+    const bool is_address =
+        device_backend(array->context->device) != WF_BACKEND_OPENCL && !is_number;
     return (function_argument){.type = {array->dtype, node_shape(array)},
                                .bytes = node_bytes(array),
-                               .is_number = array->symbol & SYMBOL_ON_HOST};
+                               .span = is_address ? node_bytes(array) : 1,
+                               .misaligned = is_address ? KERNEL_ALIGNMENT - 1 : 0,
+                               .is_number = is_number};
 }
 
 static wf_status describe_all(wf_function *function, const node_list *arguments,
@@ -62,9 +67,10 @@ static wf_status describe_all(wf_function *function, const node_list *arguments,
         return error_out_of_memory();
     function->results = function->arguments + arguments->count;
     for (size_t at = 0; at < function->result_count; at++)
-        function->results[at] = describe(results->items[at]);
+        function->results[at] = describe(results->items[at], false);
     for (size_t at = 0; at < arguments->count; at++) {
-        function->arguments[at] = describe(arguments->items[at]);
+        function->arguments[at] =
+            describe(arguments->items[at], arguments->items[at]->symbol & SYMBOL_ON_HOST);
         text name = {0};
         if (names && names[at] && *names[at])
             text_append(&name, names[at]);

@@ -2,7 +2,6 @@
  * and so gives the same bits. */
 #include "src/function/state.h"
 #include "src/graph/array.h"
-#include "src/graph/scope.h"
 #include "src/ops/elementwise.h"
 #include "src/ops/moving_slice.h"
 #include "support/float_mode.h"
@@ -35,7 +34,10 @@ static bool list_numbers(wf_function *function, int32_t *places)
         bool is_number = known
                              ? node_is_scalar(known)
                              : (item->symbol & SYMBOL_ON_HOST) || item->node.kind == NODE_CONSTANT;
-        function_number added = {.item = at};
+        function_number added = {.item = at,
+                                 .dtype = item->node.dtype,
+                                 .source = (int32_t)function->numbers.count,
+                                 .is_weak = item->symbol & SYMBOL_WEAK};
         for (int which = 0; which < item->node.operand_count; which++)
             is_number &= (added.operands[which] = places[item->node.operands[which]] - 1) >= 0;
         for (int which = 0; !is_number && which < item->node.operand_count; which++)
@@ -48,6 +50,9 @@ static bool list_numbers(wf_function *function, int32_t *places)
                 number_make(item->node.dtype, 0,
                             scalar_decode(item->node.dtype,
                                           (uint64_t)routine_extents(body, at)[item->node.rank]));
+        if (is_number && item->symbol == SYMBOL_ON_HOST)
+            added.source = added.operands[0];
+        function->number_arguments += is_number && (size_t)at < function->argument_count;
         if (is_number && !STACK_PUSH(function->numbers, added))
             return false;
         places[at] = is_number ? (int32_t)function->numbers.count : 0;
@@ -55,8 +60,13 @@ static bool list_numbers(wf_function *function, int32_t *places)
     for (size_t at = 0; at < function->result_count; at++)
         if (places[body->outputs.items[at]])
             function->numbers.items[places[body->outputs.items[at]] - 1].is_passed = true;
-    for (size_t at = 0; at < function->numbers.count; at++)
-        function->numbers.items[at].is_passed &= item_of(function, at)->node.kind != NODE_CONSTANT;
+    for (size_t at = 0; at < function->numbers.count; at++) {
+        function_number *each = &function->numbers.items[at];
+        const bool is_constant = item_of(function, at)->node.kind == NODE_CONSTANT;
+        each->is_passed &= !is_constant;
+        function->has_arithmetic |=
+            !is_constant && (size_t)each->source >= function->number_arguments;
+    }
     return true;
 }
 
@@ -87,6 +97,7 @@ wf_status numbers_find(wf_function *function, const symbol_guard_list *guards)
                                                each->is_fixed, each->is_fixed ? bits : each->low,
                                                each->is_fixed ? bits : each->high});
     }
+    function->has_arithmetic |= guards->count > 0;
     free(places);
     return is_found ? WF_OK : error_out_of_memory();
 }
@@ -151,11 +162,4 @@ wf_status numbers_compute(const wf_function *function, const char *caller, wf_ar
         TRY(check_guard(function, caller, each, values[each->number]));
     }
     return WF_OK;
-}
-
-wf_status numbers_encode(const wf_function *function, size_t number, wf_array value, uint64_t *bits)
-{
-    const wf_dtype dtype = item_of(function, number)->node.dtype;
-    const operand known = operand_of_number(value);
-    return operand_encode("wf_call", &known, dtype, bits);
 }

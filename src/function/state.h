@@ -12,6 +12,9 @@ enum { FUNCTION_FRAMES = 64, FUNCTION_MOST_ARGUMENTS = 256 /* and as many result
 typedef struct function_argument {
     array_type type;
     size_t bytes;
+    /* For the memory that a call gives it: how much it covers, and the bits that an aligned address
+     * lacks. An OpenCL handle covers only itself, and is always aligned. */
+    uintptr_t span, misaligned;
     bool is_number;
     char *name;
 } function_argument;
@@ -22,7 +25,9 @@ typedef struct function_number {
     int32_t item;
     int32_t operands[NODE_MAX_OPERANDS]; /* in the same list */
     wf_array value;                      /* of one that is captured; otherwise "no array" */
-    bool is_passed;                      /* to kernels */
+    wf_dtype dtype;
+    int32_t source;          /* whose value it has: itself, or what it is a conversion of */
+    bool is_weak, is_passed; /* to kernels */
 } function_number;
 
 typedef struct function_guard {
@@ -60,8 +65,11 @@ struct wf_function {
     size_t argument_count, result_count;
     function_argument *arguments, *results;
     STACK(function_number, 4) numbers;
+    size_t number_arguments;
+    bool has_arithmetic; /* or guards, or captured numbers */
     STACK(function_guard, 4) guards;
     _Atomic(variant *) variants;
+    variant *usual; /* for memory that is aligned and apart; NULL on the interpreter */
 };
 
 /* For NULL, fails with the reason that this thread's latest function did. */
@@ -74,10 +82,6 @@ wf_status numbers_find(wf_function *function, const symbol_guard_list *guards);
 
 /* `values` has a place for each number, and those of the arguments are set. They may be symbols. */
 wf_status numbers_compute(const wf_function *function, const char *caller, wf_array *values);
-
-/* The bits that a kernel is passed for a number that is known. */
-wf_status numbers_encode(const wf_function *function, size_t number, wf_array value,
-                         uint64_t *bits);
 
 /* call.c */
 

@@ -141,8 +141,22 @@ static wf_status check_fit(const char *caller, const operand *number, wf_dtype d
                      wf_dtype_name(dtype));
 }
 
+/* Rounds a float64 that is well within float32's normal range. It uses integers, since switching
+ * the float mode would cost a compiled function's call as much as all else. */
+static bool encode_ordinary_float(uint64_t wide, wf_dtype dtype, uint64_t *bits)
+{
+    enum { DROPPED = 29, REBIAS = 1023 - 127 };
+    const uint64_t magnitude = wide & ~(UINT64_C(1) << 63), exponent = magnitude >> 52;
+    const uint64_t rounded =
+        (magnitude + (UINT64_C(1) << (DROPPED - 1)) - 1 + (magnitude >> DROPPED & 1)) >> DROPPED;
+    *bits = dtype == WF_F64 ? wide : (wide >> 63 << 31) | (rounded - ((uint64_t)REBIAS << 23));
+    return dtype == WF_F64 || (dtype == WF_F32 && exponent > REBIAS && exponent < REBIAS + 255);
+}
+
 wf_status operand_encode(const char *caller, const operand *number, wf_dtype dtype, uint64_t *bits)
 {
+    if (number->dtype == WF_F64 && encode_ordinary_float(number->value.natural, dtype, bits))
+        return WF_OK;
     TRY(check_fit(caller, number, dtype));
     const float_mode mode = float_mode_enter();
     *bits = scalar_encode(dtype, scalar_cast(number->dtype, dtype, number->value));

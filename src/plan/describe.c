@@ -260,6 +260,16 @@ static int32_t index_bits(const describer *out)
                   (double)owner->tasks * owner->device.block_size < limit;
     for (int32_t stage = 0; stage < owner->stages.count; stage++)
         narrow &= loops_length(owner, stage) < limit;
+    /* A CPU widens each narrow index to use it, which shows once the data is in a cache. They are
+     * worth that only in vectors. */
+    bool has_vectors = target_is_gpu(&owner->device) || !out->state->is_looped;
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *asked = owner->requests.items[at];
+        has_vectors |=
+            asked->guard != FORM_ZERO ||
+            (asked->is_load && (asked->access.method != ACCESS_RUN || asked->access.hints));
+    }
+    narrow &= has_vectors;
     return narrow ? 32 : 64;
 }
 

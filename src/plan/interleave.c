@@ -87,7 +87,7 @@ static void share_vectors(const loop_nest *nest, const statement *load)
             .method = ACCESS_RUN, .stride = (int8_t)stride, .place = (uint8_t)place};
 }
 
-void interleave_stores(const loop_nest *nest)
+void interleave_accesses(const loop_nest *nest)
 {
     const group *owner = nest->owner;
     for (int32_t at = 0; at < nest->statements.count; at++) {

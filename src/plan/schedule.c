@@ -290,7 +290,7 @@ void schedule_group(const planner *state, group *owner)
     for (int32_t at = 0; at < nest.statements.count; at++)
         if (nest.statements.items[at].access)
             choose_method(&nest, &nest.statements.items[at]);
-    interleave_stores(&nest);
+    interleave_accesses(&nest);
     for (int32_t stage = 0; stage < owner->stages.count; stage++)
         finish_stage(&nest, stage);
     const bool has_threads = target_is_gpu(nest.device) && !group_is_tiled(owner);

@@ -126,7 +126,7 @@ void interior_specialise(loop_nest *nest);
 double scatter_keep_order(const loop_nest *nest);
 
 /* interleave.c: makes runs of the stores to one output that fill a run between them. */
-void interleave_stores(const loop_nest *nest);
+void interleave_accesses(const loop_nest *nest);
 
 /* Whether it would, for the group's first output, with the lanes as they are. */
 bool interleave_is_possible(const loop_nest *nest);

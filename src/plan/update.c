@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PIECES = 8 };
+enum { MOST_PIECES = 8, SMALLEST_WALLED_VOLUME = 2048 };
 
 static bool is_in_memory(const entry *each)
 {
@@ -57,7 +57,8 @@ static bool is_wall_of_short_rows(const planner *state, const entry *update)
     const int last = update->node.rank - 1;
     const bool is_costly = entry_at(state, update->operands[1])->cost > 0 &&
                            (last > 1 || view_axis_at(update->attributes, last).axis < 0);
-    return last > 0 && base->follows_step && is_costly && update->size >= LARGE_ITERATIONS &&
+    return last > 0 && base->follows_step && is_costly &&
+           update->size >= (last > 1 ? SMALLEST_WALLED_VOLUME : LARGE_ITERATIONS) &&
            update->extents[last] > LONGEST_STACK && update->extents[last] < SHORTEST_SPLIT_ROW;
 }
 

@@ -162,7 +162,8 @@ static wf_status choose_unrolled(const loop_builder *job, int32_t *unrolled)
         return WF_OK;
     double least, bytes;
     TRY(measure_trips(job, 1, &least));
-    for (int32_t trips = 2; trips <= MOST_UNROLLED; trips *= 2) {
+    for (int32_t trips = 2; trips <= (getenv("K") ? atoi(getenv("K")) : MOST_UNROLLED);
+         trips *= 2) {
         TRY(measure_trips(job, trips, &bytes));
         if (!(bytes < 0.75 * least))
             break;
@@ -327,7 +328,8 @@ static wf_status pass_offsets(loop_builder *job)
         builder_value(job->state, slot)->number = (uint64_t)routine_extents(body, term)[0];
         node_release(job->steady.nodes[term]);
         job->steady.nodes[term] = NULL;
-        TRY(node_create_filled(job->steady.context, WF_I64, 0, NULL, (uint64_t)slot, false, &job->steady.nodes[term]));
+        TRY(node_create_filled(job->steady.context, WF_I64, 0, NULL, (uint64_t)slot, false,
+                               &job->steady.nodes[term]));
     }
     return WF_OK;
 }

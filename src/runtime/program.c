@@ -21,6 +21,7 @@ static void destroy(cache_item *item)
     STACK_FREE(ended->inputs);
     STACK_FREE(ended->outputs);
     STACK_FREE(ended->plans);
+    free(ended->numbers);
     free((void *)item->key);
     free(ended);
 }
@@ -133,9 +134,11 @@ static wf_status add_outputs(builder *state, const node_list *outputs)
 static wf_status find_places(program *made)
 {
     int32_t *free_after = calloc(made->values.count, sizeof *free_after);
-    bool is_found = free_after;
+    made->numbers = calloc(made->values.count, sizeof *made->numbers);
+    bool is_found = free_after && made->numbers;
     for (program_value *each = made->values.items;
          is_found && each < made->values.items + made->values.count; each++) {
+        made->numbers[each - made->values.items] = each->number;
         if (each->is_input || each->bytes == 0)
             continue;
         size_t place = 0;

@@ -56,6 +56,7 @@ typedef struct program {
     bool waits;       /* for the device, to learn whether a `while` has ended */
     STACK(program_step, 4) steps;
     STACK(program_value, 16) values;
+    uint64_t *numbers;                 /* each value's, side by side */
     STACK(size_t, 4) places;           /* their bytes */
     STACK(int32_t, 8) inputs, outputs; /* slots */
     STACK(plan *, 4) plans;

@@ -41,11 +41,10 @@ void workspace_free(const program *compiled, workspace *ended)
 
 void program_fill_slots(const program *compiled, const workspace *memory, uint64_t *slots)
 {
-    for (size_t at = 0; at < compiled->values.count; at++) {
-        const program_value *each = &compiled->values.items[at];
-        slots[at] = each->place == NO_PLACE ? each->number
-                                            : (uintptr_t)memory->buffers[each->place]->memory;
-    }
+    memcpy(slots, compiled->numbers, compiled->values.count * sizeof *slots);
+    for (size_t at = 0; memory && at < compiled->values.count; at++)
+        if (compiled->values.items[at].place != NO_PLACE)
+            slots[at] = (uintptr_t)memory->buffers[compiled->values.items[at].place]->memory;
 }
 
 /* Some runs of a loop's body, or one of a whole program. */
@@ -181,6 +180,8 @@ wf_status program_run(const program *compiled, uint64_t *slots)
         return error_set(WF_ERROR_ARGUMENT,
                          "while: the stream is being captured, and this loop "
                          "must wait for the device to learn whether it has ended");
+    if (compiled->launches == 1)
+        return executor_run(compiled->owner, &compiled->steps.items->action, slots);
     repetition whole = {compiled, NULL, slots, 1};
     return compiled->launches >= FEWEST_REPLAYED_LAUNCHES && device_can_replay(compiled->owner)
                ? replay_runs(whole, compiled->launches, 1)
