@@ -71,8 +71,8 @@ typedef enum kernel_value_kind {
     VALUE_REDUCE, /* `operation` of operand 0; for argmin and argmax, operand 1 is each element's
                      position. At AT_TILE_ROW it goes to buffer `detail`, and may use the next. */
     VALUE_NEXT, /* operand 0 for the next trip of operand 1, a VALUE_CARRY; and so its last value */
-    VALUE_WHILE,  /* ends the trips once operand 0 fails in every lane. If the loop ends first, it
-                     stores 1 at the start of buffer `detail`. */
+    VALUE_WHILE,  /* ends the trips once operand 0 fails in every lane. If that takes as many as the
+                     loop's extent, it stores 1 at the start of buffer `detail`. */
     VALUE_STORE,  /* operand 1 to element operand 0 of buffer `detail` */
     VALUE_SCATTER /* the same, but by `operation` with what is there; lanes and threads may meet.
                      OP_REPLACE skips a negative position, and a GPU's never meet. */

@@ -52,8 +52,8 @@ typedef struct stage_schedule {
     uint8_t is_fused;  /* GPU: its loops run as one, which the threads share */
     uint8_t
         is_unrolled; /* GPU: its extent is a constant, and a whole number of the threads' steps */
-    /* Unless it is 0, its one loop makes the trips of a `for` or a `while`, in order. A GPU unrolls
-     * this many. */
+    /* Unless it is 0, its one loop makes the trips of a `for` or a `while`, in order. A `while`
+     * makes this many between tests of its limit. */
     uint8_t carries;
 } stage_schedule;
 

@@ -148,8 +148,6 @@ static void print_control(c_printer *printer, ir_value value)
             at(printer, each->operands[1])->detail / at(printer, each->operands[2])->detail <=
                 MOST_UNROLLED)
             add_line(printer, "#pragma unroll");
-        else if (each->detail)
-            LINE(printer, "#pragma unroll %d", (int)each->detail);
         LINE(printer, "for (%s %s = %s; %s; %s%s) {", c_type(printer, TYPE_INDEX), name, begin,
              more.words, name,
              strcmp(step, "1") == 0 ? "++" : arena_print(printer->scratch, " += %s", step));

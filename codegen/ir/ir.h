@@ -46,8 +46,7 @@ typedef enum ir_opcode {
     IR_BARRIER,  /* GPU: waits for the block, and for its stores to local buffers */
     IR_VARIABLE, /* starts as operand 0 */
     IR_SET,
-    IR_LOOP, /* its variable: from operand 0, below operand 1, in steps of operand 2. GPU: `detail`,
-                unless it is 0, is how many steps to unroll. */
+    IR_LOOP, /* its variable: from operand 0, below operand 1, in steps of operand 2 */
     IR_IF,
     IR_ELSE,
     IR_END,

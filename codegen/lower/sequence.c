@@ -8,7 +8,7 @@ typedef struct trips {
     LIST(int32_t) nexts;
     ir_value *variables; /* for each VALUE_CARRY */
     const kernel_value *test;
-    ir_value going;
+    ir_value made; /* of a `while`: a variable, which counts its trips */
 } trips;
 
 static void need(pass *current, int32_t value)
@@ -55,8 +55,9 @@ static void test_condition(trips *loop)
                                               .type = WF_BOOL,
                                               .lanes = 1,
                                               .operands = {holds, NO_VALUE, NO_VALUE}});
-    ir_set(code, loop->going, holds);
-    ir_simple(code, IR_BREAK_UNLESS, WF_BOOL, ir_get(code, loop->going), NO_VALUE);
+    ir_simple(code, IR_BREAK_UNLESS, WF_BOOL, holds, NO_VALUE);
+    ir_set(code, loop->made,
+           ir_with_number(code, OP_ADD, state->here.variables[loop->current.last_loop], 1));
 }
 
 static void pass_on(const trips *loop)
@@ -76,16 +77,12 @@ static void pass_on(const trips *loop)
                updated[at]);
 }
 
-static void run_trips(trips *loop)
+static void run_trip(trips *loop, ir_value number)
 {
     lowering *state = loop->current.state;
     ir *code = state->code;
-    const int32_t number = loop->current.last_loop;
     const scope outside = scope_enter(state);
-    const ir_value trip = ir_loop(code, "trip", ir_index(code, 0), loop->current.ranges[number].end,
-                                  ir_index(code, 1));
-    ir_at(code, trip)->detail = loop->current.stage->schedule.carries;
-    scope_bind(state, number, trip);
+    scope_bind(state, loop->current.last_loop, number);
     for (int32_t at = 0; at < loop->nexts.count; at++) {
         const int32_t carry = lowering_value(state, loop->nexts.items[at])->operands[1];
         state->here.values[carry] = ir_get(code, loop->variables[carry]);
@@ -95,7 +92,6 @@ static void run_trips(trips *loop)
     pass_hoist(&loop->current);
     access_store(state, loop->current.stores.items, loop->current.stores.count);
     pass_on(loop);
-    ir_end(code);
     state->here = outside;
 }
 
@@ -113,8 +109,13 @@ void sequence_run(lowering *state, int32_t stage)
                                             state->here.values[carry->operands[0]]);
     }
     if (loop.test)
-        loop.going = ir_variable(code, "going", 1, ir_bits(code, WF_BOOL, 0));
-    run_trips(&loop);
+        loop.made = ir_variable(code, "made", 1, ir_index(code, 0));
+    const ir_value end = loop.current.ranges[loop.current.last_loop].end;
+    const int together = loop.current.stage->schedule.carries;
+    const ir_value first = ir_loop(code, "trip", ir_index(code, 0), end, ir_index(code, together));
+    for (int next = 0; next < together; next++)
+        run_trip(&loop, ir_with_number(code, OP_ADD, first, next));
+    ir_end(code);
     for (int32_t value = 0; value < state->description->value_count; value++) {
         const kernel_value *each = lowering_value(state, value);
         if (value_is_result(each) && each->stage == stage)
@@ -124,7 +125,7 @@ void sequence_run(lowering *state, int32_t stage)
     }
     if (!loop.test)
         return;
-    ir_if(code, ir_get(code, loop.going));
+    ir_if(code, ir_binary(code, OP_GREATER_EQUAL, ir_get(code, loop.made), end));
     ir_add(code,
            (ir_instruction){.opcode = IR_STORE,
                             .type = WF_U8,

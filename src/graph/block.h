@@ -35,6 +35,7 @@ typedef struct block {
     struct block_result {
         array_type type;
         buffer *data;
+        atomic_bool is_released; /* its node has gone, so it need not be stored */
     } results[];
 } block;
 

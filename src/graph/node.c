@@ -150,6 +150,8 @@ void node_release(node *shared)
         rest = dead->next_dead;
         if (dead->had_history)
             history_forget(dead);
+        if (dead->kind == NODE_RESULT && dead->operands[0])
+            dead->operands[0]->block->results[node_attributes(dead)[0]].is_released = true;
         for (int which = 0; which < NODE_MAX_OPERANDS; which++)
             rest = drop_reference(dead->operands[which], rest);
         if (dead->kind == NODE_BUNDLE)

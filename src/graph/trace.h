@@ -41,8 +41,7 @@ enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
 enum {
     TRACE_FUSION = 1,
     TRACE_FAST_MATH = 2,
-    TRACE_LOOPED =
-        4, /* it is a loop's body, so its kernels are worth specialising and cheap to launch */
+    TRACE_LOOPED = 4, /* it is a loop's body, so its kernels are cheap to launch */
     TRACE_SMALLER = 8,
     TRACE_MOST_HALVINGS = 3
 };

@@ -260,9 +260,11 @@ static int32_t index_bits(const describer *out)
                   (double)owner->tasks * owner->device.block_size < limit;
     for (int32_t stage = 0; stage < owner->stages.count; stage++)
         narrow &= loops_length(owner, stage) < limit;
-    /* A CPU widens each narrow index to use it, which shows once the data is in a cache. They are
-     * worth that only in vectors. */
-    bool has_vectors = target_is_gpu(&owner->device) || !out->state->is_looped;
+    /* A CPU widens each narrow index to use it, which shows in a loop's updates of cached arrays.
+     * They are worth that only in vectors. */
+    bool has_vectors = target_is_gpu(&owner->device) || !out->state->is_looped ||
+                       owner->update == NO_ENTRY ||
+                       entry_at(out->state, owner->update)->node.kind != NODE_UPDATE;
     for (int32_t at = 0; at < owner->requests.count; at++) {
         const request *asked = owner->requests.items[at];
         has_vectors |=

@@ -171,8 +171,7 @@ loop_nest loops_prepare(const planner *state, group *owner)
             owner->iterations = trips;
     }
     owner->threads = (thread_schedule){.sharing = 1, .stride = 1};
-    owner->is_specialised =
-        owner->iterations >= (state->is_looped ? LARGE_ITERATIONS / 8 : LARGE_ITERATIONS);
+    owner->is_specialised = owner->iterations >= LARGE_ITERATIONS;
     return nest;
 }
 

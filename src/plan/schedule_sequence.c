@@ -3,7 +3,6 @@
 #include "src/plan/schedule.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <weft/function.h>
 
 enum {
@@ -13,8 +12,8 @@ enum {
     TRIPS_AHEAD = 8,
     ROW_TILE = 1024,
     SMALL_BLOCK = 64,
-    MOST_UNROLLED_COST = 64,
-    UNROLLED_TRIPS = 8
+    CHEAP_TRIP_COST = 32,
+    TRIPS_BETWEEN_LIMITS = 8
 };
 
 static bool is_in_trip(const statement *each)
@@ -63,11 +62,9 @@ void schedule_sequence(const loop_nest *nest)
     /* A trip is bound by the latency of its operations, and not by their number. */
     owner->work = loops_length(owner, 0) * trips * cost * 2;
     if (target_is_gpu(nest->device)) {
-        owner->stages.items[1].schedule.carries = getenv("U")                 ? atoi(getenv("U"))
-                                                  : cost < MOST_UNROLLED_COST ? UNROLLED_TRIPS
-                                                                              : 1;
-        if (getenv("B"))
-            owner->device.block_size = atoi(getenv("B"));
+        if (cost < CHEAP_TRIP_COST && owner->loop_results.count > 0 &&
+            owner->loop_results.items[0]->part == PART_WHILE)
+            owner->stages.items[1].schedule.carries = TRIPS_BETWEEN_LIMITS;
         if (owner->size < (int64_t)owner->device.processors * owner->device.block_size)
             owner->device.block_size = (int32_t)smaller(owner->device.block_size, SMALL_BLOCK);
         return;

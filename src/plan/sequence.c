@@ -373,15 +373,19 @@ static bool add_trips(sequence *job)
 
 static bool add_carried(const sequence *job, carried_entry *each)
 {
+    const bool is_stored = job->loop->is_wanted[each - job->carried] || job->reads_back;
     each->output = add_output(job, *entry_at(job->state, each->before), each->before);
     if (each->axis == NO_AXIS) {
         each->value = request_own(job, each, each->updated, FORM_ZERO);
         find_carry(job, each, 0);
-        add_store(job, each, each->value, FORM_ZERO, 0);
+        if (is_stored)
+            add_store(job, each, each->value, FORM_ZERO, 0);
         return true;
     }
     each->value =
         request_own(job, each, entry_at(job->state, each->updated)->operands[1], FORM_ZERO);
+    if (!is_stored)
+        return true;
     add_store(job, each, each->value, form_of(job, each->written), TRIP_STAGE);
     if (job->owner->stages.count == KERNEL_MAX_STAGES)
         return false;

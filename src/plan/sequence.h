@@ -11,8 +11,9 @@ typedef struct sequence_request {
     int32_t count;
     bool counts; /* as in a block */
     const int32_t *carried, *initial, *updated;
-    int32_t condition; /* of a `while`; or NO_ENTRY */
-    int32_t trips;     /* a NODE_SCALAR */
+    const bool *is_wanted; /* whether each is stored */
+    int32_t condition;     /* of a `while`; or NO_ENTRY */
+    int32_t trips;         /* a NODE_SCALAR */
 } sequence_request;
 
 /* `*created` is NULL if the loop does not suit. The plan commits each result to its carried entry.

@@ -117,24 +117,21 @@ static wf_status find_program(const program_request *request, program **found)
 }
 
 /* Each result takes whichever buffer has ended up in its slot. */
-static wf_status take_results(const program *compiled, const workspace *memory, block *loop)
+static void take_results(const program *compiled, const workspace *memory, const node_list *results,
+                         block *loop)
 {
     for (size_t at = 0; at < compiled->outputs.count; at++) {
         const int32_t slot = compiled->outputs.items[at];
-        buffer **data = &loop->results[at].data;
-        buffer_release(*data);
-        *data = NULL;
-        if (compiled->values.items[slot].bytes == 0)
-            TRY(buffer_create(compiled->owner, 0, data));
+        buffer **data = &loop->results[node_attributes(results->items[at])[0]].data;
         for (size_t place = 0; !*data; place++)
             if ((uintptr_t)memory->buffers[place]->memory == memory->slots[slot])
                 *data = buffer_retain(memory->buffers[place]);
     }
-    return WF_OK;
 }
 
 /* The trace pins the inputs' data. */
-static wf_status run_program(program *compiled, const node_list *inputs, block *loop)
+static wf_status run_program(program *compiled, const node_list *inputs, const node_list *results,
+                             block *loop)
 {
     workspace *memory = NULL;
     trace pinned;
@@ -152,7 +149,7 @@ static wf_status run_program(program *compiled, const node_list *inputs, block *
         status = program_run(compiled, memory->slots);
     }
     if (status == WF_OK)
-        status = take_results(compiled, memory, loop);
+        take_results(compiled, memory, results, loop);
     workspace_free(compiled, memory);
     trace_release(&pinned);
     return status;
@@ -167,6 +164,14 @@ static wf_status run_loop(wf_context *context, block *loop, const node_list *ope
     node_list results;
     STACK_INIT(results);
     wf_status status = block_apply(context, block_copy(loop), operands->items, &results);
+    size_t wanted = 0;
+    for (size_t at = 0; at < results.count; at++) {
+        if (loop->results[at].is_released || results.items[at]->size == 0)
+            node_release(results.items[at]);
+        else
+            results.items[wanted++] = results.items[at];
+    }
+    results.count = wanted;
     if (status == WF_OK) {
         program_snapshot whole;
         program *compiled = NULL;
@@ -174,7 +179,7 @@ static wf_status run_loop(wf_context *context, block *loop, const node_list *ope
         if (status == WF_OK)
             status = find_program(&whole.request, &compiled);
         if (status == WF_OK)
-            status = run_program(compiled, &whole.inputs, loop);
+            status = run_program(compiled, &whole.inputs, &results, loop);
         program_release(compiled);
         program_snapshot_end(&whole);
     }

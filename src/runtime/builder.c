@@ -285,12 +285,17 @@ static wf_status add_block(builder *state, const node_list *results)
 {
     const node *head = results->items[0]->operands[0];
     block *applied = block_copy(head->block);
-    int32_t *slots = applied ? calloc((size_t)applied->result_count, sizeof *slots) : NULL;
+    int32_t *slots =
+        applied ? calloc((size_t)applied->result_count, sizeof *slots + sizeof(bool)) : NULL;
+    bool *is_wanted = slots ? (bool *)(slots + applied->result_count) : NULL;
     node_list operands;
     STACK_INIT(operands);
     wf_status status = slots ? block_list_operands(head, &operands) : error_out_of_memory();
-    for (size_t at = 0; at < results->count; at++)
-        builder_settle(results->items[at], (int32_t)node_attributes(results->items[at])[0]);
+    for (size_t at = 0; status == WF_OK && at < results->count; at++) {
+        const int32_t number = (int32_t)node_attributes(results->items[at])[0];
+        is_wanted[number] = true;
+        builder_settle(results->items[at], number);
+    }
     explanation *explained = state->request->explained;
     const bool was_for_block = explained && explained->is_for_block;
     if (explained)
@@ -300,7 +305,7 @@ static wf_status add_block(builder *state, const node_list *results)
     if (status == WF_OK)
         status = applied->kind == BLOCK_EXTERNAL
                      ? add_external(state, applied, &operands, slots)
-                     : builder_add_loop(state, applied, &operands, slots);
+                     : builder_add_loop(state, applied, &operands, is_wanted, slots);
     for (size_t at = 0; status == WF_OK && at < results->count; at++)
         results->items[at]->slot = slots[results->items[at]->slot];
     if (explained)

@@ -52,8 +52,8 @@ void builder_settle(node *computed, int32_t slot);
 void builder_explain(const builder *state, const char *line);
 
 /* builder_loop.c: adds a loop whose operands have been stored, which it takes out of the list.
- * Gives the slot of each result. */
+ * Gives the slot of each result that is wanted. */
 wf_status builder_add_loop(builder *state, const block *loop, node_list *operands,
-                           int32_t *results);
+                           const bool *is_wanted, int32_t *results);
 
 #endif

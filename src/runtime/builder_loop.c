@@ -18,6 +18,7 @@ enum {
 typedef struct loop_builder {
     builder *state;
     const block *loop;
+    const bool *is_wanted; /* for each result */
     int32_t trips;
     replay steady; /* the items that no trip changes, and that one needs */
     int32_t count; /* of carried values; a `while` has one more than its block, which says whether
@@ -160,10 +161,11 @@ static wf_status choose_unrolled(const loop_builder *job, int32_t *unrolled)
     *unrolled = 1;
     if (is_while(job) || has_block(job->loop->body) || carried_bytes(job) < FEWEST_BYTES_TO_UNROLL)
         return WF_OK;
+    /* More stages would leave a GPU's tiles bound by shared memory. */
+    const int32_t most = MOST_UNROLLED / (target_is_gpu(job->state->request->device) ? 2 : 1);
     double least, bytes;
     TRY(measure_trips(job, 1, &least));
-    for (int32_t trips = 2; trips <= (getenv("K") ? atoi(getenv("K")) : MOST_UNROLLED);
-         trips *= 2) {
+    for (int32_t trips = 2; trips <= most; trips *= 2) {
         TRY(measure_trips(job, trips, &bytes));
         if (!(bytes < 0.75 * least))
             break;
@@ -447,6 +449,7 @@ static wf_status add_kernel(loop_builder *job, const node_list *parts, const tra
         slots[at] = whole->items.items[at].array->slot;
     const sequence_request request = {.count = (int32_t)count,
                                       .counts = job->loop->counts,
+                                      .is_wanted = job->is_wanted,
                                       .carried = positions,
                                       .initial = positions + count,
                                       .updated = positions + 2 * count,
@@ -494,12 +497,14 @@ static wf_status try_kernel(loop_builder *job, node *const *operands, bool *is_a
     return status;
 }
 
-wf_status builder_add_loop(builder *state, const block *loop, node_list *operands, int32_t *results)
+wf_status builder_add_loop(builder *state, const block *loop, node_list *operands,
+                           const bool *is_wanted, int32_t *results)
 {
     if (operands->items[0]->kind != NODE_SCALAR)
         return loop_report_unknown_trips();
     loop_builder job = {.state = state,
                         .loop = loop,
+                        .is_wanted = is_wanted,
                         .trips = builder_slot_of(operands->items[0]),
                         .count = loop->result_count + (loop->kind == BLOCK_WHILE),
                         .carried = calloc((size_t)loop->result_count + 1, sizeof(int32_t))};
