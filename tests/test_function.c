@@ -392,6 +392,10 @@ static void element_wise_loops_and_recurrences_are_one_kernel(void **state)
                     "for j in range(2, n):\n x[j] = y[j] + x[j - 1] * a - x[j - 2] * 0.5\nx",
                     WF_SHAPE(500), 400),
         1);
+    assert_int_equal(launches_of(*state,
+                                 "for j in range(1, 5):\n x[j] = x[j - 1] + 3; y = y * 2\nx + y",
+                                 WF_SHAPE(6), 0),
+                     2);
     const int64_t compiles = wf_count(*state, WF_COUNT_COMPILES);
     launches_of(*state, formulas[1], WF_SHAPE(70, 37), 21);
     assert_int_equal(wf_count(*state, WF_COUNT_COMPILES), compiles);

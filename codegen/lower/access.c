@@ -331,7 +331,10 @@ static void store_alone(lowering *state, const kernel_value *store)
     const ir_value address = is_contiguous(state, store)
                                  ? state->here.values[store->operands[0]]
                                  : scope_all_lanes(state, store->operands[0]);
-    access_add(state, store, state->here.lanes, address, state->here.live, stored);
+    /* A loop may carry one number beside its vectors. */
+    const bool is_uniform = !state->facts[store->operands[0]].varies;
+    access_add(state, store, is_uniform ? 1 : state->here.lanes, address,
+               is_uniform ? NO_VALUE : state->here.live, stored);
 }
 
 /* Deals out the lanes of `count` vectors, which lie `step` apart, in turn. It works in rounds, one
