@@ -2,6 +2,7 @@
 
 import ast
 import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -161,7 +162,9 @@ WAVE_LENGTH = 64
 
 
 def waves(factor: float) -> Inputs:
-    wave = np.sin(np.arange(side(8192, factor)) * (2 * np.pi / WAVE_LENGTH) + 1).astype("f4")
+    """256 MB; or 64 MB with few cores, which have less cache and would take minutes."""
+    full = 8192 if len(os.sched_getaffinity(0)) >= 8 else 4096
+    wave = np.sin(np.arange(side(full, factor)) * (2 * np.pi / WAVE_LENGTH) + 1).astype("f4")
     return {"u": np.outer(wave, wave)}
 
 
