@@ -230,6 +230,10 @@ y = zeros_like(signal)
 for n in range(7): y[v[n]] += signal[v[6 - n]]
 y
 
+w = v * 2
+for i in range(1, 5): v[i] = v[i - 1] + 3; w = w * 2
+v + w
+
 for n in range(10): signal[n] = n
 signal
 
