@@ -6,13 +6,17 @@
 
 /* TYPE_INDEX is the type of a kernel's loop variables and addresses. It is signed, never overflows,
  * and is as wide as the kernel says. No array has it. */
-enum { DTYPE_COUNT = WF_F64 + 1, TYPE_INDEX = 31 };
+enum {
+    DTYPE_COUNT = WF_F64 + 1 /* of the real types, which are all that a kernel has */,
+    TYPE_INDEX = 31
+};
 
 typedef enum dtype_kind {
     KIND_BOOL = 1 << 0,
     KIND_SIGNED = 1 << 1,
     KIND_UNSIGNED = 1 << 2,
-    KIND_FLOAT = 1 << 3
+    KIND_FLOAT = 1 << 3,
+    KIND_COMPLEX = 1 << 4
 } dtype_kind;
 
 typedef struct dtype_row {
@@ -41,6 +45,28 @@ static inline bool dtype_is_valid(int type)
 static inline bool dtype_is_float(int type)
 {
     return dtype_row_of(type)->kind == KIND_FLOAT;
+}
+
+static inline bool dtype_is_complex(int type)
+{
+    return dtype_row_of(type)->kind == KIND_COMPLEX;
+}
+
+static inline bool dtype_is_inexact(int type)
+{
+    return dtype_row_of(type)->kind & (KIND_FLOAT | KIND_COMPLEX);
+}
+
+/* The type of a complex number's parts; any other type as it is. */
+static inline wf_dtype dtype_real_of(wf_dtype type)
+{
+    return type == WF_C64 ? WF_F32 : type == WF_C128 ? WF_F64 : type;
+}
+
+/* The smallest complex type that holds a float or a complex type. */
+static inline wf_dtype dtype_complex_of(wf_dtype type)
+{
+    return dtype_real_of(type) == WF_F64 ? WF_C128 : WF_C64;
 }
 
 static inline bool dtype_is_half(int type)

@@ -67,9 +67,9 @@ static void what_numpy_has_and_weft_lacks_is_called_unsupported(void **state)
         {"sort(x)", "NumPy's 'sort' is not supported"},
         {"np.sinc(x)", "NumPy's 'sinc' is not supported"},
         {"x.trace()", "NumPy's 'trace' is not supported"},
-        {"x.real", "NumPy's 'real' is not supported"},
+        {"x.flags", "NumPy's 'flags' is not supported"},
         {"np.linalg.norm(x)", "NumPy's 'linalg' is not supported"},
-        {"x.astype(np.complex64)", "NumPy's 'complex64' is not supported"},
+        {"x.astype(np.longdouble)", "NumPy's 'longdouble' is not supported"},
         {"np.random.rand(3)", "NumPy's 'random.rand' is not supported; random, uniform, normal and "
                               "integers draw from a seed"},
         {"np.add.at(x, 0, 1)", "NumPy's 'add.at' is not supported"},

@@ -35,8 +35,11 @@ static void assert_grid(wf_array array, wf_dtype dtype)
 {
     if (dtype == WF_BOOL)
         assert_values(array, dtype, WF_SHAPE(2, 3), 0, 1, 1, 1, 1, 1);
+    else if (dtype == WF_C64 || dtype == WF_C128)
+        assert_grid(WF_EXPR("array.real + 7 * array.imag", array), dtype == WF_C64 ? WF_F32 : WF_F64);
     else
         assert_values(array, dtype, WF_SHAPE(2, 3), 0, 1, 2, 3, 4, 5);
+    assert_int_equal(wf_dtype_of(array), dtype);
 }
 
 static wf_array load_with_header(wf_context *context, const char *dictionary)
@@ -59,6 +62,7 @@ static void loads_either_byte_order_and_every_version(void **state)
     assert_grid(wf_load_npy(*state, fixture("big_endian_u4")), WF_U32);
     assert_grid(wf_load_npy(*state, fixture("big_endian_f2")), WF_F16);
     assert_grid(wf_load_npy(*state, fixture("big_endian_f8")), WF_F64);
+    assert_grid(wf_load_npy(*state, fixture("big_endian_c8")), WF_C64);
     assert_grid(wf_load_npy(*state, fixture("version_2")), WF_F32);
     assert_grid(wf_load_npy(*state, fixture("version_3")), WF_F32);
 }
@@ -93,7 +97,7 @@ static void saves_the_same_bytes_as_numpy(void **state)
 
 static void names_what_it_cannot_load(void **state)
 {
-    assert_error(wf_load_npy(*state, fixture("complex")), WF_ERROR_FILE, "complex numbers ('<c8')");
+    assert_error(wf_load_npy(*state, fixture("long_complex")), WF_ERROR_FILE, "unusual width ('<c32')");
     assert_error(wf_load_npy(*state, fixture("strings")), WF_ERROR_FILE, "holds strings");
     assert_error(wf_load_npy(*state, fixture("structured")), WF_ERROR_FILE, "a structured array");
     assert_error(wf_load_npy(*state, fixture("dates")), WF_ERROR_FILE, "dates or times");

@@ -7,16 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_COLUMNS = 75, MOST_IN_FULL = 1000, EDGE_ITEMS = 3, SUMMARY_ITEMS = 2 * EDGE_ITEMS };
+enum {
+    LINE_COLUMNS = 75,
+    MOST_IN_FULL = 1000,
+    EDGE_ITEMS = 3,
+    SUMMARY_ITEMS = 2 * EDGE_ITEMS,
+    ELEMENT_BYTES = 2 * WORD_BYTES + 8
+};
 
 typedef struct printer {
-    wf_dtype dtype;
+    wf_dtype dtype; /* of each part, if it is complex */
+    int parts;
     wf_shape shape;
     bool summarised;
     const void *data;
-    long double *shown; /* holds every 64-bit integer exactly */
+    long double *shown[2]; /* of each part; it holds every 64-bit integer exactly */
     size_t shown_count, printed_count;
-    float_layout layout;
+    float_layout layouts[2];
     int integer_columns;
 } printer;
 
@@ -86,7 +93,10 @@ static int64_t shown_along(const printer *state, int axis)
 static void collect(printer *state, int axis, int64_t offset)
 {
     if (axis == state->shape.rank) {
-        state->shown[state->shown_count++] = element(state->dtype, state->data, offset);
+        for (int part = 0; part < state->parts; part++)
+            state->shown[part][state->shown_count] =
+                element(state->dtype, state->data, state->parts * offset + part);
+        state->shown_count++;
         return;
     }
     const int64_t extent = state->shape.extents[axis], count = shown_along(state, axis);
@@ -94,9 +104,42 @@ static void collect(printer *state, int axis, int64_t offset)
         collect(state, axis + 1, offset * extent + at + (at < EDGE_ITEMS ? 0 : extent - count));
 }
 
-static void write_element(const printer *state, long double number, char word[WORD_BYTES])
+/* Python leaves out the ".0" of a whole part. */
+static void write_bare(wf_dtype dtype, double real, char word[WORD_BYTES])
 {
-    if (state->dtype == WF_BOOL)
+    float_text_scalar(dtype, real, word);
+    const size_t length = strlen(word);
+    if (length > 2 && strcmp(word + length - 2, ".0") == 0)
+        word[length - 2] = '\0';
+}
+
+static void write_complex(const printer *state, double real, double imaginary,
+                          char word[ELEMENT_BYTES])
+{
+    char first[WORD_BYTES], second[WORD_BYTES];
+    const char sign = signbit(imaginary) && !isnan(imaginary) ? '-' : '+';
+    if (state->shape.rank == 0) {
+        write_bare(state->dtype, real, first);
+        write_bare(state->dtype, fabs(imaginary), second);
+        if (real == 0 && !signbit(real))
+            snprintf(word, ELEMENT_BYTES, "%s%sj", sign == '-' ? "-" : "", second);
+        else
+            snprintf(word, ELEMENT_BYTES, "(%s%c%sj)", first, sign, second);
+        return;
+    }
+    float_text_element(state->layouts[0], real, first);
+    float_text_element(state->layouts[1], fabs(imaginary), second);
+    const int before = (int)strspn(second, " "), digits = (int)strcspn(second + before, " ");
+    snprintf(word, ELEMENT_BYTES, "%s%*s%c%.*sj%s", first, before, "", sign, digits,
+             second + before, second + before + digits);
+}
+
+static void write_element(const printer *state, size_t at, char word[ELEMENT_BYTES])
+{
+    const long double number = state->shown[0][at];
+    if (state->parts == 2)
+        write_complex(state, (double)number, (double)state->shown[1][at], word);
+    else if (state->dtype == WF_BOOL)
         snprintf(word, WORD_BYTES, "%*s", state->shape.rank ? 5 : 0,
                  number != 0 ? "True" : "False");
     else if (!is_float(state->dtype))
@@ -104,17 +147,22 @@ static void write_element(const printer *state, long double number, char word[WO
     else if (state->shape.rank == 0)
         float_text_scalar(state->dtype, (double)number, word);
     else
-        float_text_element(state->layout, (double)number, word);
+        float_text_element(state->layouts[0], (double)number, word);
 }
 
 static void choose_layout(printer *state)
 {
     if (is_float(state->dtype)) {
-        state->layout = float_layout_for(state->dtype, state->shown, state->shown_count);
+        state->layouts[0] = float_layout_for(state->dtype, state->shown[0], state->shown_count);
+        /* An imaginary part's sign has a column of its own. */
+        long double *magnitudes = state->shown[1] + state->shown_count;
+        for (size_t at = 0; state->parts == 2 && at < state->shown_count; at++)
+            magnitudes[at] = fabsl(state->shown[1][at]);
+        state->layouts[1] = float_layout_for(state->dtype, magnitudes, state->shown_count);
         return;
     }
     for (size_t at = 0; at < state->shown_count; at++) {
-        const int columns = snprintf(NULL, 0, "%.0Lf", state->shown[at]);
+        const int columns = snprintf(NULL, 0, "%.0Lf", state->shown[0][at]);
         if (columns > state->integer_columns)
             state->integer_columns = columns;
     }
@@ -145,10 +193,10 @@ static void print_row(printer *state, int axis)
 {
     line current = {.indent = axis + 1, .column = axis + 1};
     for (int64_t at = 0; at < shown_along(state, axis); at++) {
-        char word[WORD_BYTES];
+        char word[ELEMENT_BYTES];
         if (at == EDGE_ITEMS && has_gap(state, axis))
             print_word(&current, "...");
-        write_element(state, state->shown[state->printed_count++], word);
+        write_element(state, state->printed_count++, word);
         print_word(&current, word);
     }
     printf("%*s", current.owed - 1, "");
@@ -184,16 +232,17 @@ static void print_data(printer *state)
     size_t count = 1;
     for (int axis = 0; axis < state->shape.rank; axis++)
         count *= (size_t)shown_along(state, axis);
-    state->shown = allocate_or_exit(count, sizeof *state->shown);
+    state->shown[0] = allocate_or_exit(3 * count, sizeof **state->shown);
+    state->shown[1] = state->shown[0] + count;
     collect(state, 0, 0);
     choose_layout(state);
-    char word[WORD_BYTES] = "";
+    char word[ELEMENT_BYTES] = "";
     if (state->shape.rank == 0)
-        write_element(state, state->shown[0], word);
+        write_element(state, 0, word);
     else
         print_block(state, 0);
     puts(word);
-    free(state->shown);
+    free(state->shown[0]);
 }
 
 int64_t print_rows_for_summary(int64_t row_size)
@@ -211,7 +260,11 @@ outcome print_array(wf_array array)
     const size_t bytes = (size_t)wf_bytes(array);
     void *data = allocate_or_exit(bytes, 1);
     const outcome read = report_status(wf_read(array, data, bytes));
-    printer state = {.dtype = wf_dtype_of(array),
+    const wf_dtype dtype = wf_dtype_of(array);
+    printer state = {.dtype = dtype == WF_C64    ? WF_F32
+                              : dtype == WF_C128 ? WF_F64
+                                                 : dtype,
+                     .parts = dtype == WF_C64 || dtype == WF_C128 ? 2 : 1,
                      .shape = wf_shape_of(array),
                      .summarised = wf_size(array) > MOST_IN_FULL,
                      .data = data};

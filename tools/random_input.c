@@ -109,9 +109,13 @@ outcome input_random(const input_request *request, wf_dtype dtype, const char *e
     }
     unsigned short state[3] = {0};
     seed_from(request->name, state);
-    skip_ahead(state, skipped);
-    for (size_t at = 0; at < count; at++)
-        store(dtype, data, at, erand48(state));
+    const size_t parts = dtype == WF_C64 || dtype == WF_C128 ? 2 : 1;
+    skip_ahead(state, parts * skipped);
+    for (size_t at = 0; at < parts * count; at++)
+        store(dtype == WF_C64    ? WF_F32
+              : dtype == WF_C128 ? WF_F64
+                                 : dtype,
+              data, at, erand48(state));
     *array = wf_from_host(request->context, dtype, shape, data);
     free(data);
     return report_status(wf_check(*array));

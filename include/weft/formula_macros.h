@@ -3,16 +3,22 @@
 #define WEFT_FORMULA_MACROS_H
 
 #include "array.h"
+#include "complex.h"
 
 /* WF_DETAIL_VALUE makes a wf_array of an array or a number, and of nothing else. */
 #ifdef __cplusplus
 extern "C++" {
+#include <complex>
 #include <type_traits>
 namespace wf_detail
 {
 inline wf_array value(wf_array array)
 {
     return array;
+}
+template <typename Real> wf_array value(std::complex<Real> number)
+{
+    return wf_complex(static_cast<double>(number.real()), static_cast<double>(number.imag()));
 }
 template <typename Number,
           typename = std::enable_if_t<std::is_arithmetic_v<Number> || std::is_enum_v<Number>>>
@@ -40,10 +46,19 @@ static inline wf_array wf_detail_real(long double number)
 {
     return wf_real((double)number);
 }
+static inline wf_array wf_detail_complex(double _Complex number)
+{
+    const union {
+        double _Complex whole;
+        double parts[2];
+    } pun = {number};
+    return wf_complex(pun.parts[0], pun.parts[1]);
+}
 /* clang-format off */
 #define WF_DETAIL_VALUE(x)                                                                    \
     _Generic((x), wf_array: wf_detail_array, bool: wf_bool,                            \
              float: wf_real, double: wf_real, long double: wf_detail_real,             \
+             float _Complex: wf_detail_complex, double _Complex: wf_detail_complex,    \
              char: wf_int, signed char: wf_int, short: wf_int, int: wf_int,            \
              long: wf_int, long long: wf_int,                                          \
              unsigned char: wf_uint, unsigned short: wf_uint, unsigned: wf_uint,       \

@@ -105,7 +105,9 @@ typedef enum wf_dtype {
     WF_F16 = 9,
     WF_BF16 = 10,
     WF_F32 = 11,
-    WF_F64 = 12
+    WF_F64 = 12,
+    WF_C64 = 13, /* a float32 for the real part, and then one for the imaginary part */
+    WF_C128 = 14
 } wf_dtype;
 
 #define WF_MAX_RANK 16

@@ -9,6 +9,7 @@
 #define WEFT_WEFT_H
 
 #include "array.h"
+#include "complex.h"
 #include "context.h"
 #include "device.h"
 #include "elementwise.h"

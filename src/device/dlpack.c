@@ -10,11 +10,11 @@
 #include <weft/dlpack.h>
 
 static const uint8_t type_codes[] = {
-    [WF_BOOL] = DLPACK_BOOL,  [WF_I8] = DLPACK_INT,    [WF_I16] = DLPACK_INT,
-    [WF_I32] = DLPACK_INT,    [WF_I64] = DLPACK_INT,   [WF_U8] = DLPACK_UINT,
-    [WF_U16] = DLPACK_UINT,   [WF_U32] = DLPACK_UINT,  [WF_U64] = DLPACK_UINT,
-    [WF_F16] = DLPACK_FLOAT,  [WF_F32] = DLPACK_FLOAT, [WF_F64] = DLPACK_FLOAT,
-    [WF_BF16] = DLPACK_BFLOAT};
+    [WF_BOOL] = DLPACK_BOOL,   [WF_I8] = DLPACK_INT,      [WF_I16] = DLPACK_INT,
+    [WF_I32] = DLPACK_INT,     [WF_I64] = DLPACK_INT,     [WF_U8] = DLPACK_UINT,
+    [WF_U16] = DLPACK_UINT,    [WF_U32] = DLPACK_UINT,    [WF_U64] = DLPACK_UINT,
+    [WF_F16] = DLPACK_FLOAT,   [WF_F32] = DLPACK_FLOAT,   [WF_F64] = DLPACK_FLOAT,
+    [WF_BF16] = DLPACK_BFLOAT, [WF_C64] = DLPACK_COMPLEX, [WF_C128] = DLPACK_COMPLEX};
 
 static wf_status read_type(const dlpack_tensor *tensor, lent_memory *lent)
 {

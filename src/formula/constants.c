@@ -16,8 +16,9 @@ static const struct {
     const char *names;
     wf_dtype dtype;
 } type_aliases[] = {
-    {"bool_", WF_BOOL}, {"int|intp", WF_I64},     {"half", WF_F16},
-    {"single", WF_F32}, {"float|double", WF_F64},
+    {"bool_", WF_BOOL},           {"int|intp", WF_I64},     {"half", WF_F16},
+    {"single", WF_F32},           {"float|double", WF_F64}, {"csingle", WF_C64},
+    {"complex|cdouble", WF_C128},
 };
 
 static wf_dtype find_dtype(span name)

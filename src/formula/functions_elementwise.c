@@ -84,6 +84,20 @@ static wf_array radians(wf_array x)
     return wf_mul(to_float(x), array_literal(wf_real(M_PI / 180)));
 }
 
+static value call_angle(invocation *current)
+{
+    const wf_array angle = wf_angle(argument_array(current, 0));
+    return value_of(argument_truth(current, 1, false) ? degrees(angle) : angle);
+}
+
+static value call_complex(invocation *current)
+{
+    const wf_array first = argument_array(current, 0);
+    if (!value_is_given(&current->arguments[1]))
+        return value_of(wf_complex_from(wf_real_part(first), wf_imag_part(first)));
+    return value_of(wf_complex_from(first, argument_array(current, 1)));
+}
+
 #define ARITY_1(run) .unary = (run), .parameters = {"x"}, .required = 1, .positional = 1
 #define ARITY_2(run) .binary = (run), .parameters = {"x1", "x2"}, .required = 2, .positional = 2
 #define ARITY_3(run) \
@@ -93,6 +107,11 @@ static wf_array radians(wf_array x)
 
 const function functions_elementwise[] = {
 #include "codegen/operations.def"
+    {"real", ARITY_1(wf_real_part), .is_attribute = true},
+    {"imag", ARITY_1(wf_imag_part), .is_attribute = true},
+    {"conj|conjugate", ARITY_1(wf_conj)},
+    {"angle", call_angle, .parameters = {"z", "deg"}, 1, 2},
+    {"complex", call_complex, .parameters = {"real", "imag"}, 1, 2},
     {"fabs", ARITY_1(float_magnitude)},
     {"rint", ARITY_1(round_to_float)},
     {"degrees|rad2deg", ARITY_1(degrees)},

@@ -84,7 +84,9 @@ static bool give_results(const shortcut *state, wf_array *results)
     for (ptrdiff_t at = 0; at < count; at++) {
         const operand *each = &state->stack[at];
         made[at] = each->array ? scope_adopt_node(WF_OK, node_retain(each->array))
-                               : number_make(each->dtype, each->flags, each->value);
+                   : dtype_is_complex(each->dtype)
+                       ? tag_make_complex(each->value.real, each->imaginary)
+                       : number_make(each->dtype, each->flags, each->value);
         if (tag_kind_of(made[at]) != TAG_ERROR)
             continue;
         while (at-- > 0)

@@ -6,6 +6,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <weft/array.h>
+#include <weft/complex.h>
 
 /* A longer symbol comes before any that it starts with. */
 static const char *const symbols[] = {
@@ -66,12 +67,13 @@ static const char *skip_number(const char *start)
 }
 
 /* The answer does not depend on the caller's locale. */
-static wf_status parse_real(const char *digits, char **end, wf_array *number)
+static wf_status parse_real(const char *digits, bool is_imaginary, char **end, wf_array *number)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         return error_out_of_memory();
-    *number = wf_real(strtod_l(digits, end, plain));
+    const double real = strtod_l(digits, end, plain);
+    *number = is_imaginary ? wf_complex(0, real) : wf_real(real);
     freelocale(plain);
     return WF_OK;
 }
@@ -94,8 +96,11 @@ static wf_status parse_number(arena *scratch, token *found)
         if (found->text.start[at] != '_')
             *end++ = found->text.start[at];
 
-    if (base == 10 && strpbrk(digits, ".eE"))
-        TRY(parse_real(digits, &end, &found->number));
+    const bool is_imaginary = base == 10 && (end[-1] | ' ') == 'j';
+    if (is_imaginary)
+        end[-1] = '\0';
+    if (base == 10 && (is_imaginary || strpbrk(digits, ".eE")))
+        TRY(parse_real(digits, is_imaginary, &end, &found->number));
     else if (base == 10 && digits[0] == '0' && character_is_digit(digits[strspn(digits, "0")]))
         return error_set(WF_ERROR_FORMULA, "an integer cannot start with 0; octal is written 0o17");
     else

@@ -78,7 +78,10 @@ static const char *describe_array(wf_array array)
     if (!wf_is_weak(array))
         return "an array";
     const wf_dtype dtype = wf_dtype_of(array);
-    return dtype == WF_BOOL ? "a bool" : dtype == WF_F64 ? "a float" : "an integer";
+    return dtype == WF_BOOL   ? "a bool"
+           : dtype == WF_F64  ? "a float"
+           : dtype == WF_C128 ? "a complex number"
+                              : "an integer";
 }
 
 const char *value_describe(const value *item)
@@ -118,6 +121,8 @@ static void count_leaves(const value *item, census *found)
         for (int32_t at = 0; at < item->count; at++)
             count_leaves(&item->items[at], found);
     } else if (item->kind != FORMULA_ARRAY || !wf_is_weak(item->array)) {
+        found->other = true;
+    } else if (tag_is_complex(item->array)) {
         found->other = true;
     } else {
         const wf_dtype dtype = wf_dtype_of(item->array);

@@ -227,6 +227,9 @@ static wf_status trace_and_make(const function_request *request, symbol_guard_li
     for (size_t at = 0; at < request->argument_count; at++) {
         const wf_array model = request->models[at];
         TRY(wf_check(model));
+        if (symbol_is_number(model) && dtype_is_complex(wf_dtype_of(model)))
+            return error_set(WF_ERROR_TYPE, "a function's number cannot be complex: pass its "
+                                            "parts, and join them with complex(a, b)");
         arguments[at] =
             symbol_is_number(model)
                 ? symbol_create(request->context, model, true)

@@ -38,7 +38,7 @@ static wf_status acquire_variable(sweep *pass, size_t at, wf_array given)
     if (!found.array || found.array->role != ROLE_VARIABLE) {
         const wf_dtype dtype = found.array ? (wf_dtype)found.array->dtype : WF_F64;
         node_release(found.array);
-        if (!dtype_is_float(dtype))
+        if (!dtype_is_inexact(dtype))
             return error_set(WF_ERROR_ARGUMENT,
                              "%s: item %zu is not a variable; it is %s, and only floats can be",
                              pass->caller, at, wf_dtype_name(dtype));
@@ -71,7 +71,7 @@ static wf_status acquire(sweep *pass, const wf_array *outputs, const wf_array *v
     pass->outputs = pass->variables + pass->count;
     for (size_t at = 0; at < pass->output_count; at++)
         TRY(operand_node(pass->caller, outputs[at], &pass->outputs[at]));
-    if (!dtype_is_float(pass->outputs[0]->dtype))
+    if (!dtype_is_inexact(pass->outputs[0]->dtype))
         return error_set(WF_ERROR_TYPE, "%s: only floats have gradients, and the result is %s",
                          pass->caller, wf_dtype_name(pass->outputs[0]->dtype));
     for (size_t at = 0; at < pass->count; at++)
@@ -207,7 +207,8 @@ static wf_status sweep_back(sweep *pass, const wf_array *cotangents)
 {
     for (size_t at = 0; at < pass->output_count; at++) {
         const node *y = pass->outputs[at];
-        const wf_array seed = wf_full(y->context, dtype_working(y->dtype), node_shape(y), cotangents[at]);
+        const wf_array seed =
+            wf_full(y->context, dtype_working(y->dtype), node_shape(y), cotangents[at]);
         const wf_status status = accumulate(adjoint_of(pass, y), seed);
         wf_release(seed);
         TRY(status);
@@ -272,6 +273,11 @@ static wf_status check_cotangent(const sweep *pass, const wf_array *cotangent)
                          "grad: the result has shape %s, not one element; sum it, or give a "
                          "cotangent",
                          SHAPE_TEXT(y->rank, y->extents));
+    if (!cotangent && dtype_is_complex(y->dtype))
+        return error_set(
+            WF_ERROR_TYPE,
+            "grad: the result is %s; take its real part or its absolute value, or give a cotangent",
+            wf_dtype_name(y->dtype));
     if (!cotangent)
         return WF_OK;
     TRY(wf_check(*cotangent));
@@ -297,7 +303,8 @@ static wf_status capture_and_run(sweep *pass, const wf_array *cotangents, wf_arr
             roots->oldest_variable = pass->variables[at]->serial;
     for (size_t at = 0; at < pass->output_count; at++)
         roots[at].array = pass->outputs[at];
-    wf_status status = trace_capture(&pass->graph, TRACE_TO_DIFFERENTIATE, pass->output_count, roots);
+    wf_status status =
+        trace_capture(&pass->graph, TRACE_TO_DIFFERENTIATE, pass->output_count, roots);
     free(roots);
     if (status == WF_OK)
         status = run(pass, cotangents, gradients);
@@ -308,7 +315,8 @@ static wf_status capture_and_run(sweep *pass, const wf_array *cotangents, wf_arr
 wf_status reverse_differentiate(wf_array *gradients, size_t output_count, const wf_array *outputs,
                                 const wf_array *cotangent, size_t count, const wf_array *variables)
 {
-    sweep pass = {.caller = cotangent ? "vjp" : "grad", .count = count, .output_count = output_count};
+    sweep pass = {
+        .caller = cotangent ? "vjp" : "grad", .count = count, .output_count = output_count};
     wf_status status =
         count > 0 && variables && gradients
             ? acquire(&pass, outputs, variables)
@@ -317,7 +325,8 @@ wf_status reverse_differentiate(wf_array *gradients, size_t output_count, const 
     if (status == WF_OK)
         status = check_cotangent(&pass, cotangent);
     if (status == WF_OK)
-        status = capture_and_run(&pass, cotangent ? cotangent : (wf_array[]){array_literal(wf_int(1))}, gradients);
+        status = capture_and_run(
+            &pass, cotangent ? cotangent : (wf_array[]){array_literal(wf_int(1))}, gradients);
     const wf_array failure = status == WF_OK ? (wf_array){0} : array_error(status);
     for (size_t at = 0; at < count; at++) {
         if (status != WF_OK && gradients)

@@ -3,6 +3,7 @@
 #include "src/graph/array.h"
 #include "src/graph/call_node.h"
 #include "src/graph/tag.h"
+#include "src/ops/complex.h"
 
 #include <weft/weft.h>
 
@@ -39,6 +40,10 @@ static wf_array apply_by_kind(const pullback *through, int which)
     case NODE_VIEW:
         return rule_view(through);
     case NODE_RESHAPE:
+        if (through->array->dtype != wf_dtype_of(through->operands[0]))
+            return (dtype_is_complex(through->array->dtype)
+                        ? complex_to_pairs
+                        : complex_from_pairs)(through->cotangent);
         return wf_reshape(through->cotangent, wf_shape_of(through->operands[0]));
     case NODE_STRIDED:
         return rule_any_view(through);

@@ -264,7 +264,7 @@ static wf_status reverse(reversal *job, int64_t trips, wf_array *kept, wf_array 
 
 static wf_array zeros_for(wf_context *context, wf_dtype dtype, wf_shape shape)
 {
-    return dtype_is_float(dtype) ? wf_zeros(context, dtype_working(dtype), shape) : wf_no_array();
+    return dtype_is_inexact(dtype) ? wf_zeros(context, dtype_working(dtype), shape) : wf_no_array();
 }
 
 /* Marks the items that a trip needs, and not only the initial values. */

@@ -20,7 +20,7 @@ static wf_array with_role(const char *caller, wf_array array, node_role role)
                               .rank = source->rank,
                               .extents = source->extents,
                               .operands = {source}};
-    if (role == ROLE_VARIABLE && !dtype_is_float(source->dtype))
+    if (role == ROLE_VARIABLE && !dtype_is_inexact(source->dtype))
         status = error_set(WF_ERROR_TYPE, "%s: needs floats, not %s", caller,
                            wf_dtype_name(source->dtype));
     else

@@ -13,7 +13,7 @@ static inline bool history_is_live_variable(const node *array)
 /* Whether a gradient can pass through the node to its operands. */
 static inline bool history_passes_through(const node *array)
 {
-    return array->role != ROLE_CONSTANT && dtype_is_float(array->dtype);
+    return array->role != ROLE_CONSTANT && dtype_is_inexact(array->dtype);
 }
 
 void history_handle_began(node *variable);

@@ -11,6 +11,7 @@ library_sources += files(
   'loan.c',
   'node.c',
   'operand.c',
+  'pairs.c',
   'query.c',
   'roots.c',
   'routine.c',

@@ -3,6 +3,7 @@
 #include "src/graph/block.h"
 #include "src/graph/history.h"
 #include "src/graph/hooks.h"
+#include "src/graph/pairs.h"
 #include "src/graph/shape.h"
 
 #include <stdlib.h>
@@ -102,6 +103,11 @@ wf_status node_create_bare(wf_context *context, const node_fields *fields, node 
 
 wf_status node_create(wf_context *context, const node_fields *fields, node **created)
 {
+    if (dtype_is_complex(fields->dtype)) {
+        TRY(pairs_check_rank(fields->rank));
+        if (!pairs_allow(fields))
+            return pairs_create(context, fields, created);
+    }
     if (!context->hooks)
         return node_create_bare(context, fields, created);
     node *fresh;

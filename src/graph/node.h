@@ -13,13 +13,13 @@ typedef enum node_kind {
     NODE_INDEX,    /* rank 1: each element is its own position */
     NODE_MAP,      /* `operation` of the operands, which broadcast */
     NODE_VIEW,     /* a view_axis for each axis of the operand */
-    NODE_RESHAPE,
-    NODE_STRIDED, /* of a rank-1 operand: an offset, then a stride for each axis */
-    NODE_REDUCE,  /* keeps its rank. For each axis a window: how many elements become one */
-    NODE_SCAN,    /* the running `operation` along the axis in attribute 0 */
-    NODE_UPDATE,  /* operand 0, with operand 1 written where the view_axis attributes point */
-    NODE_CALL,    /* one result of a library call: see call_node.h */
-    NODE_GATHER,  /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
+    NODE_RESHAPE,  /* see also pairs.h */
+    NODE_STRIDED,  /* of a rank-1 operand: an offset, then a stride for each axis */
+    NODE_REDUCE,   /* keeps its rank. For each axis a window: how many elements become one */
+    NODE_SCAN,     /* the running `operation` along the axis in attribute 0 */
+    NODE_UPDATE,   /* operand 0, with operand 1 written where the view_axis attributes point */
+    NODE_CALL,     /* one result of a library call: see call_node.h */
+    NODE_GATHER,   /* operand 0 at the positions in operand 1, along the axis in attribute 0 */
     NODE_SCATTER, /* operand 0, with operand 1 combined by `operation` into the positions in operand
                      2, along the axis in attribute 0; see also SCATTER_IS_DISTINCT */
     NODE_BUNDLE,  /* holds the operands of a loop or an external function: see block.h */
@@ -87,6 +87,7 @@ typedef struct node {
     atomic_int depth; /* of the unevaluated graph beneath, at most */
     atomic_int variable_handles;
     uint8_t kind, operation, rank, attribute_count, role;
+    bool is_joined;           /* a complex node that pairs_join has made */
     uint8_t symbol;           /* symbol_flag bits */
     stripe_set stripe, reach; /* its own, and with those of all that has been beneath it */
     wf_dtype dtype;

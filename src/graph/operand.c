@@ -3,6 +3,7 @@
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
 #include "src/graph/handle.h"
+#include "src/graph/pairs.h"
 #include "src/graph/symbol.h"
 #include "support/float_mode.h"
 
@@ -30,7 +31,7 @@ wf_array wf_bool(bool value)
 
 wf_array array_literal(wf_array weak)
 {
-    if (tag_kind_of(weak) == TAG_NUMBER)
+    if (tag_kind_of(weak) == TAG_NUMBER && !tag_is_complex(weak))
         weak.tag |= TAG_LITERAL;
     return weak;
 }
@@ -44,7 +45,7 @@ wf_status operand_acquire(const char *caller, wf_array array, operand *acquired)
         acquired->flags = acquired->array->symbol & SYMBOL_WEAK ? TAG_WEAK : 0;
         return WF_OK;
     }
-    if (kind == TAG_NUMBER && tag_detail(array) < DTYPE_COUNT) {
+    if (kind == TAG_NUMBER && dtype_is_valid((int)tag_detail(array))) {
         *acquired = operand_of_number(array);
         return WF_OK;
     }
@@ -131,8 +132,20 @@ bool operand_fits(const operand *number, wf_dtype dtype)
     return number->value.natural <= dtype_highest(dtype);
 }
 
+static wf_status refuse_complex(const char *caller, wf_dtype from, wf_dtype to)
+{
+    if (dtype_is_complex(to))
+        return error_set(WF_ERROR_TYPE, "%s: a number with no context cannot be %s; use wf_full",
+                         caller, wf_dtype_name(to));
+    return error_set(WF_ERROR_TYPE,
+                     "%s: %s does not convert to %s; take its real part, or its absolute value",
+                     caller, wf_dtype_name(from), wf_dtype_name(to));
+}
+
 static wf_status check_fit(const char *caller, const operand *number, wf_dtype dtype)
 {
+    if (dtype_is_complex(number->dtype) || dtype_is_complex(dtype))
+        return refuse_complex(caller, number->dtype, dtype);
     if (operand_fits(number, dtype))
         return WF_OK;
     char digits[SCALAR_TEXT_BYTES];
@@ -174,16 +187,63 @@ wf_status operand_convert_number(const char *caller, const operand *number, wf_d
     return WF_OK;
 }
 
+static wf_status convert_part(const char *caller, wf_context *context, const operand *from,
+                              int part, wf_dtype dtype, node **converted)
+{
+    operand own = *from;
+    own.dtype = dtype_real_of(from->dtype);
+    if (!dtype_is_complex(from->dtype) && part == 1)
+        return node_create_filled(context, dtype, from->array ? from->array->rank : 0,
+                                  from->array ? from->array->extents : NULL, 0, true, converted);
+    if (part == 1)
+        own.value.real = from->imaginary;
+    if (!from->array || !dtype_is_complex(from->dtype))
+        return operand_convert(caller, context, &own, dtype, converted);
+    TRY(pairs_part(from->array, part, &own.array));
+    const wf_status status = operand_convert(caller, context, &own, dtype, converted);
+    node_release(own.array);
+    return status;
+}
+
+static wf_status convert_complex(const char *caller, wf_context *context, const operand *from,
+                                 wf_dtype dtype, node **converted)
+{
+    if (!dtype_is_complex(dtype) && dtype != WF_BOOL)
+        return refuse_complex(caller, from->dtype, dtype);
+    node *parts[2] = {NULL, NULL};
+    wf_status status = WF_OK;
+    for (int part = 0; status == WF_OK && part < 2; part++)
+        status = convert_part(caller, context, from, part, dtype_real_of(dtype), &parts[part]);
+    if (status == WF_OK && dtype == WF_BOOL)
+        status = node_create(context,
+                             &(node_fields){.kind = NODE_MAP,
+                                            .operation = OP_LOGICAL_OR,
+                                            .dtype = WF_BOOL,
+                                            .rank = parts[0]->rank,
+                                            .extents = parts[0]->extents,
+                                            .operands = {parts[0], parts[1]}},
+                             converted);
+    else if (status == WF_OK)
+        status = pairs_join(parts[0], parts[1], converted);
+    node_release(parts[0]);
+    node_release(parts[1]);
+    return status;
+}
+
 wf_status operand_convert(const char *caller, wf_context *context, const operand *from,
                           wf_dtype dtype, node **converted)
 {
+    const bool is_same =
+        from->array && from->dtype == dtype && !(from->array->symbol & SYMBOL_NUMBER);
+    if (!is_same && (dtype_is_complex(from->dtype) || dtype_is_complex(dtype)))
+        return convert_complex(caller, context, from, dtype, converted);
     if (!from->array) {
         uint64_t bits;
         TRY(operand_encode(caller, from, dtype, &bits));
         return node_create_filled(context, dtype, 0, NULL, bits, from->flags & TAG_LITERAL,
                                   converted);
     }
-    if (from->dtype == dtype && !(from->array->symbol & SYMBOL_NUMBER)) {
+    if (is_same) {
         *converted = node_retain(from->array);
         return WF_OK;
     }

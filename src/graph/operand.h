@@ -10,6 +10,7 @@ typedef struct operand {
     wf_dtype dtype;
     uint32_t flags; /* a number's TAG_ flags */
     scalar value;
+    double imaginary; /* of a complex number, whose real part is the value */
 } operand;
 
 static inline bool operand_is_weak(const operand *of)
@@ -26,9 +27,9 @@ static inline wf_array number_make(wf_dtype dtype, uint32_t flags, scalar held)
 static inline operand operand_of_number(wf_array number)
 {
     return (operand){.dtype = (wf_dtype)tag_detail(number),
-                     .flags = (uint32_t)number.tag &
-                              (TAG_WEAK | TAG_LITERAL | TAG_OVERSIZED | TAG_ROUNDED),
-                     .value.natural = number.bits};
+                     .flags = tag_flags(number),
+                     .value.natural = number.bits,
+                     .imaginary = tag_imaginary(number)};
 }
 
 /* Fails for an error array with that array's own message. `caller` names the operation. */

@@ -77,7 +77,7 @@ bool wf_is_no_array(wf_array array)
 
 bool wf_is_weak(wf_array array)
 {
-    return tag_kind_of(array) == TAG_NUMBER ? array.tag & TAG_WEAK
+    return tag_kind_of(array) == TAG_NUMBER ? tag_flags(array) & TAG_WEAK
                                             : symbol_flags(array) & SYMBOL_WEAK;
 }
 

@@ -14,7 +14,7 @@ static const char host_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' :
 static const char *const type_codes[] = {
     [WF_BOOL] = "b1", [WF_I8] = "i1",  [WF_I16] = "i2", [WF_I32] = "i4", [WF_I64] = "i8",
     [WF_U8] = "u1",   [WF_U16] = "u2", [WF_U32] = "u4", [WF_U64] = "u8", [WF_F16] = "f2",
-    [WF_BF16] = "V2", [WF_F32] = "f4", [WF_F64] = "f8",
+    [WF_BF16] = "V2", [WF_F32] = "f4", [WF_F64] = "f8", [WF_C64] = "c8", [WF_C128] = "c16",
 };
 
 static bool accept(const char **at, const char *word)
@@ -51,7 +51,7 @@ static const char *describe_kind(char kind)
 {
     switch (kind) {
     case 'c':
-        return "complex numbers";
+        return "complex numbers of an unusual width";
     case 'O':
         return "pickled Python objects";
     case 'S':

@@ -117,7 +117,7 @@ static wf_status fill(void *destination, size_t bytes, void *user)
     source *from = user;
     TRY(take(from, destination, bytes));
     if (from->header.swapped && bytes > 0)
-        swap_bytes(destination, bytes, wf_dtype_size(from->header.dtype));
+        swap_bytes(destination, bytes, wf_dtype_size(dtype_real_of(from->header.dtype)));
     return WF_OK;
 }
 

@@ -39,7 +39,9 @@ wf_status create_settle_dtype(const char *caller, const wf_context *context, wf_
 {
     TRY(context_check(context));
     if (*dtype == WF_NO_DTYPE)
-        *dtype = fallback == WF_F64 ? promote_default_float(context) : fallback;
+        *dtype = fallback == WF_F64    ? promote_default_float(context)
+                 : fallback == WF_C128 ? dtype_complex_of(promote_default_float(context))
+                                       : fallback;
     return dtype_check(caller, *dtype);
 }
 

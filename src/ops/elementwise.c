@@ -5,6 +5,7 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/graph/symbol.h"
+#include "src/ops/complex.h"
 #include "src/ops/composite.h"
 #include "src/ops/fold.h"
 #include "src/ops/promote.h"
@@ -178,8 +179,26 @@ static wf_array apply_to_operands(wf_context *context, operation which, const wf
     return scope_adopt_node(status, made);
 }
 
+static bool has_complex(const operand *operands, int count)
+{
+    for (int at = 0; at < count; at++)
+        if (dtype_is_complex(operands[at].dtype))
+            return true;
+    return false;
+}
+
+static wf_array apply_to_complex(wf_context *context, operation which, const wf_array *arrays,
+                                 const operand *operands)
+{
+    wf_shape shape;
+    const wf_status status = broadcast_operands(&operation_table[which], operands, &shape);
+    return status == WF_OK ? complex_apply(context, which, arrays, operands) : array_error(status);
+}
+
 bool elementwise_try(operation which, const operand *operands, operand *result)
 {
+    if (has_complex(operands, operation_table[which].arity))
+        return false;
     wf_context *context = NULL;
     for (int at = 0; at < operation_table[which].arity; at++) {
         node *array = operands[at].array;
@@ -256,10 +275,11 @@ wf_array elementwise_apply(operation which, const wf_array *arrays)
         operands_acquire_to_build(row->name, (size_t)row->arity, arrays, operands, &context);
     if (status != WF_OK)
         return array_error(status);
-    const wf_array result = !context ? fold_numbers(which, operands)
-                            : are_numbers(operands, row->arity)
-                                ? fold_symbols(context, which, arrays, operands)
-                                : apply_to_operands(context, which, arrays, operands);
+    const wf_array result =
+        has_complex(operands, row->arity)   ? apply_to_complex(context, which, arrays, operands)
+        : !context                          ? fold_numbers(which, operands)
+        : are_numbers(operands, row->arity) ? fold_symbols(context, which, arrays, operands)
+                                            : apply_to_operands(context, which, arrays, operands);
     operands_release((size_t)row->arity, operands);
     return result;
 }
@@ -295,6 +315,9 @@ wf_array wf_astype(wf_array x, wf_dtype dtype)
             converted->symbol |= SYMBOL_NUMBER;
             converted->sample = wf_astype(number_make(sample.dtype, 0, sample.value), dtype).bits;
         }
+    } else if (status == WF_OK && dtype_is_complex(from.dtype) && dtype == WF_BOOL) {
+        return number_make(WF_BOOL, 0,
+                           (scalar){.natural = from.value.real != 0 || from.imaginary != 0});
     } else if (status == WF_OK) {
         /* A cast that is asked for wraps or saturates, where a weak scalar's would fail. */
         from.flags &= TAG_LITERAL;

@@ -180,7 +180,8 @@ void indexing_confine(operation which, wf_dtype dtype, int64_t extent, wf_array 
 {
     const wf_array clamped = clamp_indices(*indices, extent);
     *values = wf_where(wf_equal(clamped, *indices), *values,
-                       number_make(dtype, TAG_LITERAL, scatter_identity(which, dtype)));
+                       number_make(dtype_real_of(dtype), TAG_LITERAL,
+                                   scatter_identity(which, dtype_real_of(dtype))));
     *indices = clamped;
 }
 

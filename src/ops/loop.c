@@ -1,6 +1,7 @@
 #include "src/graph/array.h"
 #include "src/graph/block.h"
 #include "src/graph/growth.h"
+#include "src/graph/pairs.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/graph/symbol.h"
@@ -77,9 +78,13 @@ bool loop_find_trips(const struct node *symbol, int64_t *trips)
 
 static wf_array placeholder_like(wf_context *context, wf_array model)
 {
-    return symbol_is_number(model)
-               ? symbol_create(context, model, false)
-               : wf_placeholder(context, wf_dtype_of(model), wf_shape_of(model));
+    if (symbol_is_number(model))
+        return symbol_create(context, model, false);
+    const wf_dtype dtype = dtype_real_of(wf_dtype_of(model));
+    const wf_array made = wf_placeholder(context, dtype, wf_shape_of(model));
+    return dtype == wf_dtype_of(model)
+               ? made
+               : wf_complex_from(made, wf_placeholder(context, dtype, wf_shape_of(model)));
 }
 
 static wf_array find_counter(const tracing *job)
@@ -132,6 +137,9 @@ static wf_status trace_until_settled(tracing *job)
         bool changed = false;
         for (size_t at = 0; at < request->count; at++) {
             TRY(wf_check(job->values.next[at]));
+            if (wf_is_weak(job->values.next[at]) &&
+                dtype_is_complex(wf_dtype_of(job->values.next[at])))
+                return WF_ERROR_TYPE;
             if (!wf_is_no_array(request->initial[at]))
                 changed |= retype(request->context, &job->initial[at], job->values.next[at]);
         }
@@ -160,6 +168,15 @@ static wf_status add_converted(node_list *list, wf_context *context, wf_array va
     return status;
 }
 
+/* The block carries a complex array as its two parts, so that each element stays by itself. */
+static wf_status add_parts(node_list *list, wf_context *context, wf_array value, wf_dtype dtype)
+{
+    if (!dtype_is_complex(dtype))
+        return add_converted(list, context, value, dtype);
+    TRY(add_converted(list, context, wf_real_part(value), dtype_real_of(dtype)));
+    return add_converted(list, context, wf_imag_part(value), dtype_real_of(dtype));
+}
+
 /* What the block is made from. The trip's number is carried last. */
 typedef struct loop_parts {
     node_list arguments, outputs, operands, results;
@@ -176,12 +193,13 @@ static wf_status list_parts(tracing *job, loop_parts *parts)
         TRY(carried_replace(&now[at], placeholder_like(context, next[at])));
         job->initial[at] = wf_zeros(context, wf_dtype_of(next[at]), wf_shape_of(next[at]));
     }
-    TRY(node_list_acquire(&parts->arguments, "loop", count, now));
+    for (size_t at = 0; at < count; at++)
+        TRY(add_parts(&parts->arguments, context, now[at], wf_dtype_of(now[at])));
     TRY(node_list_acquire(&parts->arguments, "loop", 1, &job->trip));
     for (int updated = 0; updated < 2; updated++) {
         for (size_t at = 0; at < count; at++)
-            TRY(add_converted(&parts->outputs, context, (updated ? next : job->initial)[at],
-                              wf_dtype_of(now[at])));
+            TRY(add_parts(&parts->outputs, context, (updated ? next : job->initial)[at],
+                          wf_dtype_of(now[at])));
         TRY(add_converted(&parts->outputs, context,
                           updated ? wf_add(job->trip, literal(1)) : literal(0), WF_I64));
     }
@@ -269,9 +287,9 @@ static wf_status capture_body(loop_parts *parts, routine **body)
 
 static wf_status create_block(tracing *job, loop_parts *parts)
 {
-    const size_t count = job->request->count;
     block fields = {.kind = job->request->test ? BLOCK_WHILE : BLOCK_FOR};
     TRY(list_parts(job, parts));
+    const size_t count = parts->arguments.count - 1;
     TRY(capture_body(parts, &fields.body));
     fields.counts = uses_trip(fields.body, (int32_t)count);
     if (!fields.counts) {
@@ -288,7 +306,9 @@ static wf_status create_block(tracing *job, loop_parts *parts)
     for (int32_t at = 0; made && at < made->result_count; at++)
         made->results[at].type =
             (array_type){parts->arguments.items[at]->dtype, node_shape(parts->arguments.items[at])};
-    const wf_status status = made && job->request->test && wf_size(job->values.condition) != 1 ? check_own_elements(made) : WF_OK;
+    const wf_status status = made && job->request->test && wf_size(job->values.condition) != 1
+                                 ? check_own_elements(made)
+                                 : WF_OK;
     if (status != WF_OK) {
         job->is_refused = true;
         block_free(made);
@@ -297,6 +317,15 @@ static wf_status create_block(tracing *job, loop_parts *parts)
     TRY(block_apply(job->request->context, made, parts->operands.items, &parts->results));
     for (size_t at = 0; at < count; at++)
         parts->results.items[at]->symbol = parts->arguments.items[at]->symbol;
+    for (size_t at = 0; at < job->request->count; at++) {
+        node **own = &parts->results.items[at], *joined;
+        if (!dtype_is_complex(wf_dtype_of(job->values.now[at])))
+            continue;
+        TRY(pairs_join(own[0], own[1], &joined));
+        remove_node(&parts->results, at + 1);
+        node_release(*own);
+        *own = joined;
+    }
     return WF_OK;
 }
 

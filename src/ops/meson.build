@@ -1,5 +1,8 @@
 library_sources += files(
   'carried.c',
+  'complex.c',
+  'complex_math.c',
+  'complex_reduce.c',
   'composite.c',
   'create.c',
   'elementwise.c',

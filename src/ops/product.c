@@ -136,6 +136,23 @@ static wf_array multiply_by_library(const factors *job, wf_dtype working, const 
     return wf_astype(product, job->dtype);
 }
 
+/* A real factor needs only two real products, and not four. */
+static wf_array multiply_parts(const factors *job)
+{
+    wf_array parts[2][2];
+    bool is_complex[2];
+    for (int side = 0; side < 2; side++) {
+        is_complex[side] = dtype_is_complex(wf_dtype_of(job->arrays[side]));
+        parts[side][0] = wf_astype(wf_real_part(job->arrays[side]), dtype_real_of(job->dtype));
+        parts[side][1] = wf_astype(wf_imag_part(job->arrays[side]), dtype_real_of(job->dtype));
+    }
+    return wf_expr(NULL,
+                   !is_complex[0]   ? "complex($1 @ $3, $1 @ $4)"
+                   : !is_complex[1] ? "complex($1 @ $3, $2 @ $3)"
+                                    : "complex($1 @ $3 - $2 @ $4, $1 @ $4 + $2 @ $3)",
+                   4, NULL, (const wf_array[]){parts[0][0], parts[0][1], parts[1][0], parts[1][1]});
+}
+
 static bool suits_library(const factors *job, const wf_shape *result, int64_t depth)
 {
     const gemm_shape shape = {.batches = count_matrices(result),
@@ -143,7 +160,7 @@ static bool suits_library(const factors *job, const wf_shape *result, int64_t de
                               .columns = result->extents[result->rank - 1],
                               .depth = depth};
     const int64_t smaller_side = shape.rows < shape.columns ? shape.rows : shape.columns;
-    return dtype_is_float(job->dtype) && shape.rows >= LIBRARY_LEAST_EXTENT &&
+    return dtype_is_inexact(job->dtype) && shape.rows >= LIBRARY_LEAST_EXTENT &&
            shape.columns >= LIBRARY_LEAST_EXTENT && depth >= LIBRARY_LEAST_EXTENT &&
            (double)smaller_side * (double)depth > LIBRARY_THINNEST &&
            (double)(shape.batches * shape.rows * shape.columns) * (double)depth >=
@@ -165,7 +182,9 @@ static wf_status multiply_matrices(const factors *job, wf_array *product)
     TRY(shape_size(result.rank, result.extents, &size));
     const bool is_large = suits_library(job, &result, depth);
     const wf_dtype working = is_large ? prepare_library(job) : WF_NO_DTYPE;
-    if (working != WF_NO_DTYPE)
+    if (is_large && dtype_is_complex(job->dtype))
+        *product = multiply_parts(job);
+    else if (working != WF_NO_DTYPE)
         *product = multiply_by_library(job, working, &result);
     else if (result.rank == WF_MAX_RANK)
         return error_set(WF_ERROR_LIMIT, "%s: an operand's rank, %d, is past the limit of %d",
@@ -232,10 +251,11 @@ wf_array wf_vecdot(wf_array x, wf_array y, int axis)
     if (status == WF_OK)
         status = check_vectors(&job);
     return wf_scope_return(
-        job.scope, status == WF_OK
-                       ? array_rename_refusal(job.caller, sum_of_products(job.dtype, job.arrays[0],
-                                                                          job.arrays[1], -1, NULL))
-                       : array_error(status));
+        job.scope,
+        status == WF_OK
+            ? array_rename_refusal(job.caller, sum_of_products(job.dtype, wf_conj(job.arrays[0]),
+                                                               job.arrays[1], -1, NULL))
+            : array_error(status));
 }
 
 wf_array wf_outer(wf_array x, wf_array y)

@@ -45,27 +45,31 @@ static wf_dtype settle_float(const wf_context *context, wf_dtype found, size_t c
                              const operand *operands)
 {
     for (size_t at = 0; found == WF_F64 && at < count; at++)
-        if (operands[at].dtype == WF_F64 && !operand_is_weak(&operands[at]))
+        if (dtype_real_of(operands[at].dtype) == WF_F64 && !operand_is_weak(&operands[at]))
             return WF_F64;
     return found == WF_F64 ? promote_default_float(context) : found;
 }
 
+/* A complex type promotes as its parts do. */
 wf_dtype promote_operands(const wf_context *context, size_t count, const operand *operands)
 {
     wf_dtype strong = WF_BOOL;
+    bool is_complex = false;
     category weak = CATEGORY_BOOL;
     for (size_t at = 0; at < count; at++) {
         const operand *each = &operands[at];
-        const category own =
-            each->flags & TAG_OVERSIZED ? CATEGORY_INTEGER : category_of(each->dtype);
+        const category own = each->flags & TAG_OVERSIZED ? CATEGORY_INTEGER
+                                                         : category_of(dtype_real_of(each->dtype));
+        is_complex |= dtype_is_complex(each->dtype);
         if (!operand_is_weak(each))
-            strong = promote_pair(strong, each->dtype);
+            strong = promote_pair(strong, dtype_real_of(each->dtype));
         else if (own > weak)
             weak = own;
     }
     if (weak > category_of(strong))
         strong = weak == CATEGORY_FLOAT ? WF_F64 : WF_I64;
-    return settle_float(context, strong, count, operands);
+    strong = settle_float(context, strong, count, operands);
+    return is_complex ? dtype_complex_of(strong) : strong;
 }
 
 /* Each integer operand finds its own float, so int8 with uint8 is float16. */
@@ -85,7 +89,7 @@ static wf_dtype promote_to_float(const wf_context *context, wf_dtype promoted, s
 
 wf_dtype promote_for_total(wf_dtype dtype)
 {
-    return dtype_is_float(dtype) ? dtype : dtype_is_unsigned(dtype) ? WF_U64 : WF_I64;
+    return dtype_is_inexact(dtype) ? dtype : dtype_is_unsigned(dtype) ? WF_U64 : WF_I64;
 }
 
 static wf_status promote_to_words(const operation_row *row, const operand *operands,

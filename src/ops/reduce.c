@@ -2,6 +2,7 @@
 #include "src/graph/array.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/complex.h"
 #include "src/ops/composite.h"
 #include "src/ops/create.h"
 #include "src/ops/promote.h"
@@ -57,9 +58,13 @@ static wf_array finish(const reduction *job, wf_array result, wf_dtype dtype, bo
 /* Keeps the reduced axes. */
 static wf_array combine(const reduction *job, operation which, wf_array values, wf_dtype working)
 {
+    const wf_dtype real = dtype_real_of(working);
     if (job->length == 0)
         return wf_full(job->context, working, job->kept,
-                       number_make(working, TAG_LITERAL, reduction_identity(which, working)));
+                       number_make(real, TAG_LITERAL, reduction_identity(which, real)));
+    if (dtype_is_complex(working) && which != OP_ADD)
+        return which == OP_MULTIPLY ? complex_prod(values, job->axes)
+                                    : complex_extreme(which, values, job->axes);
     const size_t count = reduction_finds_position(which) ? 2 : 1;
     wf_array arrays[2] = {wf_astype(values, working)};
     if (count == 2)
@@ -176,7 +181,13 @@ static wf_array find_moment(const char *caller, moment which, wf_array array, co
     if (status != WF_OK)
         return array_error(status);
     const wf_dtype dtype =
-        dtype_is_float(job.dtype) ? job.dtype : promote_default_float(job.context);
+        dtype_is_inexact(job.dtype) ? job.dtype : promote_default_float(job.context);
+    if (dtype_is_complex(dtype) && which != MOMENT_MEAN) {
+        const wf_array variance = wf_add(wf_var(wf_real_part(array), job.axes, true, correction),
+                                         wf_var(wf_imag_part(array), job.axes, true, correction));
+        return finish(&job, which == MOMENT_DEVIATION ? wf_sqrt(variance) : variance,
+                      dtype_real_of(dtype), keepdims);
+    }
     const wf_dtype working = dtype_working(dtype);
     const wf_array values = wf_astype(array, working), length = wf_int(job.length);
     const wf_array mean = wf_div(combine(&job, OP_ADD, values, working), length);

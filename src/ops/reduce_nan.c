@@ -21,7 +21,7 @@ static wf_array named(const char *caller, wf_array array, wf_array result)
 static wf_array reduce_replacing(reducer *reduce, double harmless, wf_array array, wf_axes axes,
                                  bool keepdims)
 {
-    if (!dtype_is_float(wf_dtype_of(array)))
+    if (!dtype_is_inexact(wf_dtype_of(array)))
         return reduce(array, axes, keepdims);
     const wf_scope scope = wf_scope_begin();
     const wf_array numbers = wf_where(wf_isnan(array), literal(harmless), array);
@@ -43,7 +43,7 @@ static wf_array find_extreme(reducer *reduce, double harmless, wf_array if_none,
 {
     const wf_scope scope = wf_scope_begin();
     wf_array found = reduce_replacing(reduce, harmless, array, axes, keepdims);
-    if (wf_check(found) == WF_OK && dtype_is_float(wf_dtype_of(array)))
+    if (wf_check(found) == WF_OK && dtype_is_inexact(wf_dtype_of(array)))
         found = wf_where(wf_all(wf_isnan(array), axes, keepdims), array_literal(if_none), found);
     return wf_scope_return(scope, found);
 }
@@ -62,7 +62,7 @@ static wf_array find_value(bool least, wf_array array, wf_axes axes, bool keepdi
 {
     const wf_dtype dtype = wf_dtype_of(array);
     reducer *reduce = least ? wf_min : wf_max;
-    if (!dtype_is_float(dtype) || wf_is_weak(array))
+    if (!dtype_is_inexact(dtype) || wf_is_weak(array))
         return reduce(array, axes, keepdims);
     const wf_scope scope = wf_scope_begin();
     const wf_array found = find_extreme(reduce, least ? INFINITY : -INFINITY, wf_real(NAN),
@@ -101,13 +101,13 @@ static wf_array widened(wf_array array)
 static wf_array count_numbers(wf_array values, wf_axes axes, bool keepdims)
 {
     const wf_array count = wf_count_nonzero(wf_logical_not(wf_isnan(values)), axes, keepdims);
-    return wf_astype(count, wf_dtype_of(values));
+    return wf_astype(count, dtype_real_of(wf_dtype_of(values)));
 }
 
 wf_array wf_nanmean(wf_array array, wf_axes axes, bool keepdims)
 {
     const wf_dtype dtype = wf_dtype_of(array);
-    if (!dtype_is_float(dtype))
+    if (!dtype_is_inexact(dtype))
         return named("nanmean", array, wf_mean(array, axes, keepdims));
     const wf_scope scope = wf_scope_begin();
     const wf_array values = widened(array), total = wf_nansum(values, axes, keepdims);
@@ -119,7 +119,7 @@ static wf_array find_spread(bool as_deviation, wf_array array, wf_axes axes, boo
                             double correction)
 {
     const wf_dtype dtype = wf_dtype_of(array);
-    if (!dtype_is_float(dtype) || wf_is_weak(array))
+    if (!dtype_is_inexact(dtype) || wf_is_weak(array))
         return (as_deviation ? wf_std : wf_var)(array, axes, keepdims, correction);
     const wf_scope scope = wf_scope_begin();
     const wf_array values = widened(array), mean = wf_nanmean(values, axes, true);
@@ -128,11 +128,18 @@ static wf_array find_spread(bool as_deviation, wf_array array, wf_axes axes, boo
         wf_where(wf_isnan(values), literal(0), wf_sub(composite_mark_argument(values), mean));
     const wf_array freedom = wf_sub(count_numbers(values, axes, true), wf_real(correction));
     const wf_array divisor = wf_where(wf_greater(freedom, literal(0)), freedom, literal(NAN));
-    const wf_array variance = wf_div(wf_sum(wf_square(gaps), axes, true), divisor);
+    const wf_array variance =
+        wf_div(wf_sum(dtype_is_complex(dtype) ? wf_real_part(wf_mul(gaps, wf_conj(gaps)))
+                                              : wf_square(gaps),
+                      axes, true),
+               divisor);
     const composite function = {.kind = as_deviation ? COMPOSITE_DEVIATION : COMPOSITE_VARIANCE,
                                 .correction = correction};
-    return finish_composite(scope, as_deviation ? wf_sqrt(variance) : variance, function, axes,
-                            keepdims, dtype);
+    const wf_array spread = as_deviation ? wf_sqrt(variance) : variance;
+    /* A complex argument has no mark, so the gradient passes through the steps above. */
+    return dtype_is_complex(dtype)
+               ? wf_scope_return(scope, keepdims ? spread : wf_squeeze(spread, axes))
+               : finish_composite(scope, spread, function, axes, keepdims, dtype);
 }
 
 wf_array wf_nanvar(wf_array array, wf_axes axes, bool keepdims, double correction)

@@ -5,6 +5,7 @@
 #include "src/graph/operand.h"
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
+#include "src/ops/complex.h"
 #include "src/ops/promote.h"
 
 #include <inttypes.h>
@@ -58,7 +59,9 @@ static wf_array scan(const char *caller, operation which, wf_array array, int ax
     if (include_initial)
         array = wf_pad(array, before, WF_SHAPE(0), WF_PAD_CONSTANT,
                        array_literal(wf_int(which == OP_MULTIPLY)));
-    array = wf_astype(scan_create(caller, which, array, axis), dtype);
+    array = dtype_is_complex(dtype) && which == OP_MULTIPLY
+                ? complex_cumulative_prod(array, axis)
+                : wf_astype(scan_create(caller, which, array, axis), dtype);
     return wf_scope_return(scope, array_rename_refusal(caller, array));
 }
 

@@ -120,6 +120,19 @@ static size_t meaning_of(const planner *state, const trace *captured, int32_t po
     return sizeof out->node + bytes;
 }
 
+/* A complex node and its pairs are the same data; but data that is there already has no step that
+ * could give it to a root. */
+static bool only_renames(const planner *state, const trace *captured, int32_t position)
+{
+    const record own = trace_record(captured, (size_t)position, NULL);
+    if (own.kind != NODE_RESHAPE)
+        return false;
+    const entry *source = entry_at(state, entry_at(state, own.operands[0])->canonical);
+    return (dtype_is_complex(own.dtype) ||
+            dtype_is_complex(trace_record(captured, (size_t)own.operands[0], NULL).dtype)) &&
+           !(source->node.kind == NODE_BUFFER && (own.flags & (RECORD_ROOT | RECORD_KEPT)));
+}
+
 /* `table` has `slots` places, each 0 or a position plus one. */
 static int32_t first_equal(const planner *state, const trace *captured, int32_t *table,
                            size_t slots, int32_t position)
@@ -128,6 +141,8 @@ static int32_t first_equal(const planner *state, const trace *captured, int32_t 
     const size_t bytes = meaning_of(state, captured, position, &own);
     if (own.node.kind == NODE_BUFFER || own.node.kind == NODE_SCALAR)
         return position;
+    if (only_renames(state, captured, position))
+        return own.node.operands[0];
     size_t slot = hash_bytes(&own, bytes) % slots;
     for (; table[slot] != 0; slot = (slot + 1) % slots)
         if (meaning_of(state, captured, table[slot] - 1, &other) == bytes &&
@@ -137,13 +152,20 @@ static int32_t first_equal(const planner *state, const trace *captured, int32_t 
     return position;
 }
 
-static entry read_entry(const trace *captured, int32_t position)
+/* A complex array is read as its pairs. */
+static entry read_entry(const planner *state, const trace *captured, int32_t position)
 {
     entry each = {.next_equal = NO_ENTRY};
     each.node = trace_record(captured, (size_t)position, &each.extents);
     each.attributes = each.extents + each.node.rank;
     each.flags = each.node.flags;
     each.traced_operands = each.node.operand_count;
+    if (dtype_is_complex(each.node.dtype)) {
+        int64_t *extents = ARENA_NEW(state->scratch, int64_t, each.node.rank + 1);
+        each.extents = memcpy(extents, each.extents, each.node.rank * sizeof *extents);
+        extents[each.node.rank++] = 2;
+        each.node.dtype = (uint8_t)dtype_real_of(each.node.dtype);
+    }
     each.size = extents_product(each.extents, 0, each.node.rank);
     return each;
 }
@@ -229,7 +251,7 @@ void entries_read(planner *state, const trace *captured)
 {
     state->traced = (int32_t)captured->items.count;
     for (int32_t position = 0; position < state->traced; position++)
-        LIST_PUSH(state->scratch, state->entries, read_entry(captured, position));
+        LIST_PUSH(state->scratch, state->entries, read_entry(state, captured, position));
 
     const size_t slots = 2 * captured->items.count + 1;
     int32_t *table = ARENA_NEW(state->scratch, int32_t, slots);

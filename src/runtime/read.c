@@ -65,7 +65,9 @@ static wf_status make_private(buffer **data)
 static void write_number(const operand *number, void *destination)
 {
     const float_mode mode = float_mode_enter();
-    scalar_store(number->dtype, destination, 0, number->value);
+    scalar_store(dtype_real_of(number->dtype), destination, 0, number->value);
+    if (dtype_is_complex(number->dtype))
+        scalar_store(WF_F64, destination, 1, (scalar){.real = number->imaginary});
     float_mode_leave(mode);
 }
 
@@ -154,7 +156,10 @@ static wf_status read_element(const char *caller, wf_array array, wf_dtype wante
     TRY(operand_acquire(caller, symbol_fix(array), &found));
     uint64_t bits = 0;
     wf_status status = WF_OK;
-    if (found.array && found.array->size != 1)
+    if (dtype_is_complex(found.dtype))
+        status = error_set(WF_ERROR_TYPE, "%s: needs a real number, not %s", caller,
+                           wf_dtype_name(found.dtype));
+    else if (found.array && found.array->size != 1)
         status = error_set(WF_ERROR_SHAPE, "%s: needs one element, but the shape is %s", caller,
                            SHAPE_TEXT(found.array->rank, found.array->extents));
     else if (found.array || !value)

@@ -50,7 +50,7 @@ static void copy_rows(const node *array, row_range rows, char *to, row_range to_
                       const char *from, row_range from_rows)
 {
     const int axis = array->layout->work.axis;
-    const int64_t row_bytes = need_row_size(array, axis) * dtype_bytes(array->dtype);
+    const int64_t row_bytes = need_row_size(array, axis) * dtype_bytes(dtype_real_of(array->dtype));
     const int64_t runs = extents_product(array->extents, 0, axis);
     for (int64_t run = 0; run < runs; run++)
         memcpy(to + (run * to_rows.count + rows.first - to_rows.first) * row_bytes,

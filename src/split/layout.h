@@ -76,9 +76,11 @@ static inline view_axis need_rule(const node *array)
     return view_axis_at(node_attributes(array), array->operands[0]->layout->work.axis);
 }
 
+/* It counts both parts of a complex element. */
 static inline int64_t need_row_size(const node *array, int axis)
 {
-    return extents_product(array->extents, axis + 1, array->rank);
+    return extents_product(array->extents, axis + 1, array->rank) *
+           (dtype_is_complex(array->dtype) ? 2 : 1);
 }
 
 #endif

@@ -89,7 +89,7 @@ static wf_array finish(const copy *made)
 static wf_array filled(const copy *made, scalar value)
 {
     return wf_full(made->array->context->local, made->dtype, made->shape,
-                   number_make(made->dtype, TAG_LITERAL, value));
+                   number_make(dtype_real_of(made->dtype), TAG_LITERAL, value));
 }
 
 static void set_rule(copy *made, int axis, view_axis rule)

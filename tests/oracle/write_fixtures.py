@@ -44,9 +44,9 @@ array([1 / 3])[0]
 
 def write_arrays(folder):
     grid = np.arange(6).reshape(2, 3)
-    for dtype in DTYPES:
+    for dtype in [*DTYPES, np.dtype(np.complex64), np.dtype(np.complex128)]:
         np.save(folder / f"{dtype.name}.npy", grid.astype(dtype))
-    for code in ("i2", "u4", "f2", "f8"):
+    for code in ("i2", "u4", "f2", "f8", "c8"):
         np.save(folder / f"big_endian_{code}.npy", grid.astype(f">{code}"))
     for major in (2, 3):
         with (folder / f"version_{major}.npy").open("wb") as file:
@@ -56,7 +56,7 @@ def write_arrays(folder):
         "rank_0": np.float64(2.5),
         "rank_1": np.arange(3, dtype=np.uint8),
         "empty": np.zeros((0, 3), np.float32),
-        "complex": np.zeros(1, np.complex64),
+        "long_complex": np.zeros(1, np.clongdouble),
         "strings": np.array(["a"]),
         "structured": np.zeros(1, [("x", "f4")]),
         "dates": np.zeros(1, "datetime64[s]"),
