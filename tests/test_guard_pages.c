@@ -107,6 +107,11 @@ static void reductions_stay_inside(void **state)
     check_formula(*state, "sum(x), max(m, axis=0), m - min(m, axis=1, keepdims=True)");
 }
 
+static void numbers_that_a_loop_carries_stay_inside(void **state)
+{
+    check_formula(*state, "s = 1\nfor k in range(6): s = s * 3 % 11; x = x * 3 + 1\nx + s");
+}
+
 /* Shuffled loads and staged tiles begin at 32,768 elements, and streaming and prefetch at 8 MB. */
 static void large_schedules_stay_inside(void **state)
 {
@@ -146,6 +151,7 @@ int main(void)
         DEVICE_TEST(loads_across_seams_stay_inside),
         DEVICE_TEST(gathers_and_scatters_stay_inside),
         DEVICE_TEST(reductions_stay_inside),
+        DEVICE_TEST(numbers_that_a_loop_carries_stay_inside),
         DEVICE_TEST(large_schedules_stay_inside),
     };
     return RUN_SUITE(tests);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static wf_array three(void **state)
 {
@@ -317,6 +318,69 @@ static void a_compiled_formula_takes_new_numbers(void **state)
     }
 }
 
+static void the_first_trip_sees_a_number_as_it_was_given(void **state)
+{
+    const wf_array x = three(state);
+    assert_values(WF_EXPR("s = 0.5; y = x\nfor i in range(2): y = y + s; s = int8(x)\ny", x),
+                  WF_F32, WF_SHAPE(3), 2.5, 4.5, 6.5);
+    assert_values(WF_EXPR("s = 5; y = x\nfor i in range(2): y = y + s; s = x > 1\ny", x), WF_F32,
+                  WF_SHAPE(3), 6, 8, 9);
+    assert_values(WF_EXPR("s = 2049.0; y = x\nfor i in range(2): y = y + s; s = float16(x)\ny", x),
+                  WF_F32, WF_SHAPE(3), 2051, 2053, 2055);
+}
+
+static void a_number_grows_to_the_shape_that_its_trips_reach(void **state)
+{
+    const wf_array x = three(state);
+    assert_values(
+        WF_EXPR("a = b = 0\nfor i in range(3): a, b = a + b + x, a - b + x[:2, None]\na", x),
+        WF_F32, WF_SHAPE(2, 3), 5, 9, 13, 6, 10, 14);
+}
+
+static void a_gradient_in_a_body_sees_the_earlier_trips(void **state)
+{
+    const wf_array x = three(state);
+    assert_values(WF_EXPR("v = variable(x); y = v; g = 0\n"
+                          "for i in range(2): y = y * v; g = g + grad(sum(y), v)\ng",
+                          x),
+                  WF_F32, WF_SHAPE(3), 5, 16, 33);
+}
+
+static void *evaluate_array(void *array)
+{
+    return wf_eval(1, array) == WF_OK ? NULL : array;
+}
+
+/* The other thread computes `y` over the data of its operand, which the body would fuse. */
+static void a_loop_is_built_while_another_thread_evaluates_its_start(void **state)
+{
+    for (int round = 0; round < 60; round++) {
+        const wf_scope outer = wf_scope_begin(), inner = wf_scope_begin();
+        const wf_array x = wf_ones(*state, WF_F32, WF_SHAPE(100000));
+        const wf_array stored = WF_EXPR("x * 3", x);
+        assert_ok(WF_EVAL(stored));
+        wf_array y = wf_scope_return(inner, wf_add(stored, wf_int(1)));
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, evaluate_array, &y), 0);
+        nanosleep(&(struct timespec){.tv_nsec = 2000L * round}, NULL);
+        const wf_array first = WF_EXPR("for i in range(2): y = y * 2\ny[0]", y);
+        void *failed;
+        pthread_join(thread, &failed);
+        assert_null(failed);
+        assert_values(first, WF_F32, WF_SHAPE(), 16);
+        wf_scope_end(outer);
+    }
+}
+
+static void a_compiled_while_says_why_it_cannot_be_one_node(void **state)
+{
+    const wf_array x = three(state);
+    assert_null(WF_COMPILE("i = 0\nwhile sum(x) < 9: x = roll(x, i) + 1; i += 1\nx", x));
+    assert_non_null(strstr(wf_last_error(), "must not need to know a value that changes"));
+    assert_null(WF_COMPILE("while sum(x) < 9: x = x[1:] * 9\nx", x));
+    assert_non_null(strstr(wf_last_error(), "must keep its type and shape"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -331,6 +395,11 @@ int main(void)
         DEVICE_TEST(only_the_results_outlive_a_loop),
         DEVICE_TEST(the_counter_is_a_random_stream_without_unrolling),
         DEVICE_TEST(a_number_that_a_loop_leaves_is_an_array),
+        DEVICE_TEST(the_first_trip_sees_a_number_as_it_was_given),
+        DEVICE_TEST(a_number_grows_to_the_shape_that_its_trips_reach),
+        DEVICE_TEST(a_gradient_in_a_body_sees_the_earlier_trips),
+        DEVICE_TEST(a_loop_is_built_while_another_thread_evaluates_its_start),
+        DEVICE_TEST(a_compiled_while_says_why_it_cannot_be_one_node),
         DEVICE_TEST(a_new_count_compiles_nothing),
         DEVICE_TEST(masks_in_an_unrolled_loop_share_their_kernels),
         DEVICE_TEST(a_compiled_formula_takes_new_numbers),

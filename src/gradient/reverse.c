@@ -12,6 +12,7 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/graph/trace.h"
+#include "src/ops/loop.h"
 
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -248,8 +249,22 @@ static wf_status hand_over(const sweep *pass, wf_array *gradients)
     return WF_OK;
 }
 
+/* Refusing makes a loop that is being traced build each trip, so that the sweep sees them all. */
+static wf_status check_earlier_trips(const sweep *pass)
+{
+    for (size_t at = 0; pass->graph.has_placeholder && at < pass->graph.items.count; at++) {
+        const node *array = pass->graph.items.items[at].array;
+        for (size_t which = 0; dtype_is_inexact(array->dtype) && which < pass->count; which++)
+            if (loop_carries_since(array, pass->variables[which]))
+                return error_set(WF_ERROR_ARGUMENT, "%s: the variable is older than the loop",
+                                 pass->caller);
+    }
+    return WF_OK;
+}
+
 static wf_status run(sweep *pass, const wf_array *cotangents, wf_array *gradients)
 {
+    TRY(check_earlier_trips(pass));
     pass->adjoints = calloc(pass->graph.items.count, sizeof *pass->adjoints);
     if (!pass->adjoints)
         return error_out_of_memory();

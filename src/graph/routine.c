@@ -39,7 +39,8 @@ wf_status node_list_hand_over(const node_list *list, wf_array *arrays)
     return WF_OK;
 }
 
-wf_status node_list_trace(trace *captured, size_t count, node *const *nodes)
+static wf_status trace_nodes(trace *captured, trace_purpose purpose, size_t count,
+                             node *const *nodes)
 {
     trace_root *roots = calloc(count, sizeof *roots);
     if (!roots) {
@@ -48,9 +49,14 @@ wf_status node_list_trace(trace *captured, size_t count, node *const *nodes)
     }
     for (size_t at = 0; at < count; at++)
         roots[at].array = nodes[at];
-    const wf_status status = trace_capture(captured, TRACE_TO_LOOK, count, roots);
+    const wf_status status = trace_capture(captured, purpose, count, roots);
     free(roots);
     return status;
+}
+
+wf_status node_list_trace(trace *captured, size_t count, node *const *nodes)
+{
+    return trace_nodes(captured, TRACE_TO_LOOK, count, nodes);
 }
 
 typedef struct traced_item {
@@ -66,8 +72,8 @@ typedef struct capture {
 
 static bool is_cheap(const record *described, const node *array)
 {
-    return (described->kind == NODE_MAP || described->kind == NODE_UPDATE || described->kind == NODE_GATHER ||
-            node_kind_is_view(described->kind)) &&
+    return (described->kind == NODE_MAP || described->kind == NODE_UPDATE ||
+            described->kind == NODE_GATHER || node_kind_is_view(described->kind)) &&
            array->role == ROLE_ORDINARY && !(array->symbol & SYMBOL_ON_HOST) &&
            !(described->flags & RECORD_KEPT);
 }
@@ -193,7 +199,9 @@ wf_status routine_capture(routine_reach reach, size_t argument_count, node *cons
     STACK_INIT(job.made->items);
     STACK_INIT(job.made->outputs);
     STACK_INIT(job.made->words);
-    wf_status status = node_list_trace(&job.graph, output_count, outputs);
+    wf_status status =
+        trace_nodes(&job.graph, reach == ROUTINE_TAKES_CHEAP ? TRACE_TO_BUILD_ON : TRACE_TO_LOOK,
+                    output_count, outputs);
     if (status == WF_OK &&
         !((job.marks = calloc(job.graph.items.count, sizeof *job.marks)) &&
           fill(&job, reach, argument_count, arguments, output_count, outputs, captured)))

@@ -37,7 +37,8 @@ static walk_outcome enter(walker *walk, node *array)
 {
     if (array->walk == walk->number)
         return WALK_DONE;
-    if (array->claimed && !array->data && walk->into->purpose == TRACE_TO_EVALUATE)
+    if (array->claimed && !array->data &&
+        (walk->into->purpose == TRACE_TO_EVALUATE || walk->into->purpose == TRACE_TO_BUILD_ON))
         return WALK_MET_CLAIM;
     array->walk = walk->number;
     array->edges = 0;

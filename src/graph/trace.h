@@ -63,6 +63,8 @@ typedef struct trace_item {
 
 typedef enum trace_purpose {
     TRACE_TO_LOOK,
+    /* Waits for others' claims, since they may overwrite what only a claimed node refers to. */
+    TRACE_TO_BUILD_ON,
     TRACE_TO_EVALUATE, /* claims what it will store, after waiting for others' claims */
     /* Shows an evaluated node that has kept its operands as unevaluated. Shows as a buffer, with or
      * without data, a node beneath which no gradient can reach a variable. */

@@ -71,7 +71,11 @@ static wf_status settle(carried_values *values, size_t at, wf_array updated)
         updated =
             wf_where(values->condition, updated, wf_is_no_array(before) ? wf_bool(false) : before);
     TRY(carried_replace(&values->next[at], updated));
-    const wf_shape from = was_array ? wf_shape_of(before) : WF_SHAPE(), to = wf_shape_of(updated);
+    wf_shape from = was_array ? wf_shape_of(before) : WF_SHAPE();
+    const wf_shape to = wf_shape_of(updated);
+    /* What began as a number may take several trips to reach its whole shape. */
+    if (symbol_is_number(values->request->initial[at]))
+        (void)shape_broadcast(&from, (int)to.rank, to.extents);
     return !was_array || (wf_dtype_of(before) == wf_dtype_of(updated) && shape_equal(&from, &to))
                ? WF_OK
                : report_change(values->request, at, before, updated);

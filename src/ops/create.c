@@ -208,8 +208,11 @@ static wf_array arange(wf_context *context, wf_dtype dtype, wf_array start, wf_a
         operands_acquire("arange", 3, (const wf_array[]){start, stop, step}, bounds, &owner);
     if (status != WF_OK)
         return array_error(status);
-    const bool whole = !dtype_is_float(promote_operands(NULL, 3, bounds));
+    const wf_dtype promoted = promote_operands(NULL, 3, bounds);
+    const bool whole = !dtype_is_float(promoted);
     operands_release(3, bounds);
+    if (dtype_is_complex(promoted))
+        return array_error(error_set(WF_ERROR_TYPE, "arange: start, stop and step must be real"));
     const wf_dtype asked = dtype;
     int64_t count = 0;
     status = owner ? error_set(WF_ERROR_ARGUMENT,
@@ -296,7 +299,7 @@ wf_array wf_linspace_between(wf_context *context, wf_dtype dtype, wf_array start
     if (status != WF_OK)
         return array_error(status);
     const int64_t gaps = endpoint ? count - 1 : count;
-    const wf_dtype working = dtype == WF_F64 ? WF_F64 : dtype_working(promoted);
+    const wf_dtype working = dtype == WF_F64 || dtype == WF_C128 ? dtype : dtype_working(promoted);
 
     const wf_scope scope = wf_scope_begin();
     for (int end = 0; end < 2; end++)

@@ -15,7 +15,8 @@
 typedef struct tracing {
     const loop_request *request;
     wf_array trips;
-    wf_array trip; /* a symbol: 0, 1, 2, ... */
+    wf_array trip;         /* a symbol: 0, 1, 2, ... */
+    uint64_t first_serial; /* the trip's, which is older than the placeholders */
     carried_values values;
     wf_array *initial; /* temporaries, in the types that the trips have settled on */
     bool is_refused;   /* building it trip by trip would be wrong too */
@@ -67,12 +68,19 @@ wf_array loop_count_trips(wf_array start, wf_array stop, wf_array step)
 
 bool loop_find_trips(const struct node *symbol, int64_t *trips)
 {
-    for (const tracing *each = innermost; each; each = each->outer) {
-        node *own = handle_node(each->trip);
-        node_release(own);
-        if (own == symbol)
+    for (const tracing *each = innermost; each; each = each->outer)
+        if (each->first_serial == symbol->serial)
             return !each->request->test && wf_read_int(each->trips, trips) == WF_OK;
-    }
+    return false;
+}
+
+bool loop_carries_since(const struct node *array, const struct node *older)
+{
+    if (array->kind != NODE_BUFFER || array->data)
+        return false;
+    for (const tracing *each = innermost; each; each = each->outer)
+        if (older->serial < each->first_serial && each->first_serial < array->serial)
+            return true;
     return false;
 }
 
@@ -111,12 +119,24 @@ static wf_status trace_once(tracing *job)
     return carried_advance(&job->values, find_counter(job));
 }
 
-/* Gives a number the type and shape of its update, and says whether that changed it. A number that
- * stays one only ever widens, so this ends. */
+/* Whether the first trip would still see the number, rounded at most to float32. */
+static bool survives_in(wf_dtype dtype, wf_array number)
+{
+    const wf_dtype from = wf_dtype_of(number);
+    if (dtype_is_inexact(dtype) && dtype_bytes(dtype) >= 4)
+        return true;
+    if (symbol_is(number))
+        return from == WF_BOOL || (dtype != WF_BOOL && !dtype_is_inexact(from));
+    return create_holds(wf_equal(wf_astype(wf_astype(number, dtype), WF_F64), number));
+}
+
+/* Gives what began as a number the type and shape of its update, and says whether that changed it.
+ */
 static bool retype(wf_context *context, wf_array *initial, wf_array updated)
 {
     const wf_dtype from = wf_dtype_of(*initial), to = wf_dtype_of(updated);
-    if (!symbol_is_number(*initial))
+    const wf_shape before = wf_shape_of(*initial), after = wf_shape_of(updated);
+    if (!symbol_is_number(*initial) && shape_equal(&before, &after))
         return false;
     if (!wf_is_weak(updated) || !wf_is_weak(*initial))
         *initial =
@@ -139,14 +159,17 @@ static wf_status trace_until_settled(tracing *job)
             TRY(wf_check(job->values.next[at]));
             if (wf_is_weak(job->values.next[at]) &&
                 dtype_is_complex(wf_dtype_of(job->values.next[at])))
-                return WF_ERROR_TYPE;
+                return error_set(WF_ERROR_TYPE, "it carries a complex number");
+            if (symbol_is_number(job->initial[at]) && !wf_is_weak(job->values.next[at]) &&
+                !survives_in(wf_dtype_of(job->values.next[at]), job->initial[at]))
+                return error_set(WF_ERROR_TYPE, "a number does not fit the type of its update");
             if (!wf_is_no_array(request->initial[at]))
                 changed |= retype(request->context, &job->initial[at], job->values.next[at]);
         }
         if (!changed)
             return WF_OK;
     }
-    return WF_ERROR_TYPE;
+    return error_set(WF_ERROR_TYPE, "what it carries keeps changing its type or shape");
 }
 
 static wf_status add_converted(node_list *list, wf_context *context, wf_array value, wf_dtype dtype)
@@ -339,6 +362,9 @@ static wf_status trace_loop(tracing *job, loop_parts *parts)
     memcpy(job->initial, request->initial, request->count * sizeof *job->initial);
     TRY(carried_begin(&job->values, request));
     TRY(wf_check(job->trip = symbol_create(request->context, wf_int(0), false)));
+    node *trip = handle_node(job->trip);
+    job->first_serial = trip->serial;
+    node_release(trip);
     job->outer = innermost;
     innermost = job;
     growth_pauses++;
@@ -391,6 +417,14 @@ wf_status loop_build(const loop_request *request, wf_array *results)
         has_array |= !wf_is_weak(results[at]) || symbol_is(request->initial[at]);
     if (status == WF_ERROR_MEMORY || job.is_refused ||
         (status == WF_OK && (has_array || symbol_guards || innermost || symbol_is(job.trips))))
+        return status;
+    /* A `while` is written out by running it, which cannot be done on placeholders. */
+    if (request->test && symbol_guards && status == WF_ERROR_ARGUMENT)
+        return error_set(status,
+                         "while: a compiled loop must not need to know a value that changes, as a "
+                         "mask, a shape or an index by a carried number does (%s)",
+                         wf_last_error());
+    if (request->test && symbol_guards && status != WF_OK)
         return status;
     return loop_unroll(request,
                        "A loop is written out trip by trip, because its body needs to know a value "

@@ -35,4 +35,8 @@ wf_array loop_count_trips(wf_array start, wf_array stop, wf_array step);
 struct node;
 bool loop_find_trips(const struct node *symbol, int64_t *trips);
 
+/* Whether the node stands for a value carried by a loop that this thread began to trace after
+ * `older` was made. Earlier trips may then have built it on `older`. */
+bool loop_carries_since(const struct node *array, const struct node *older);
+
 #endif

@@ -186,7 +186,7 @@ static wf_status check_whole(wf_array bound)
     operand found;
     TRY(operand_acquire("random_integers", bound, &found));
     operands_release(1, &found);
-    if (dtype_is_float(found.dtype) && !(found.flags & TAG_OVERSIZED))
+    if (dtype_is_inexact(found.dtype) && !(found.flags & TAG_OVERSIZED))
         return error_set(WF_ERROR_TYPE, "low and high must be whole numbers, not %s",
                          wf_dtype_name(found.dtype));
     return WF_OK;
@@ -194,7 +194,7 @@ static wf_status check_whole(wf_array bound)
 
 wf_status random_check_bounds(wf_dtype dtype, wf_array low, wf_array high)
 {
-    if (dtype_is_float(dtype))
+    if (dtype_is_inexact(dtype))
         return error_set(WF_ERROR_TYPE, "needs an integer type, not %s", wf_dtype_name(dtype));
     TRY(check_whole(low));
     TRY(check_whole(high));

@@ -220,7 +220,7 @@ static wf_status check_bincount(wf_array indices, wf_array weights, int64_t minl
 {
     TRY(check_array("bincount", indices));
     const wf_shape shape = wf_shape_of(indices);
-    if (dtype_is_float(wf_dtype_of(indices)))
+    if (dtype_is_inexact(wf_dtype_of(indices)))
         return error_set(WF_ERROR_TYPE, "bincount: indices must be integers, not %s",
                          wf_dtype_name(wf_dtype_of(indices)));
     if (shape.rank != 1)
