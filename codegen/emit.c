@@ -1,5 +1,6 @@
 #include "codegen/emit.h"
 
+#include "codegen/c/dialect.h"
 #include "codegen/emitters.h"
 #include "codegen/lower/lower.h"
 #include "support/float_mode.h"
@@ -41,8 +42,28 @@ static wf_status emit(emission job)
     return status;
 }
 
+void emit_written_preamble(const target *device, text *out)
+{
+    const c_dialect *words = c_dialect_of(device);
+    text_append(out, device->features & TARGET_FLOAT64 ? words->float64_preamble : "");
+    text_print(out,
+               "#define THREADS %d\n#define KERNEL %sTHREADS%s " KERNEL_ENTRY "\n"
+               "#define GLOBAL %s\n#define SHARED %s\n"
+               "#define BLOCK %s\n#define THREAD %s\n#define BARRIER %s\n",
+               device->block_size, words->kernel_before_size, words->kernel_after_size,
+               words->global, words->shared, words->block, words->thread, words->barrier);
+    for (wf_dtype type = 0; type <= WF_U64; type++)
+        if (dtype_bytes(type) >= 4)
+            text_print(out, "typedef %s %s;\n", words->types[type], dtype_short_name(type));
+}
+
 wf_status emit_source(const kernel *description, text *out)
 {
+    if (description->is_written) {
+        text_append(out,
+                    (const char *)(kernel_parameters(description) + description->parameter_count));
+        return out->failed ? error_out_of_memory() : WF_OK;
+    }
     return emit((emission){
         description, description->device.language == LANGUAGE_LLVM ? "; " : "// ", true, out});
 }

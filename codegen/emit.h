@@ -13,6 +13,9 @@
 /* Appends the source, in the language of the description's target. */
 wf_status emit_source(const kernel *description, text *out);
 
+/* Appends the definitions that a hand-written GPU kernel starts with; see jit/gpu/written.h. */
+void emit_written_preamble(const target *device, text *out);
+
 /* Appends what the kernel computes, in a formula's notation, each line after `prefix`. */
 wf_status emit_formula(const kernel *description, const char *prefix, text *out);
 

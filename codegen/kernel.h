@@ -114,7 +114,7 @@ typedef struct kernel {
     uint32_t bytes;
     int32_t value_count, parameter_count, loop_count, stage_count, local_count;
     int32_t index_bits; /* 32 or 64 */
-    int32_t unused;
+    int32_t is_written; /* by hand: it has only parameters, and after them its source as a string */
     thread_schedule threads;
     target device;
     kernel_stage stages[KERNEL_MAX_STAGES];

@@ -5,6 +5,7 @@ foreach name : [
   'demo',
   'heat',
   'heat_2d',
+  'image_pipeline',
   'k_means',
   'logistic_regression',
   'mandelbrot',

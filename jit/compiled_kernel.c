@@ -159,3 +159,10 @@ wf_status compiled_kernel_launch(compiled_kernel *compiled, const launch *reques
     device_count_launch(owner);
     return WF_OK;
 }
+
+wf_status compiled_kernel_enqueue(compiled_kernel *compiled, const uint64_t *words, int64_t blocks)
+{
+    device *owner = compiled->owner;
+    return owner->kind->launch(&owner->link, compiled->code, compiled->description,
+                               &(launch){.words = words, .tasks = blocks}, NULL);
+}

@@ -216,6 +216,11 @@ void device_set(device *self, wf_option option, int64_t value)
     }
 }
 
+int device_threads(const device *self)
+{
+    return atomic_load_explicit(&self->link.threads, memory_order_relaxed);
+}
+
 static int64_t count_launches(const device *self)
 {
     int64_t total = 0;

@@ -45,6 +45,9 @@ wf_status device_sync(device *self);
 /* WF_OPT_THREADS, WF_OPT_MEMORY_LIMIT or WF_OPT_PROFILE, already checked. */
 void device_set(device *self, wf_option option, int64_t value);
 
+/* The most threads that a CPU's work may use. */
+int device_threads(const device *self);
+
 /* Any counter but WF_COUNT_HANDLES. */
 int64_t device_count(const device *self, wf_counter counter);
 
@@ -137,6 +140,9 @@ typedef struct launch {
 
 /* On failure nothing was written. A CPU has finished on return; a GPU need not have. */
 wf_status compiled_kernel_launch(compiled_kernel *compiled, const launch *request);
+
+/* For one of a call's own kernels on a GPU. The call as a whole is counted and timed. */
+wf_status compiled_kernel_enqueue(compiled_kernel *compiled, const uint64_t *words, int64_t blocks);
 
 /* Appends this CPU's assembly for a description in LANGUAGE_LLVM. Needs no open device. */
 wf_status device_assembly(const kernel *description, text *out);

@@ -16,6 +16,7 @@ slow_on_opencl = [
   'gradient_accuracy',
   'gradient_tails',
   'long_graphs',
+  'order',
   'product_libraries',
   'random_graphs',
   'schedules',
@@ -79,6 +80,7 @@ suites = {
   'long_runs': {'devices': ['cpu']},
   'loops': {'devices': every_device},
   'oracle': {'devices': every_device},
+  'order': {'devices': every_device},
   'pitfalls': {'devices': every_device},
   'planner': {},
   'resources': {

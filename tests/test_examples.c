@@ -131,6 +131,15 @@ static void conjugate_gradients_find_the_exact_solution(void **state)
     assert_true(printed("iterations:", 0) < 100);
 }
 
+static void the_image_pipeline_finds_the_disc(void **state)
+{
+    (void)state;
+    run_example("image_pipeline", "96", NULL);
+    assert_printed("radius:", 0, 0.3, 0.005);
+    assert_printed("is from", 0, 0.3, 0.02);
+    assert_printed(" to", 0, 0.3, 0.02);
+}
+
 static void k_means_finds_the_clouds(void **state)
 {
     (void)state;
@@ -173,6 +182,7 @@ int main(void)
         cmocka_unit_test(the_plate_cools_at_the_known_rate),
         cmocka_unit_test(conjugate_gradients_find_the_exact_solution),
         cmocka_unit_test(the_mandelbrot_set_has_its_known_ends),
+        cmocka_unit_test(the_image_pipeline_finds_the_disc),
         cmocka_unit_test(k_means_finds_the_clouds),
         cmocka_unit_test(adam_recovers_the_model)};
     return RUN_SUITE(tests);

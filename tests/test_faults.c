@@ -184,6 +184,29 @@ FAULT_TEST(indexing_and_selection_survive)
                    self->x, self->lazy);
 }
 
+static wf_array sorts_program(trial *self)
+{
+    return WF_EXPR(
+        "s = sort(ravel(lazy)); u, counts = unique_counts(s)\n"
+        "x + segment_sum(s, [0, 3, 9])[1] + top_k(ravel(x), 2)[0][1] + float32(counts[1])",
+        self->x, self->lazy);
+}
+
+static wf_array windows_program(trial *self)
+{
+    return WF_EXPR(
+        "y = median(sliding_window_view(pad(x, 1, 'reflect'), (3, 3))[..., 0], axis=2)\n"
+        "z = convolve(x[0], x[1], 'same') + interp(x[0], [0, 2], x[1, :2]) + isin(x, 2)\n"
+        "float32(y + z + nanquantile(x[0, :2], 0.3) + histogram(x, 2)[0][0])",
+        self->x);
+}
+
+static void sorts_segments_and_windows_survive(void **state)
+{
+    (void)state;
+    fail_each_call(harness_device_is("interp") ? windows_program : sorts_program);
+}
+
 FAULT_TEST(scans_random_numbers_and_products_survive)
 {
     const int n = harness_device_is("interp") ? 2 : 64; /* enough for a library, if there is one */
@@ -430,6 +453,7 @@ int main(void)
         cmocka_unit_test(arithmetic_survives),
         cmocka_unit_test(views_and_reductions_survive),
         cmocka_unit_test(indexing_and_selection_survive),
+        cmocka_unit_test(sorts_segments_and_windows_survive),
         cmocka_unit_test(scans_random_numbers_and_products_survive),
         cmocka_unit_test(new_arrays_and_the_other_views_survive),
         cmocka_unit_test(masks_statistics_and_draws_survive),

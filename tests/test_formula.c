@@ -320,7 +320,7 @@ static void errors_name_their_cause(void **state)
         {"max(x, x)", "maximum compare two arrays"},
         {"astype(x, 3)", "must be a type"},
         {"astype(x, 'i8')", "not a type's name"},
-        {"pad(x, 1, 'reflect')", "'constant', 'edge' or 'wrap'"},
+        {"pad(x, 1, 'mean')", "'wrap', 'reflect' or 'symmetric'"},
         {"concat(x)", "one tuple or list"},
         {"(x + 1", "never closed"},
         {"x + ", "expected a value before the end"},

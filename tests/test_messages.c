@@ -64,7 +64,7 @@ static void an_error_shows_the_shapes_that_were_given(void **state)
 static void what_numpy_has_and_weft_lacks_is_called_unsupported(void **state)
 {
     static const wording cases[] = {
-        {"sort(x)", "NumPy's 'sort' is not supported"},
+        {"lexsort(x)", "NumPy's 'lexsort' is not supported"},
         {"np.sinc(x)", "NumPy's 'sinc' is not supported"},
         {"x.trace()", "NumPy's 'trace' is not supported"},
         {"x.flags", "NumPy's 'flags' is not supported"},

@@ -242,6 +242,21 @@ static void defs_and_loops_match_python(void **state)
     check_group(*state, "loop", 3);
 }
 
+static void sorts_and_searches_match_numpy(void **state)
+{
+    check_group(*state, "sort", 17);
+}
+
+static void quantiles_match_numpy(void **state)
+{
+    check_group(*state, "quantile", 23);
+}
+
+static void windows_bins_and_segments_match_numpy_and_scipy(void **state)
+{
+    check_group(*state, "window", 19);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +273,9 @@ int main(void)
         DEVICE_TEST(products_match_numpy),
         DEVICE_TEST(reductions_skip_nan_as_numpy_does),
         DEVICE_TEST(defs_and_loops_match_python),
+        DEVICE_TEST(sorts_and_searches_match_numpy),
+        DEVICE_TEST(quantiles_match_numpy),
+        DEVICE_TEST(windows_bins_and_segments_match_numpy_and_scipy),
     };
     return RUN_SUITE(tests);
 }

@@ -47,7 +47,13 @@ WF_API wf_array wf_flip(wf_array array, wf_axes axes);
 WF_API wf_array wf_roll(wf_array array, int64_t shift, wf_axes axes);
 WF_API wf_array wf_tile(wf_array array, wf_shape repetitions);
 
-typedef enum wf_pad_mode { WF_PAD_CONSTANT = 0, WF_PAD_EDGE = 1, WF_PAD_WRAP = 2 } wf_pad_mode;
+typedef enum wf_pad_mode {
+    WF_PAD_CONSTANT = 0,
+    WF_PAD_EDGE = 1,
+    WF_PAD_WRAP = 2,
+    WF_PAD_REFLECT = 3,  /* 3 2 | 1 2 3 | 2 1 */
+    WF_PAD_SYMMETRIC = 4 /* 2 1 | 1 2 3 | 3 2 */
+} wf_pad_mode;
 
 /* `before` and `after` hold a width for each axis, or one for all. `value`, a scalar, fills in
  * WF_PAD_CONSTANT, and the other modes ignore it. */

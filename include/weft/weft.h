@@ -20,6 +20,7 @@
 #include "indexing.h"
 #include "lifetime.h"
 #include "npy.h"
+#include "order.h"
 #include "product.h"
 #include "random.h"
 #include "reduce.h"
@@ -28,5 +29,6 @@
 #include "select.h"
 #include "types.h"
 #include "view.h"
+#include "window.h"
 
 #endif

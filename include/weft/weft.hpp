@@ -13,6 +13,7 @@
 #include "cpp/compiled.hpp"
 #include "cpp/devices.hpp"
 #include "cpp/functions.hpp"
+#include "cpp/order.hpp"
 
 /* WF_EXPR and WF_EXPR_IN, giving a weft::array. */
 #define WEFT_EXPR(...)  \

@@ -148,14 +148,18 @@ static value call_roll(invocation *current)
 
 static wf_pad_mode pad_mode(invocation *current)
 {
-    static const char *const names[] = {
-        [WF_PAD_CONSTANT] = "constant", [WF_PAD_EDGE] = "edge", [WF_PAD_WRAP] = "wrap"};
+    static const char *const names[] = {[WF_PAD_CONSTANT] = "constant",
+                                        [WF_PAD_EDGE] = "edge",
+                                        [WF_PAD_WRAP] = "wrap",
+                                        [WF_PAD_REFLECT] = "reflect",
+                                        [WF_PAD_SYMMETRIC] = "symmetric"};
     const value *mode = &current->arguments[2];
-    for (int at = 0; mode->kind == FORMULA_STRING && at <= WF_PAD_WRAP; at++)
+    for (int at = 0; mode->kind == FORMULA_STRING && at <= WF_PAD_SYMMETRIC; at++)
         if (span_is(mode->string, names[at]))
             return (wf_pad_mode)at;
     if (mode->kind != FORMULA_ABSENT)
-        invocation_fail(current, WF_ERROR_ARGUMENT, "mode must be 'constant', 'edge' or 'wrap'");
+        invocation_fail(current, WF_ERROR_ARGUMENT,
+                        "mode must be 'constant', 'edge', 'wrap', 'reflect' or 'symmetric'");
     return WF_PAD_CONSTANT;
 }
 

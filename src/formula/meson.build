@@ -10,6 +10,7 @@ library_sources += files(
   'functions_elementwise.c',
   'functions_gradient.c',
   'functions_index.c',
+  'functions_order.c',
   'functions_product.c',
   'functions_query.c',
   'functions_random.c',

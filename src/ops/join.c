@@ -5,6 +5,7 @@
 #include "src/graph/scope.h"
 #include "src/graph/shape.h"
 #include "src/ops/promote.h"
+#include "src/ops/scan.h"
 #include "src/ops/view.h"
 
 #include <inttypes.h>
@@ -33,7 +34,7 @@ static wf_status width_along(const wf_shape *widths, int64_t rank, int axis, int
 static wf_status stretch(view *made, const wf_shape *before, const wf_shape *after,
                          wf_pad_mode mode)
 {
-    if ((unsigned)mode > WF_PAD_WRAP)
+    if ((unsigned)mode > WF_PAD_SYMMETRIC)
         return error_set(WF_ERROR_ARGUMENT, "pad: %d is not a mode", (int)mode);
     for (int axis = 0; axis < made->shape.rank; axis++) {
         const int64_t extent = made->shape.extents[axis];
@@ -74,15 +75,54 @@ static wf_array fill_outside(view *made, wf_array value)
     return write_piece("pad", wf_broadcast_to(filler, made->shape), inner, starts);
 }
 
+/* `skipped` is 1 if the element at each end is not repeated. A pad that is wider than its array is
+ * a periodic pad of the array and its mirror image. */
+static wf_array mirror_along(wf_array array, int axis, int64_t front, int64_t back, int64_t skipped)
+{
+    const int64_t extent = wf_extent(array, axis);
+    const wf_array flipped = wf_flip(array, WF_AXES(axis));
+    if (front + skipped <= extent && back + skipped <= extent)
+        return WF_CONCAT(
+            axis,
+            scan_slice_along(flipped, axis, WF_RANGE(extent - skipped - front, extent - skipped)),
+            array, scan_slice_along(flipped, axis, WF_RANGE(skipped, skipped + back)));
+    const wf_array period = WF_CONCAT(
+        axis, array, scan_slice_along(flipped, axis, WF_RANGE(skipped, extent - skipped)));
+    wf_shape before = {.rank = wf_rank(array)}, after = before;
+    before.extents[axis] = front;
+    after.extents[axis] = back;
+    return scan_slice_along(wf_pad(period, before, after, WF_PAD_WRAP, WF_NO_ARRAY), axis,
+                            WF_RANGE(0, front + extent + back));
+}
+
+/* Ends a stretched view, and gives its source with mirror images all around. */
+static wf_array mirror_outside(view *made, int64_t skipped)
+{
+    const wf_shape inner = node_shape(made->source);
+    wf_array array = scope_adopt_node(WF_OK, made->source);
+    for (int axis = 0; axis < inner.rank && tag_kind_of(array) != TAG_ERROR; axis++) {
+        const int64_t front = -made->axes[axis].offset;
+        const int64_t back = made->shape.extents[axis] - inner.extents[axis] - front;
+        if (front + back == 0)
+            continue;
+        const wf_status status = hooks_check_axis("pad", array, axis);
+        array =
+            status == WF_OK ? mirror_along(array, axis, front, back, skipped) : array_error(status);
+    }
+    return array;
+}
+
 wf_array wf_pad(wf_array array, wf_shape before, wf_shape after, wf_pad_mode mode, wf_array value)
 {
     view made;
     wf_status status = view_begin("pad", array, &made);
     if (status == WF_OK)
         status = stretch(&made, &before, &after, mode);
-    if (status != WF_OK || mode != WF_PAD_CONSTANT)
+    if (status != WF_OK || mode == WF_PAD_EDGE || mode == WF_PAD_WRAP)
         return view_finish(&made, status);
     const wf_scope scope = wf_scope_begin();
+    if (mode != WF_PAD_CONSTANT)
+        return wf_scope_return(scope, mirror_outside(&made, mode == WF_PAD_REFLECT));
     return wf_scope_return(scope,
                            array_rename_failure("pad", fill_outside(&made, value), 1, &value));
 }

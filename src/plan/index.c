@@ -205,9 +205,25 @@ static form_id drop_inner_modulo(index_pool *pool, form_id dividend, int64_t div
     return dividend;
 }
 
+/* (k * (n + 1) + i) % n is (k + i) % n, which is how a sliding window reads its array. */
+static form_id drop_whole_laps(index_pool *pool, form_id dividend, int64_t divisor)
+{
+    const index_form form = *index_form_at(pool, dividend);
+    for (int32_t at = 0; at < form.term_count; at++) {
+        const index_term laps = {form.terms[at].atom, form.terms[at].coefficient / (divisor + 1)};
+        if (form.terms[at].coefficient % (divisor + 1) == 0)
+            dividend = merge(pool, dividend, -divisor, single_term(pool, laps));
+    }
+    return dividend;
+}
+
 form_id index_modulo(index_pool *pool, form_id dividend, int64_t divisor)
 {
     division parts = divide(pool, dividend, divisor);
+    if (parts.range.high >= divisor) {
+        const division reduced = divide(pool, drop_whole_laps(pool, parts.rest, divisor), divisor);
+        parts = reduced.range.high < divisor ? reduced : parts;
+    }
     if (parts.range.high >= divisor)
         parts = divide(pool, drop_inner_modulo(pool, parts.rest, divisor), divisor);
     if (parts.range.high < divisor)

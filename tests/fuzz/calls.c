@@ -244,7 +244,7 @@ static wf_array pad(script *self)
 {
     const wf_array x = operand(self), value = weak(self);
     const wf_shape before = shape(self), after = shape(self);
-    return wf_pad(x, before, after, (wf_pad_mode)script_choose(self, WF_PAD_WRAP + 2), value);
+    return wf_pad(x, before, after, (wf_pad_mode)script_choose(self, WF_PAD_SYMMETRIC + 2), value);
 }
 
 static wf_array join(script *self)

@@ -170,6 +170,19 @@ static void views_updates_and_formulas(void **state)
     assert_true(both.size() == 2 && both[0].item<int>() == 23 && both[1].item<int>() == 6);
 }
 
+static void sorts_windows_and_segments(void **state)
+{
+    const weft::array x = weft::from_host(context_of(state), floats{4, 1, 4, 2});
+    const weft::array cuts = weft::from_host(context_of(state), integers{0, 1, 4});
+    assert_true(sort(x, 0, true).to_vector<float>() == floats({4, 4, 2, 1}));
+    assert_true(top_k(x, 2).second.to_vector<int64_t>() == integers({0, 2}));
+    assert_true(quantile(x, 0.5).item<float>() == 3);
+    assert_true(unique_all(x).counts.to_vector<int64_t>() == integers({1, 1, 2}));
+    assert_true(median(sliding_window_view(x, 3), 1).to_vector<float>() == floats({4, 2}));
+    assert_true(histogram(x, histogram_bin_edges(x, 2)).to_vector<int64_t>() == integers({2, 2}));
+    assert_true(segment_sum(x, cuts).to_vector<float>() == floats({4, 7}));
+}
+
 static void a_move_leaves_no_array(void **state)
 {
     std::vector<weft::array> arrays = {table(state), table(state)};
@@ -273,6 +286,7 @@ int main()
                                 DEVICE_TEST(failures_throw_and_leak_nothing),
                                 DEVICE_TEST(every_operation_has_its_c_name),
                                 DEVICE_TEST(views_updates_and_formulas),
+                                DEVICE_TEST(sorts_windows_and_segments),
                                 DEVICE_TEST(a_move_leaves_no_array),
                                 DEVICE_TEST(shapes_lists_and_types_known_at_run_time),
                                 DEVICE_TEST(gradients_are_arrays),

@@ -132,6 +132,19 @@ static void indexing_meets_replicated_arrays(void **state)
                 wf_maximum(row, wf_real(0.5)), 0);
 }
 
+static void order_and_windows_work_along_whole_axes(void **state)
+{
+    (void)state;
+    const wf_array x = noise(WF_F32, WF_SHAPE(11, 40), 0), w = noise(WF_F32, WF_SHAPE(20), 1);
+    check_formula("sort(x) + argsort(x) + searchsorted(sort(w), x) + isin(x, w)", x, w, true, 0);
+    check_formula("sort(x[:, :5]) + median(x, 1, keepdims=True) + nanmedian(x, 1)[:, None]", x, w,
+                  true, 0);
+    check_formula("max(sliding_window_view(pad(x, ((0, 0), (2, 2)), 'reflect'), 5, 1), 2)", x, w,
+                  true, 0);
+    check_formula("segment_sum(x.T, [0, 7, 40]).T + interp(x[:, :2], sort(w), w)", x, w, true, 4);
+    check_formula("histogram(x, 5)[0]", x, w, false, 0);
+}
+
 /* The second size goes to a BLAS library, where there is one. */
 static void products_split_rows_and_contract_over_them(void **state)
 {
@@ -517,6 +530,7 @@ int main(void)
         WORLD_TEST(reductions_agree_to_rounding),
         WORLD_TEST(extremes_keep_nan_and_the_first_of_ties),
         WORLD_TEST(indexing_meets_replicated_arrays),
+        WORLD_TEST(order_and_windows_work_along_whole_axes),
         WORLD_TEST(products_split_rows_and_contract_over_them),
         WORLD_TEST(a_product_of_halves_is_rounded_after_the_ranks_have_added_their_parts),
         WORLD_TEST(a_call_is_divided_as_its_descriptor_says),

@@ -299,6 +299,12 @@ static void a_redistribution_is_refused_by_name(void **state)
         {"cumulative_sum(x, axis=0)", "cumulative_sum: "},
         {"y = x; y[astype(x[:, 0], int32)] = 0; y", "scatter: "},
         {"v = variable(x[0]); grad(sum(scatter(x, [1], v, axis=0, mode='add') ** 2), v)", "grad: "},
+        {"sort(x, axis=0)", "sort: "},
+        {"median(x)", "median: "},
+        {"unique(x)", "unique: "},
+        {"sliding_window_view(x, 3, 0)", "sliding_window_view: "},
+        {"pad(x, 1, 'reflect')", "pad: "},
+        {"segment_sum(x, [0, 5])", "segment_sum: "},
         {"x[x > 0]", "take_mask: "},
         {"y = x; y[1:] = x.T[1:]; y", "set_slice: "}};
     const wf_array whole = wf_ones(world_context, WF_F32, WF_SHAPE(100, 100));

@@ -20,6 +20,7 @@ from pathlib import Path
 import loop_cases
 import ml_dtypes
 import numpy as np
+import order_cases
 import reference
 from reference import BFLOAT16, DTYPES, is_float
 
@@ -344,6 +345,14 @@ def loops():
         case("loop", formula.replace("\n", r"\n"), partial(run, formula, arrays))
 
 
+def order():
+    for name, array in order_cases.ARRAYS.items():
+        define(name, array)
+    for group, formula, ulps in order_cases.cases():
+        compute = partial(eval, formula, vars(np) | order_cases.NAMES | arrays)
+        case(group, formula, compute, ulps, either_zero=True)
+
+
 def main():
     define_operands()
     define("t", (np.arange(24, dtype=np.int32) * 5 % 17 + 1).reshape(2, 3, 4))
@@ -359,6 +368,7 @@ def main():
     reductions()
     algorithms()
     loops()
+    order()
     heading = f"# Written by tests/oracle/write_cases.py with NumPy {np.__version__}."
     ordered = sorted(lines, key=lambda line: not line.startswith("array\t"))
     (ROOT / "tests/data/oracle.txt").write_text("\n".join([heading, *ordered, ""]))

@@ -255,7 +255,7 @@ static triplet rearranged(random_graph *graph, triplet x)
     const wf_shape before = small_numbers(graph, rank, 0, 3),
                    after = small_numbers(graph, rank, 0, 9);
     const wf_shape times = small_numbers(graph, between(graph, 1, 3), 1, 2);
-    const int64_t shift = between(graph, -40, 40), choice = below(graph, 8);
+    const int64_t shift = between(graph, -40, 40), choice = below(graph, 10);
     BUILD(x, choice == 0   ? wf_flip(ON(x), axes)
              : choice == 1 ? wf_tile(ON(x), times)
              : choice == 2 ? wf_squeeze(wf_expand_dims(ON(x), WF_AXES(-1)), WF_ALL_AXES)
@@ -404,6 +404,35 @@ static triplet masked(random_graph *graph, triplet x)
     return x;
 }
 
+/* Which zero a sort or a median picks is not specified. */
+static wf_array order_with(int64_t choice, wf_array x, int axis, bool flag, int64_t count)
+{
+    switch (choice) {
+    case 0:
+        return without_negative_zero(wf_sort(x, axis, flag));
+    case 1:
+        return wf_argsort(x, axis, flag);
+    case 2:
+        return without_negative_zero((flag ? wf_nanmedian : wf_median)(x, WF_AXES(axis), false));
+    case 3:
+        return wf_searchsorted(wf_sort(wf_reshape(x, WF_SHAPE(-1)), 0, false), x, flag);
+    case 4:
+        return wf_segment_sum(summable(x),
+                              WF_EXPR_IN(wf_context_of(x), "arange(9) ** count", count));
+    default:
+        return wf_sliding_window_view(x, WF_SHAPE(count), WF_AXES(axis));
+    }
+}
+
+static triplet ordered(random_graph *graph, triplet x)
+{
+    const int axis = (int)below(graph, wf_rank(x.on[REFERENCE]));
+    const int64_t choice = below(graph, 8), count = between(graph, 1, 4);
+    const bool flag = below(graph, 2);
+    BUILD(x, order_with(choice, ON(x), axis, flag, count));
+    return x;
+}
+
 static triplet with_noise(random_graph *graph, triplet x)
 {
     const wf_shape shape = wf_shape_of(x.on[REFERENCE]);
@@ -429,7 +458,7 @@ void random_graph_build(random_graph *graph, uint64_t seed, int steps)
         elementwise, elementwise, elementwise, elementwise, elementwise, elementwise,
         sliced,      reshaped,    permuted,    rearranged,  rearranged,  joined,
         reduced,     reduced,     reduced,     converted,   updated,     indexed,
-        indexed,     scanned,     multiplied,  masked,      with_noise};
+        indexed,     scanned,     multiplied,  masked,      with_noise,  ordered};
     graph->random = seed * 0x9E3779B97F4A7C15U + 1;
     const wf_dtype dtype = any_dtype(graph);
     graph->values[0] = source(graph, dtype, any_shape(graph));
