@@ -2,6 +2,7 @@
 
 The whole programs of programs/ come first, and write programs.txt, programs.json and programs.log.
 The loops and compiled functions write loops.txt, loops.json and loops.log.
+The numerical cases, such as sorts and sparse products, write numerical.txt, .json and .log.
 The fourteen workloads write results.json, report.txt, chart.svg, and a log of any process that had
 something to say. The status is 1 if Weft or a C program failed, or if results disagree.
 Neither a library's failure nor a missed target changes it.
@@ -20,7 +21,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from harness.chart import draw
-from harness.loop_table import LOOPS, PEERS, LoopTable, run_loop_tables
+from harness.loop_table import LoopTable, run_loop_tables
+from harness.numerical_table import NumericalTable
 from harness.peer_weft import present_devices
 from harness.program import FILES
 from harness.program_table import TableOptions, run_tables
@@ -67,12 +69,15 @@ def parse_arguments() -> argparse.Namespace:
     add("build", type=Path, help="a Meson build folder, with the target bench-programs built")
     add("--devices", type=list_of(PLAN), help=f"some of {','.join(PLAN)}; by default all present")
     add(
-        "--only", choices=("programs", "loops", "workloads"), help="run one of the three benchmarks"
+        "--only",
+        choices=("programs", "loops", "numerical", "workloads"),
+        help="run one of the four benchmarks",
     )
     for name, choices in (
         ("peers", (*WEFT_MODES, *RIVALS, "openmp")),
         ("programs", FILES),
-        ("loops", LOOPS),
+        ("loops", LoopTable.names),
+        ("numerical", NumericalTable.names),
         ("workloads", WORKLOADS),
         ("parts", PARTS),
     ):
@@ -86,7 +91,7 @@ def parse_arguments() -> argparse.Namespace:
         "--size",
         type=positive,
         default=1,
-        help="multiplies the programs' and loops' data, as in 0.1",
+        help="multiplies the data of all but the workloads, as in 0.1",
     )
     add("--baseline", type=Path, help="another build folder, whose Weft also runs the programs")
     add(
@@ -155,15 +160,19 @@ def time_programs(arguments: argparse.Namespace, output: Path, present: dict[str
     return run_tables(options, arguments.devices or list(present), present)
 
 
-def time_loops(
-    arguments: argparse.Namespace, output: Path, present: dict[str, str], scratch: Path
+def time_cases(
+    kind: type[LoopTable],
+    arguments: argparse.Namespace,
+    output: Path,
+    present: dict[str, str],
+    scratch: Path,
 ) -> bool:
-    (output / "loops.log").write_text("")
-    settings = (arguments.loops, arguments.size, arguments.seconds, arguments.limit)
+    (output / f"{kind.title}.log").write_text("")
+    settings = (getattr(arguments, kind.title), arguments.size, arguments.seconds, arguments.limit)
     tables = [
-        LoopTable(arguments.build.resolve(), output, scratch, device, *settings)
+        kind(arguments.build.resolve(), output, scratch, device, *settings)
         for device in arguments.devices or present
-        if device in PEERS
+        if device in kind.peers
     ]
     return run_loop_tables(tables, arguments.peers, present)
 
@@ -217,8 +226,9 @@ def main() -> int:
         present = find_devices(arguments)
         if arguments.only in (None, "programs"):
             passed &= time_programs(arguments, output, present)
-        if arguments.only in (None, "loops"):
-            passed &= time_loops(arguments, output, present, Path(scratch))
+        for kind in (LoopTable, NumericalTable):
+            if arguments.only in (None, kind.title):
+                passed &= time_cases(kind, arguments, output, present, Path(scratch))
         if arguments.only in (None, "workloads"):
             results = time_workloads(arguments, output, present, Path(scratch))
             passed &= report_workloads(results, output)

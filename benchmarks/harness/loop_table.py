@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from .loop_cases import CASES
 from .loop_worker import CHAIN
@@ -32,11 +32,19 @@ Figures = dict[str, Any]
 
 @dataclass
 class LoopTable:
+    """Another benchmark can derive from it, with its own class variables and targets."""
+
+    title: ClassVar[str] = "loops"
+    worker: ClassVar[str] = "loop_worker"
+    names: ClassVar[tuple[str, ...]] = LOOPS
+    peers: ClassVar[dict[str, tuple[str, ...]]] = PEERS
+    legend: ClassVar[tuple[str, ...]] = LEGEND
+
     build: Path
     output: Path
     scratch: Path
     device: str
-    loops: list[str]
+    chosen: list[str]
     size: float
     seconds: float
     limit: float
@@ -52,7 +60,7 @@ class LoopTable:
             "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
         }
         with (
-            (self.output / "loops.log").open("a") as log,
+            (self.output / f"{self.title}.log").open("a") as log,
             subprocess.Popen(
                 command,
                 stdout=subprocess.PIPE,
@@ -81,14 +89,17 @@ class LoopTable:
         for figures in self.lines_of(command):
             self.cells[figures.pop("case"), figures.pop("peer")] = figures
 
-    def run_peer(self, peer: str) -> None:
-        """A worker that dies or hangs loses one cell, and another takes the rest."""
-        waiting = [CHAIN] * (peer == "numpy" and CHAIN in self.loops) + [
+    def cases_of(self, peer: str) -> list[str]:
+        return [CHAIN] * (peer == "numpy" and CHAIN in self.chosen) + [
             name
             for name, case in CASES.items()
-            if name in self.loops and peer in getattr(case, f"on_{self.device}").split()
+            if name in self.chosen and peer in getattr(case, f"on_{self.device}").split()
         ]
-        worker = [sys.executable, "-c", "from harness.loop_worker import main; main()"]
+
+    def run_peer(self, peer: str) -> None:
+        """A worker that dies or hangs loses one cell, and another takes the rest."""
+        waiting = self.cases_of(peer)
+        worker = [sys.executable, "-c", f"from harness.{self.worker} import main; main()"]
         settings = (self.build, self.scratch, self.device, peer, self.size, self.seconds)
         while waiting:
             self.collect([*worker, *map(str, settings), *waiting])
@@ -98,10 +109,10 @@ class LoopTable:
 
     def run_programs(self) -> None:
         folder = self.build / "benchmarks"
-        if {AXPY, AXPY_THREADS, CHAIN} & set(self.loops):
+        if {AXPY, AXPY_THREADS, CHAIN} & set(self.chosen):
             self.collect([str(folder / "function_calls"), self.device])
             self.cells.setdefault((CHAIN, "weft"), {"error": "function_calls failed"})
-        if not {CHAIN, "heat"} & set(self.loops):
+        if not {CHAIN, "heat"} & set(self.chosen):
             return
         bare = "bare_cuda" if self.device == "cuda" else "bare_host"
         megabytes = max(1, round(FLOOR_MEGABYTES * self.size))
@@ -156,11 +167,11 @@ class LoopTable:
         return f"{cell['seconds'] / (scale or 1):.3g} {unit}"
 
     def report(self, model: str) -> Iterator[str]:
-        peers = PEERS[self.device]
+        peers = self.peers[self.device]
         yield f"\n{self.device}: {model}, {len(os.sched_getaffinity(0))} CPU threads"
         yield f"{'':20}" + "".join(f"{peer:>10}" for peer in peers) + "  targets"
-        for name in LOOPS:
-            if name in self.loops and (name, "weft") in self.cells:
+        for name in self.names:
+            if name in self.chosen and (name, "weft") in self.cells:
                 verdicts = [
                     f"{label} {value:.3g} {'<=' if value <= most else 'MISSES'} {most:.3g}"
                     for label, value, most in self.targets(name)
@@ -179,11 +190,11 @@ class LoopTable:
 
 
 def run_loop_tables(tables: list[LoopTable], peers: list[str], models: dict[str, str]) -> bool:
-    """Writes loops.txt, loops.json and loops.log, after each device."""
-    lines, records = list(LEGEND), []
+    """Writes TITLE.txt, TITLE.json and TITLE.log, after each device."""
+    lines, records = list(tables[0].legend if tables else ()), []
     print(*lines, sep="\n")
     for table in tables:
-        for peer in PEERS[table.device]:
+        for peer in table.peers[table.device]:
             if {"weft-1": "weft", "kernel": "cupy"}.get(peer, peer) in peers:
                 table.run_peer(peer)
         table.run_programs()
@@ -194,6 +205,6 @@ def run_loop_tables(tables: list[LoopTable], peers: list[str], models: dict[str,
             {"device": table.device, "case": name, "peer": peer} | cell
             for (name, peer), cell in table.cells.items()
         ]
-        (table.output / "loops.txt").write_text("\n".join(lines) + "\n")
-        (table.output / "loops.json").write_text(json.dumps(records, indent=1) + "\n")
+        (table.output / f"{table.title}.txt").write_text("\n".join(lines) + "\n")
+        (table.output / f"{table.title}.json").write_text(json.dumps(records, indent=1) + "\n")
     return all(table.has_passed() for table in tables)

@@ -42,11 +42,13 @@ class Runnable:
 class WeftLoop(CheckedCalls):
     """Each run builds the formula, evaluates it and waits, in a context that starts new."""
 
-    def __init__(self, build: Path, device: str, threads: int, case: Case, inputs: Inputs) -> None:
+    def __init__(
+        self, build: Path, device: str, threads: int, formula: str, inputs: Inputs
+    ) -> None:
         library = self.library = declare(ctypes.CDLL(str(build / "libweft.so")))
         self.context = library.wf_open(device.encode())
         self.require(library.wf_set(self.context, OPTION_THREADS, threads))
-        self.formula = case.formula.encode()
+        self.formula = formula.encode()
         self.names = (ctypes.c_char_p * len(inputs))(*(name.encode() for name in inputs))
         self.values = (Handle * len(inputs))(*map(self.upload, inputs.values()))
         self.results = (Handle * library.wf_expr_result_count(self.formula))()
@@ -91,6 +93,9 @@ class WeftLoop(CheckedCalls):
     def close(self) -> None:
         self.library.wf_scope_end(self.scope)
         self.library.wf_close(self.context)
+
+    def runnable(self) -> Runnable:
+        return Runnable(self.run, self.fetch, self.count, self.close)
 
 
 def prepare_numpy(case: Case, inputs: Inputs) -> Runnable:
@@ -172,13 +177,13 @@ def prepare_jax(name: str, inputs: Inputs, expected: Outputs) -> Runnable:
     )
 
 
-def check(case: Case, outputs: Outputs, expected: Outputs) -> None:
+def check(outputs: Outputs, expected: Outputs, tolerance: float, stride: int) -> None:
     for output, wanted in zip(outputs, expected, strict=True):
-        rows = output[:: case.stride]
+        rows = output[::stride] if output.ndim else output
         if rows.shape != wanted.shape or rows.dtype != wanted.dtype:
             raise ValueError(f"wrong result: {rows.dtype} {rows.shape}")
         error = np.abs(rows - wanted).max() / np.abs(wanted).max()
-        if not error <= case.tolerance:
+        if not error <= tolerance:
             raise ValueError(f"wrong result: off by {error:.2g} of the largest element")
 
 
@@ -190,6 +195,18 @@ def median_seconds(run: Callable[[], object], seconds: float) -> float:
         run()
         samples.append(time.perf_counter() - start)
     return statistics.median(samples)
+
+
+def check_and_time(
+    runnable: Runnable, expected: Outputs, tolerance: float, seconds: float, stride: int = 1
+) -> dict[str, float]:
+    try:
+        runnable.run()
+        figures = runnable.count()
+        check(runnable.fetch(), expected, tolerance, stride)
+        return figures | {"seconds": median_seconds(runnable.run, seconds)}
+    finally:
+        runnable.close()
 
 
 def time_chain_in_numpy(seconds: float) -> dict[str, float]:
@@ -216,8 +233,7 @@ def measure(name: str, arguments: list[str]) -> dict[str, float]:
         saved.write_bytes(pickle.dumps(case.expect(inputs)))
     expected = pickle.loads(saved.read_bytes())
     if peer.startswith("weft"):
-        loop = WeftLoop(build, device, int(peer == "weft-1"), case, inputs)
-        runnable = Runnable(loop.run, loop.fetch, loop.count, loop.close)
+        runnable = WeftLoop(build, device, int(peer == "weft-1"), case.formula, inputs).runnable()
     else:
         runnable = {
             "numpy": lambda: prepare_numpy(case, inputs),
@@ -225,16 +241,12 @@ def measure(name: str, arguments: list[str]) -> dict[str, float]:
             "kernel": lambda: prepare_kernel(name, inputs, expected),
             "jax": lambda: prepare_jax(name, inputs, expected),
         }[peer]()
-    try:
-        runnable.run()
-        figures = runnable.count() | {"bytes": sum(each.nbytes for each in inputs.values())}
-        check(case, runnable.fetch(), expected)
-        return figures | {"seconds": median_seconds(runnable.run, seconds) / case.steps}
-    finally:
-        runnable.close()
+    figures = check_and_time(runnable, expected, case.tolerance, seconds, case.stride)
+    figures["seconds"] /= case.steps
+    return figures | {"bytes": sum(each.nbytes for each in inputs.values())}
 
 
-def main() -> None:
+def main(measure: Callable[[str, list[str]], dict[str, float]] = measure) -> None:
     arguments = sys.argv[1:]
     for name in arguments[6:]:
         figures: dict[str, Any]

@@ -1,0 +1,87 @@
+"""The numerical benchmark's table. To add a case, add a row to CASES."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .loop_cases import Inputs, side
+
+# Given the peer's modules and the inputs, on its device, it gives what is to be timed. That returns
+# an array or a tuple of them.
+Preparation = Callable[..., Callable[[], Any]]
+
+
+@dataclass(frozen=True)
+class NumericalCase:
+    formula: str
+    # Given a factor for the number of elements.
+    make_inputs: Callable[[float], Inputs]
+    # The same work in NumPy and SciPy, or in CuPy. Its first argument has `xp`, and `scipy(name)`,
+    # which imports a module of SciPy or of cupyx.scipy. The results on the host are the reference.
+    peer: Preparation
+    # The most that Weft's time may be, as a multiple of the peer's.
+    on_one_thread: float | None = None
+    on_all_threads: float | None = None
+    on_cuda: float | None = None
+    most_kernels: int | None = None
+    tolerance: float = 1e-5
+    # How many times more elements a GPU is given.
+    gpu_factor: int = 1
+
+
+def normal(**shapes: tuple[int, ...]) -> Inputs:
+    generator = np.random.default_rng(1)
+    return {name: generator.standard_normal(shape, np.float32) for name, shape in shapes.items()}
+
+
+def csr_case(draw_lengths: Callable[[np.random.Generator, int], Any]) -> NumericalCase:
+    """A square matrix with about 16 elements in a row, in random columns."""
+
+    def make_inputs(factor: float) -> Inputs:
+        generator, rows = np.random.default_rng(1), side(1024, factor) ** 2
+        lengths = np.minimum(draw_lengths(generator, rows), rows)
+        indptr = np.cumulative_sum(lengths, dtype=np.int32, include_initial=True)
+        indices = generator.integers(0, rows, indptr[-1], np.int32)
+        return normal(data=indices.shape, x=(rows,)) | {"indices": indices, "indptr": indptr}
+
+    def peer(modules: Any, data: Any, indices: Any, indptr: Any, x: Any) -> Callable[[], Any]:
+        matrix = modules.scipy("sparse").csr_matrix((data, indices, indptr), (len(x), len(x)))
+        return lambda: matrix @ x
+
+    formula = "csr_matmul(data, indices, indptr, x)"
+    return NumericalCase(formula, make_inputs, peer, on_one_thread=1, on_cuda=1.3, tolerance=1e-4)
+
+
+CASES = {
+    "sort": NumericalCase(
+        "sort(x)",
+        lambda factor: normal(x=(round(2**25 * factor),)),
+        lambda modules, x: lambda: modules.xp.sort(x),
+        on_all_threads=1,
+        on_cuda=1.5,
+        tolerance=0,
+    ),
+    "median_3x3": NumericalCase(
+        "median(sliding_window_view(pad(x, 1, 'symmetric'), (3, 3)), axis=(2, 3))",
+        lambda factor: normal(x=(side(2048, factor),) * 2),
+        lambda modules, x: lambda: modules.scipy("ndimage").median_filter(x, 3),
+        on_one_thread=0.1,
+        most_kernels=1,
+        tolerance=0,
+        gpu_factor=4,
+    ),
+    "convolution_9x9": NumericalCase(
+        "sum(sliding_window_view(pad(x, 4), (9, 9)) * flip(taps), axis=(2, 3))",
+        lambda factor: normal(x=(side(2048, factor),) * 2, taps=(9, 9)),
+        lambda modules, x, taps: (
+            lambda: modules.scipy("ndimage").convolve(x, taps, mode="constant")
+        ),
+        on_one_thread=0.1,
+        most_kernels=1,
+        gpu_factor=4,
+    ),
+    "csr_even": csr_case(lambda _, rows: np.full(rows, 16)),
+    "csr_skewed": csr_case(lambda generator, rows: (4 * generator.pareto(1.2, rows)).astype(int)),
+}
