@@ -52,6 +52,42 @@
 #include "jit/opencl/clblast_api.h"
 #endif
 
+#if __has_include(<fftw3.h>)
+#include <fftw3.h>
+
+#include "jit/cpu/fftw_api.h"
+#define CHECK_FFTW_FUNCTION(result, name, parameters) \
+    CHECK_FUNCTION(result, fftw_##name, parameters)
+#endif
+
+#if __has_include(<cufftXt.h>)
+#include <cufftXt.h>
+
+#include "jit/cuda/cufft_api.h"
+#endif
+
+static void fftw_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef FFTW_FUNCTIONS
+    FFTW_FUNCTIONS(CHECK_FFTW_FUNCTION)
+    FFTW_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
+static void cufft_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef CUFFT_FUNCTIONS
+    CUFFT_FUNCTIONS(CHECK_FUNCTION)
+    CUFFT_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
 static void llvm_is_declared_as_in_its_headers(void **state)
 {
     (void)state;
@@ -126,7 +162,9 @@ static void clblast_is_declared_as_in_its_headers(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(llvm_is_declared_as_in_its_headers),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(fftw_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(cufft_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(llvm_is_declared_as_in_its_headers),
                                        cmocka_unit_test(cuda_is_declared_as_in_its_headers),
                                        cmocka_unit_test(opencl_is_declared_as_in_its_headers),
                                        cmocka_unit_test(blas_is_declared_as_in_its_headers),

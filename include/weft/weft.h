@@ -14,6 +14,7 @@
 #include "device.h"
 #include "elementwise.h"
 #include "evaluate.h"
+#include "fft.h"
 #include "formula.h"
 #include "function.h"
 #include "gradient.h"

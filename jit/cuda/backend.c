@@ -5,6 +5,7 @@
 #include "codegen/emit.h"
 #include "jit/cuda/cublas.h"
 #include "jit/cuda/cuda_api.h"
+#include "jit/cuda/cufft.h"
 #include "jit/cuda/nvrtc.h"
 
 #include <inttypes.h>
@@ -17,6 +18,7 @@ typedef struct cuda_state {
     cuda_platform platform;
     nvrtc_compiler compiler;
     cublas_session cublas;
+    cufft_session cufft;
 } cuda_state;
 
 typedef struct cuda_kernel {
@@ -175,6 +177,7 @@ static wf_status cuda_open(connection *link)
     TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &link->capabilities.processors));
     TRY(find_platform(link->index, &state->platform));
     cublas_begin(&state->cublas, state->platform);
+    cufft_begin(&state->cufft, state->platform);
     TRY(nvrtc_open(state->platform, &state->compiler));
     if (state->compiler.architecture < 60)
         link->capabilities.features |= TARGET_NO_FLOAT64_ATOMIC_ADD;
@@ -191,6 +194,10 @@ static void cuda_close(connection *link)
     cuda_state *state = link->state;
     if (state && state->cublas.handle && enter(link) == WF_OK) {
         cublas_end(&state->cublas);
+        leave(WF_OK);
+    }
+    if (state && state->cufft.plans.newest && enter(link) == WF_OK) {
+        cache_clear(&state->cufft.plans);
         leave(WF_OK);
     }
     if (state && !link->adopted && link->queue && enter(link) == WF_OK) {
@@ -445,6 +452,11 @@ static bool cuda_is_capturing(connection *link)
 cublas_session *cuda_cublas_session(const connection *link)
 {
     return &((cuda_state *)link->state)->cublas;
+}
+
+cufft_session *cuda_cufft_session(const connection *link)
+{
+    return &((cuda_state *)link->state)->cufft;
 }
 
 const backend cuda_backend = {.name = "cuda",

@@ -34,7 +34,7 @@ typedef struct function {
 extern const function functions_create[], functions_index[], functions_product[],
     functions_random[], functions_scan[], functions_elementwise[], functions_gradient[],
     functions_query[], functions_reduce[], functions_view[];
-extern const function functions_order[];
+extern const function functions_fft[], functions_order[];
 
 /* NULL if there is none. */
 const function *function_find(span name);

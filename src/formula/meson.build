@@ -8,6 +8,7 @@ library_sources += files(
   'function_table.c',
   'functions_create.c',
   'functions_elementwise.c',
+  'functions_fft.c',
   'functions_gradient.c',
   'functions_index.c',
   'functions_order.c',
