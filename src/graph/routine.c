@@ -91,10 +91,10 @@ static void choose_items(capture *job, routine_reach reach)
         traced_item *mark = &job->marks[at];
         if (!mark->is_needed || each.kind == NODE_BUFFER || each.kind == NODE_SCALAR)
             continue;
-        mark->is_inside =
-            mark->depends || reach == ROUTINE_TAKES_ALL || each.operand_count == 0 ||
-            each.kind == NODE_BUNDLE ||
-            (is_cheap(&each, job->graph.items.items[at].array) && cheap++ < MOST_CHEAP_ITEMS);
+        mark->is_inside = mark->depends || reach == ROUTINE_TAKES_ALL || each.operand_count == 0 ||
+                          each.kind == NODE_BUNDLE ||
+                          (is_cheap(&each, job->graph.items.items[at].array) &&
+                           (node_kind_is_view(each.kind) || cheap++ < MOST_CHEAP_ITEMS));
         for (int which = 0; mark->is_inside && which < each.operand_count; which++)
             job->marks[each.operands[which]].is_needed = true;
     }

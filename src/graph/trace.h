@@ -35,6 +35,12 @@ typedef struct record {
     int32_t unused;
 } record;
 
+/* Whether composite_store made it. */
+static inline bool record_ends_pass(const record *described)
+{
+    return described->kind == NODE_MAP && described->attribute_count == 1;
+}
+
 enum { RECORD_WORDS = sizeof(record) / sizeof(int64_t) };
 
 /* The first word. Each TRACE_SMALLER that is added to it halves what one kernel may hold. */

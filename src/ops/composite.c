@@ -47,6 +47,16 @@ wf_array composite_mark_result(wf_array result, composite function)
     return mark(result, fields, ROLE_COMPOSITE_RESULT);
 }
 
+wf_array composite_store(wf_array array)
+{
+    _Static_assert(sizeof(composite) > sizeof(int64_t), "the two marks must differ");
+    const node_fields fields = {.kind = NODE_MAP,
+                                .operation = OP_POSITIVE,
+                                .attribute_count = 1,
+                                .attributes = &(int64_t){0}};
+    return mark(array, fields, ROLE_ORDINARY);
+}
+
 wf_array composite_power(wf_array base, composite_kind power)
 {
     const wf_array square = mark(base, (node_fields){.kind = NODE_MAP, .operation = OP_SQUARE},

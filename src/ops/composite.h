@@ -36,4 +36,7 @@ wf_array composite_power(wf_array base, composite_kind power);
 
 composite composite_of(const node *result);
 
+/* The same floats, which the planner stores. It ends one pass of an algorithm of several. */
+wf_array composite_store(wf_array array);
+
 #endif

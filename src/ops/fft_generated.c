@@ -3,13 +3,15 @@
 #include "codegen/dtype.h"
 #include "src/graph/array.h"
 #include "src/graph/shape.h"
+#include "src/ops/complex.h"
+#include "src/ops/composite.h"
 #include "src/ops/create.h"
 #include "src/ops/fft.h"
 
 #include <math.h>
 #include <weft/weft.h>
 
-enum { LARGEST_PRIME = 13, LARGEST_RADIX = 16, PREFERRED_RADIX = 8 };
+enum { LARGEST_RADIX = 8 }; /* twice this is the longest stack that one kernel unrolls */
 
 static const double PI = 3.14159265358979323846;
 
@@ -50,7 +52,7 @@ static parts rotate(parts x, int turn, int whole)
 
 static int64_t smallest_factor(int64_t number)
 {
-    for (int factor = 2; factor <= LARGEST_PRIME; factor++)
+    for (int factor = 2; factor <= LARGEST_RADIX; factor++)
         if (number % factor == 0)
             return factor;
     return number;
@@ -80,61 +82,61 @@ static void butterfly(const parts *values, int count, int stride, parts *terms)
     }
 }
 
-/* `x` holds sequences of `length` elements that lie `stride` apart. Leaves sequences that are
- * shorter by `radix`, and that much further apart. */
-static parts take_pass(parts x, int64_t length, int64_t stride, int radix)
+/* Between passes, the elements of each sequence lie `blocks * run` apart. The real parts of `run`
+ * neighbours come together, and then their imaginary parts, so that one kernel stores both. */
+typedef struct progress {
+    wf_array reals;
+    int64_t length, blocks, run;
+} progress;
+
+/* Leaves sequences that are shorter by `radix`, and that much further apart. Swapping the parts
+ * before and after turns the direction round. */
+static progress take_pass(progress from, int radix, bool is_forward)
 {
-    const int64_t rest = length / radix;
-    const wf_shape shape = WF_SHAPE(-1, radix, rest, stride);
-    x = (parts){wf_reshape(x.real, shape), wf_reshape(x.imaginary, shape)};
+    const int64_t rest = from.length / radix;
+    const wf_array x = wf_reshape(from.reals, WF_SHAPE(-1, radix, rest, from.blocks, 2, from.run));
     parts values[LARGEST_RADIX], terms[LARGEST_RADIX], twiddles[LARGEST_RADIX];
-    for (int at = 0; at < radix; at++) {
-        const wf_index row[] = {WF_WHOLE, WF_AT(at)};
-        values[at] = (parts){wf_slice(x.real, 2, row), wf_slice(x.imaginary, 2, row)};
-    }
+    for (int at = 0; at < radix; at++)
+        values[at] =
+            (parts){WF_SLICE(x, WF_WHOLE, WF_AT(at), WF_WHOLE, WF_WHOLE, WF_AT(!is_forward)),
+                    WF_SLICE(x, WF_WHOLE, WF_AT(at), WF_WHOLE, WF_WHOLE, WF_AT(is_forward))};
     butterfly(values, radix, 1, terms);
-    const wf_array positions = create_positions(wf_context_of(x.real), WF_SHAPE(rest, 1));
+    const wf_array positions = create_positions(wf_context_of(x), WF_SHAPE(rest, 1, 1));
     const wf_array angle =
-        wf_mul(wf_astype(positions, wf_dtype_of(x.real)), constant(-2 * PI / (double)length));
-    wf_array reals[LARGEST_RADIX], imaginaries[LARGEST_RADIX];
+        wf_mul(wf_astype(positions, wf_dtype_of(x)), constant(-2 * PI / (double)from.length));
+    wf_array stored[2 * LARGEST_RADIX];
     for (int at = 0; at < radix; at++) {
         if (at > 0 && rest > 1) {
             twiddles[at] = at == 1 ? (parts){wf_cos(angle), wf_sin(angle)}
                                    : multiply(twiddles[at / 2], twiddles[at - at / 2]);
             terms[at] = multiply(terms[at], twiddles[at]);
         }
-        reals[at] = terms[at].real;
-        imaginaries[at] = terms[at].imaginary;
+        stored[2 * at + !is_forward] = terms[at].real;
+        stored[2 * at + is_forward] = terms[at].imaginary;
     }
-    return (parts){wf_stack(2, (size_t)radix, reals), wf_stack(2, (size_t)radix, imaginaries)};
+    return (progress){composite_store(wf_stack(2, 2 * (size_t)radix, stored)), rest, radix,
+                      from.blocks * from.run};
 }
 
-static int choose_radix(int64_t length)
-{
-    if (length <= LARGEST_RADIX)
-        return (int)length;
-    for (int radix = PREFERRED_RADIX; radix > 1; radix--)
-        if (length % radix == 0)
-            return radix;
-    return (int)smallest_factor(length);
-}
-
-/* Swapping the parts before and after turns the direction round. */
 static wf_array stockham(wf_array x, int axis, bool is_forward)
 {
-    const wf_shape shape = wf_shape_of(x);
-    const wf_array real = wf_real_part(x), imaginary = wf_imag_part(x);
-    parts now = is_forward ? (parts){real, imaginary} : (parts){imaginary, real};
-    int64_t stride = extents_product(shape.extents, axis + 1, shape.rank);
-    for (int64_t length = shape.extents[axis]; length > 1 && wf_check(now.real) == WF_OK;) {
-        const int radix = choose_radix(length);
-        now = take_pass(now, length, stride, radix);
-        length /= radix;
-        stride *= radix;
+    if (wf_check(x) != WF_OK || wf_extent(x, axis) == 1)
+        return x;
+    wf_shape shape = wf_shape_of(x);
+    progress now = {complex_to_pairs(x), shape.extents[axis],
+                    extents_product(shape.extents, axis + 1, shape.rank), 1};
+    while (now.length > 1 && wf_check(now.reals) == WF_OK) {
+        int radix = LARGEST_RADIX;
+        while (now.length % radix != 0)
+            radix--;
+        now = take_pass(now, radix, is_forward);
     }
-    now = (parts){wf_reshape(now.real, shape), wf_reshape(now.imaginary, shape)};
-    return is_forward ? wf_complex_from(now.real, now.imaginary)
-                      : wf_complex_from(now.imaginary, now.real);
+    const int64_t inner = extents_product(shape.extents, axis + 1, shape.rank);
+    const wf_array split =
+        wf_reshape(now.reals, WF_SHAPE(-1, now.blocks, 2, now.run / inner, inner));
+    const wf_array pairs = wf_permute_dims(split, WF_AXES(0, 1, 3, 4, 2));
+    shape.extents[shape.rank++] = 2;
+    return complex_from_pairs(wf_reshape(pairs, shape));
 }
 
 static wf_array bluestein(wf_array x, int axis, bool is_forward)
@@ -161,12 +163,14 @@ static wf_array bluestein(wf_array x, int axis, bool is_forward)
 
 wf_array fft_generate(fft_kind kind, wf_array x, int axis, int64_t length)
 {
+    if (kind == FFT_FROM_REAL)
+        x = wf_complex_from(x, constant(0));
     if (kind == FFT_TO_REAL)
         x = WF_CONCAT(axis, x, wf_conj(fft_slice(x, axis, (length - 1) / 2, 0, -1)));
     if (wf_check(x) != WF_OK)
         return x;
     int64_t rest = length;
-    while (rest > 1 && smallest_factor(rest) <= LARGEST_PRIME)
+    while (rest > 1 && smallest_factor(rest) <= LARGEST_RADIX)
         rest /= smallest_factor(rest);
     x = (rest > 1 ? bluestein : stockham)(x, axis, kind == FFT_FORWARD || kind == FFT_FROM_REAL);
     return kind == FFT_FROM_REAL ? fft_resize(x, axis, length / 2 + 1)

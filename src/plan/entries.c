@@ -198,6 +198,8 @@ static void add_canonical(planner *state, int32_t position)
         for (int which = 0; which < each->node.operand_count; which++)
             entry_force(&entries[each->operands[which]], CUT_CALL_OPERAND);
     }
+    if (record_ends_pass(&each->node) && !(each->flags & RECORD_ROOT))
+        entry_force(each, CUT_PASS);
     const node_kind kind = each->node.kind;
     if (each->band)
         split_reduction(state, position);

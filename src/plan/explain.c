@@ -27,8 +27,9 @@ static const char *const reasons[] = {
     [CUT_BEFORE_UPDATE] = "stored because it is read from an array that is about to be updated",
     [CUT_CALL_RESULT] = "stored because a library computes it",
     [CUT_CALL_OPERAND] = "stored because a library reads it",
+    [CUT_PASS] = "stored because it is one pass of a transform",
     [CUT_BLOCK] = "stored for a loop, or for the caller's own function",
-[CUT_CARRIED] = "a result of the loop inside the kernel"};
+    [CUT_CARRIED] = "a result of the loop inside the kernel"};
 
 typedef struct explainer {
     const trace *segment;
@@ -77,11 +78,14 @@ static void explain_output(const explainer *state, const plan_step *writer, int 
     const plan_output *output = &writer->outputs[number];
     const bool follows_copy =
         writer > state->chosen->steps && writer[-1].outputs == writer->outputs;
-    text_print(state->out, "  writes out%d: %s %s, %s%s\n", number, wf_dtype_name(dtype),
-               SHAPE_TEXT(output->shape.rank, output->shape.extents), reasons[output->reason == CUT_ASKED && state->earlier->is_for_block ? CUT_BLOCK : output->reason],
-               output->reuses != NO_ENTRY ? ", in place"
-               : follows_copy             ? ", into a copy"
-                                          : "");
+    text_print(
+        state->out, "  writes out%d: %s %s, %s%s\n", number, wf_dtype_name(dtype),
+        SHAPE_TEXT(output->shape.rank, output->shape.extents),
+        reasons[output->reason == CUT_ASKED && state->earlier->is_for_block ? CUT_BLOCK
+                                                                            : output->reason],
+        output->reuses != NO_ENTRY ? ", in place"
+        : follows_copy             ? ", into a copy"
+                                   : "");
 }
 
 static void explain_launch(const kernel_step *launched, text *out)

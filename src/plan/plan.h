@@ -34,6 +34,7 @@ typedef enum cut_reason {
     CUT_BEFORE_UPDATE,
     CUT_CALL_RESULT,
     CUT_CALL_OPERAND,
+    CUT_PASS,
     CUT_BLOCK,
     CUT_CARRIED
 } cut_reason;

@@ -132,7 +132,8 @@ static void describe_moments(const trace *whole, const candidate *all, timeline 
         const record each = trace_record(whole, (size_t)item, NULL);
         const double bytes = moments[time].bytes = (double)all[item].size * dtype_bytes(each.dtype);
         const int32_t death = each.flags & RECORD_ROOT ? line->count : line->last_use[item] + 1;
-        const double carried = death - time <= USUAL_LENGTHS.most ? bytes : 0;
+        const double carried =
+            death - time <= USUAL_LENGTHS.most && !record_ends_pass(&each) ? bytes : 0;
         moments[time + 1].live += bytes;
         moments[time + 1].carried += carried;
         moments[death].live -= each.flags & RECORD_ROOT ? 0 : bytes;
