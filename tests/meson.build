@@ -65,6 +65,8 @@ suites = {
     'sources': files('support/faults.c') + toy_call,
     'dependencies': declare_dependency(link_args: wrapping),
   },
+  'complex': {'devices': every_device, 'sources': files('support/complex_checks.c')},
+  'fft': {'devices': every_device, 'sources': files('support/complex_checks.c', 'device/child.c')},
   'formula': {},
   'function': {'devices': every_device},
   'generators': {'devices': every_device},

@@ -12,6 +12,7 @@
 #include "cpp/array.hpp"
 #include "cpp/compiled.hpp"
 #include "cpp/devices.hpp"
+#include "cpp/fft.hpp"
 #include "cpp/functions.hpp"
 #include "cpp/order.hpp"
 

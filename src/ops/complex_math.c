@@ -27,19 +27,20 @@ static const char *const formulas[OP_ELEMENTWISE_COUNT] = {
     /* Smith's method, with the divisor halved where its sum could overflow. */
     [OP_DIVIDE] =
         "wide = abs(u) >= abs(v); p = where(wide, u, v); q = where(wide, v, u)\n"
-        "r = where(p == 0, 0, q / p); h = where(abs(p) > huge, 0.5, 1); d = p * h + q * h * r\n"
-        "k = where((abs(x) > huge) | (abs(y) > huge), 0.5, 1); a = x * k; b = y * k\n"
+        "r = where(p == 0, 0, q / p); h = where(abs(p) > huge, 0.5, one); d = p * h + q * h * r\n"
+        "k = where((abs(x) > huge) | (abs(y) > huge), 0.5, one); a = x * k; b = y * k\n"
         "d = where(p == 0, 0, d)\n"
         "complex(where(wide, a + b * r, a * r + b) / d * (h / k),\n"
         "        where(wide, b - a * r, b * r - a) / d * (h / k))",
     [OP_POW] =
         "l = log(z); t = exp(complex(u * real(l) - v * imag(l), u * imag(l) + v * real(l)))\n"
-        "where((u == 0) & (v == 0), 1, where((x == 0) & (y == 0), where(u > 0, 0, complex(nan, "
+        "where((u == 0) & (v == 0), 1, where((x == 0) & (y == 0), where(u > 0, 0 * one, "
+        "complex(nan, "
         "nan)), t))",
     [OP_NEGATIVE] = "complex(-x, -y)",
     [OP_POSITIVE] = "complex(x, y)",
     [OP_ABS] = "hypot(x, y)",
-    [OP_SIGN] = "k = where(maximum(abs(x), abs(y)) > huge, 0.5, 1); m = hypot(x * k, y * k)\n"
+    [OP_SIGN] = "k = where(maximum(abs(x), abs(y)) > huge, 0.5, one); m = hypot(x * k, y * k)\n"
                 "m = where(m == 0, 1, m); complex(x * k / m, y * k / m)",
     [OP_SQUARE] = "complex(x * x - y * y, x * y + x * y)",
     [OP_RECIPROCAL] = "1 / z",
@@ -61,7 +62,7 @@ static const char *const formulas[OP_ELEMENTWISE_COUNT] = {
     [OP_LOGICAL_NOT] = "z == 0",
     [OP_ROUND] = "complex(round(x), round(y))",
     [OP_SQRT] =
-        "m = maximum(abs(x), abs(y)); k = where(m > huge, 0.5, where(m < tiny, 2.0 ** 30, 1))\n"
+        "m = maximum(abs(x), abs(y)); k = where(m > huge, 0.5, where(m < tiny, 2.0 ** 30, one))\n"
         "a = x * k * k; t = sqrt((abs(a) + hypot(a, y * k * k)) * 0.5) / k\n"
         "t = where(isinf(y), inf, t)\n"
         "s = where(isinf(y), inf, abs(y) / where(t == 0, 1, t + t))\n"
@@ -74,11 +75,12 @@ static const char *const formulas[OP_ELEMENTWISE_COUNT] = {
     [OP_EXP2] = "exp(z * 0.6931471805599453)",
     [OP_EXPM1] = "t = exp(z); s = sin(y * 0.5)\n"
                  "complex(where(abs(x) < 1, expm1(x) * cos(y) - 2 * s * s, real(t) - 1), imag(t))",
-    [OP_LOG] = "a = maximum(abs(x), abs(y)); b = minimum(abs(x), abs(y))\n"
-               "k = where(a > huge, 0.5, where(a < tiny, 2.0 ** 60, 1)); m = hypot(x * k, y * k)\n"
-               "near = (m > 0.71) & (m < 1.73) & (k == 1)\n"
-               "complex(where(near, 0.5 * log1p((a - 1) * (a + 1) + b * b), log(m) - log(k)), "
-               "atan2(y, x))",
+    [OP_LOG] =
+        "a = maximum(abs(x), abs(y)); b = minimum(abs(x), abs(y))\n"
+        "k = where(a > huge, 0.5, where(a < tiny, 2.0 ** 60, one)); m = hypot(x * k, y * k)\n"
+        "near = (m > 0.71) & (m < 1.73) & (k == 1)\n"
+        "complex(where(near, 0.5 * log1p((a - 1) * (a + 1) + b * b), log(m) - log(k)), "
+        "atan2(y, x))",
     [OP_LOG2] = "log(z) * 1.4426950408889634",
     [OP_LOG10] = "log(z) * 0.4342944819032518",
     [OP_LOG1P] = "t = log(complex(1 + x, y)); small = (abs(x) < 0.5) & (abs(y) < 0.5)\n"
@@ -152,10 +154,13 @@ static wf_array apply(wf_context *context, operation which, const wf_array *arra
         return array_error(
             error_set(WF_ERROR_TYPE, "%s: not defined for %s", row->name, wf_dtype_name(dtype)));
     const bool is_single = dtype == WF_C64;
-    static const char *const names[] = {"z", "x", "y", "w", "u", "v", "c", "huge", "tiny"};
+    const wf_array one = array_literal(wf_real(1));
+    static const char *const names[] = {"z", "x", "y", "w", "u", "v", "c", "huge", "tiny", "one"};
     wf_array values[] = {[6] = arrays[skipped ? 0 : row->arity - 1],
                          array_literal(wf_real(is_single ? 0x1p125 : 0x1p1021)),
-                         array_literal(wf_real(is_single ? 0x1p-120 : 0x1p-1016))};
+                         array_literal(wf_real(is_single ? 0x1p-120 : 0x1p-1016)),
+                         /* A choice between two weak numbers would be float64. */
+                         is_single ? wf_astype(one, WF_F32) : one};
     for (int at = 0; at < count && at < 2; at++) {
         wf_array *own = &values[(ptrdiff_t)3 * at];
         const bool is_complex = dtype_is_complex(pair[at].dtype);

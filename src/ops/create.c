@@ -285,6 +285,16 @@ static wf_array interpolate(wf_array positions, wf_array start, wf_array stop, i
 wf_array wf_linspace_between(wf_context *context, wf_dtype dtype, wf_array start, wf_array stop,
                              int64_t count, bool endpoint)
 {
+    if (dtype_is_complex(wf_dtype_of(start)) || dtype_is_complex(wf_dtype_of(stop))) {
+        const wf_scope scope = wf_scope_begin();
+        const wf_dtype real = dtype_is_complex(dtype) ? dtype_real_of(dtype) : WF_NO_DTYPE;
+        const wf_array joined =
+            wf_complex_from(wf_linspace_between(context, real, wf_real_part(start),
+                                                wf_real_part(stop), count, endpoint),
+                            wf_linspace_between(context, real, wf_imag_part(start),
+                                                wf_imag_part(stop), count, endpoint));
+        return wf_scope_return(scope, dtype == WF_NO_DTYPE ? joined : wf_astype(joined, dtype));
+    }
     wf_array ends[2] = {start, stop};
     wf_shape shape;
     wf_dtype promoted;
@@ -299,7 +309,7 @@ wf_array wf_linspace_between(wf_context *context, wf_dtype dtype, wf_array start
     if (status != WF_OK)
         return array_error(status);
     const int64_t gaps = endpoint ? count - 1 : count;
-    const wf_dtype working = dtype == WF_F64 || dtype == WF_C128 ? dtype : dtype_working(promoted);
+    const wf_dtype working = dtype_real_of(dtype) == WF_F64 ? WF_F64 : dtype_working(promoted);
 
     const wf_scope scope = wf_scope_begin();
     for (int end = 0; end < 2; end++)

@@ -248,6 +248,18 @@ static void functions_are_called_applied_and_looped(void **state)
         WF_ERROR_ARGUMENT, "results is 1");
 }
 
+static void complex_numbers_are_the_standard_librarys(void **)
+{
+    using namespace std::complex_literals;
+    const weft::context context(harness_device());
+    const std::vector<std::complex<float>> given{1.0if, 2.0F};
+    const weft::array z = weft::from_host(context, given) * 1i;
+    assert_int_equal(z.dtype(), WF_C64);
+    const std::vector<std::complex<float>> spectrum{-1.0F - 2.0if, -1.0F + 2.0if};
+    assert_true(fft_fft(conj(z)).to_vector<std::complex<float>>() == spectrum);
+    assert_true(fft_irfftn(fft_rfftn(imag_part(z)))(1).item<float>() == 2);
+}
+
 static void every_listed_device_opens(void **)
 {
     assert_int_equal(weft::backends().size(), wf_backend_count());
@@ -291,6 +303,7 @@ int main()
                                 DEVICE_TEST(shapes_lists_and_types_known_at_run_time),
                                 DEVICE_TEST(gradients_are_arrays),
                                 DEVICE_TEST(functions_are_called_applied_and_looped),
+                                DEVICE_TEST(complex_numbers_are_the_standard_librarys),
                                 DEVICE_TEST(every_listed_device_opens)};
     return RUN_SUITE(tests);
 }

@@ -4,6 +4,7 @@
 
 #include "../weft.h"
 
+#include <complex>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -39,12 +40,16 @@ inline void check(wf_status status)
 template <typename Element> constexpr wf_dtype dtype_of()
 {
     using plain = std::remove_cv_t<Element>;
-    static_assert((std::is_integral_v<plain> && sizeof(plain) <= 8) ||
+    constexpr bool is_complex =
+        std::is_same_v<plain, std::complex<float>> || std::is_same_v<plain, std::complex<double>>;
+    static_assert(is_complex || (std::is_integral_v<plain> && sizeof(plain) <= 8) ||
                       std::is_same_v<plain, float> || std::is_same_v<plain, double>,
                   "give this type as a wf_dtype, if Weft has it");
     constexpr int step = sizeof(Element) == 8 ? 3 : sizeof(Element) / 2;
     if constexpr (std::is_same_v<plain, bool>)
         return WF_BOOL;
+    else if constexpr (is_complex)
+        return sizeof(Element) == 8 ? WF_C64 : WF_C128;
     else if constexpr (std::is_floating_point_v<Element>)
         return sizeof(Element) == 4 ? WF_F32 : WF_F64;
     else
@@ -211,6 +216,10 @@ class [[nodiscard]] array
     }
     template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
     array(Number weak) : handle_(WF_DETAIL_VALUE(weak))
+    {
+    }
+    template <typename Real>
+    array(const std::complex<Real> &weak) : handle_(wf_complex(weak.real(), weak.imag()))
     {
     }
 
