@@ -171,6 +171,8 @@ static wf_array apply(wf_context *context, operation which, const wf_array *arra
                      ? wf_mul(own[0], array_literal(wf_real(1)))
                      : wf_real_part(own[0]);
         own[2] = is_complex ? wf_imag_part(own[0]) : array_literal(wf_real(0));
+        if (!is_complex && !operand_is_weak(&pair[at]))
+            own[2] = wf_astype(own[2], dtype_real_of(dtype));
     }
     double exponent = 0;
     if (which == OP_POW && !dtype_is_complex(pair[0].dtype))

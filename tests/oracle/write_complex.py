@@ -22,7 +22,7 @@ c + 1 | c * 0.5 | c * arange(3.0) | c - arange(3).astype(int8) | c + arange(3).a
 arange(3).astype(float32) * 2j | arange(3) * 1j | arange(3).astype(float16) + 1j | z.astype(complex64)
 c ** 2 | z ** -3 | z ** z | 2 ** z | z / z[::-1] | 1 / z | abs(c) | angle(z) | conj(c) | z.real
 c ** c | c / (c + 9) | 2 ** c | c / 2j | 3j / c | log1p(c) | expm1(c) | log10(c) | exp2(c)
-c.imag | sign(c) | round(z * 3) | c.astype(bool) | c == c[::-1] | c < 1 + 2j | maximum(z, z[::-1])
+where(c.real > 0, c.imag, 2j) | c.imag | sign(c) | round(z * 3) | c.astype(bool) | c == c[::-1] | c < 1 + 2j | maximum(z, z[::-1])
 where(c.real > 0, c, 7) | sum(z) | sum(c, axis=0) | mean(z, axis=1, keepdims=True) | prod(z, axis=1)
 prod(c[1]) | var(z) | std(c, axis=1) | max(z, axis=0) | min(c) | argmax(z, axis=1) | any(c) | all(c)
 count_nonzero(c * c.real) | nansum(where(z.real > 0, z, nan)) | nanmean(where(z.real > 0, z, nan))
