@@ -66,7 +66,7 @@ static void what_numpy_has_and_weft_lacks_is_called_unsupported(void **state)
     static const wording cases[] = {
         {"lexsort(x)", "NumPy's 'lexsort' is not supported"},
         {"np.sinc(x)", "NumPy's 'sinc' is not supported"},
-        {"x.trace()", "NumPy's 'trace' is not supported"},
+        {"x.tolist()", "NumPy's 'tolist' is not supported"},
         {"x.flags", "NumPy's 'flags' is not supported"},
         {"np.linalg.norm(x)", "NumPy's 'linalg' is not supported"},
         {"x.astype(np.longdouble)", "NumPy's 'longdouble' is not supported"},

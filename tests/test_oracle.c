@@ -237,6 +237,11 @@ static void reductions_skip_nan_as_numpy_does(void **state)
     check_group(*state, "nan", 13);
 }
 
+static void staples_match_numpy(void **state)
+{
+    check_group(*state, "staple", 17);
+}
+
 static void defs_and_loops_match_python(void **state)
 {
     check_group(*state, "loop", 3);
@@ -272,6 +277,7 @@ int main(void)
         DEVICE_TEST(scans_match_numpy),
         DEVICE_TEST(products_match_numpy),
         DEVICE_TEST(reductions_skip_nan_as_numpy_does),
+        DEVICE_TEST(staples_match_numpy),
         DEVICE_TEST(defs_and_loops_match_python),
         DEVICE_TEST(sorts_and_searches_match_numpy),
         DEVICE_TEST(quantiles_match_numpy),

@@ -8,6 +8,7 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include "arrange.h"
 #include "array.h"
 #include "complex.h"
 #include "context.h"
@@ -21,6 +22,7 @@
 #include "indexing.h"
 #include "lifetime.h"
 #include "npy.h"
+#include "numeric.h"
 #include "order.h"
 #include "product.h"
 #include "random.h"

@@ -25,6 +25,7 @@ typedef struct function {
     bool is_attribute;   /* x.T, with no brackets */
     bool method_gathers; /* x.reshape(2, 3) is x.reshape((2, 3)) */
     int storage;         /* values that the handler may write to invocation->storage */
+    const char *fields;  /* the names of a tuple's items, as in svd(a).S */
     bool is_operation;   /* it is a row of the operation table: */
     operation operation;
     /* For handlers that several rows share. */
@@ -35,6 +36,7 @@ extern const function functions_create[], functions_index[], functions_product[]
     functions_random[], functions_scan[], functions_elementwise[], functions_gradient[],
     functions_query[], functions_reduce[], functions_view[];
 extern const function functions_fft[], functions_order[];
+extern const function functions_arrange[], functions_numeric[], functions_types[];
 
 /* NULL if there is none. */
 const function *function_find(span name);

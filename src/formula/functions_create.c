@@ -100,10 +100,10 @@ static value call_identity(invocation *current)
 }
 
 const function functions_create[] = {
-    {"zeros", call_zeros, .parameters = {"shape", "dtype"}, 1, 2},
+    {"zeros|empty", call_zeros, .parameters = {"shape", "dtype"}, 1, 2},
     {"ones", call_ones, .parameters = {"shape", "dtype"}, 1, 2},
     {"full", call_full, .parameters = {"shape", "fill_value", "dtype"}, 2, 3},
-    {"zeros_like", call_zeros_like, .parameters = {"x|a", "dtype"}, 1, 2},
+    {"zeros_like|empty_like", call_zeros_like, .parameters = {"x|a", "dtype"}, 1, 2},
     {"ones_like", call_ones_like, .parameters = {"x|a", "dtype"}, 1, 2},
     {"full_like", call_full_like, .parameters = {"x|a", "fill_value", "dtype"}, 2, 3},
     {"arange", call_arange, .parameters = {"start", "stop", "step", "dtype"}, 1, 4},

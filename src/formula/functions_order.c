@@ -4,21 +4,6 @@
 
 #include <weft/weft.h>
 
-/* The position of a string among `names`, which '|' sets apart. */
-static int argument_choice(invocation *current, int parameter, const char *names, int fallback)
-{
-    const value *given = &current->arguments[parameter];
-    if (!value_is_given(given))
-        return fallback;
-    const char *rest = names;
-    for (int at = 0; given->kind == FORMULA_STRING && rest && *rest; at++)
-        if (span_equal(given->string, span_next_name(&rest)))
-            return at;
-    invocation_fail(current, WF_ERROR_ARGUMENT, "%s must be one of the strings %s",
-                    current->callee->parameters[parameter], names);
-    return fallback;
-}
-
 static wf_array argument_operand(invocation *current, int parameter)
 {
     return argument_as_array(current, argument_array(current, parameter));

@@ -168,6 +168,43 @@ wf_axes argument_axes(invocation *current, int parameter)
     return wf_axes_make((size_t)listed.rank, listed.extents);
 }
 
+int argument_choice(invocation *current, int parameter, const char *choices, int fallback)
+{
+    const value *item = &current->arguments[parameter];
+    if (is_left_out(current, parameter))
+        return fallback;
+    const char *rest = choices;
+    for (int at = 0; item->kind == FORMULA_STRING && *rest; at++)
+        if (span_equal(item->string, span_next_name(&rest)))
+            return at;
+    const span name = parameter_name(current, parameter);
+    invocation_fail(current, WF_ERROR_ARGUMENT, "%.*s must be one of the strings %s",
+                    SPAN_PRINTED(name), choices);
+    return fallback;
+}
+
+size_t argument_arrays(invocation *current, int first, int most, wf_array *arrays)
+{
+    int count = 0;
+    for (; count < most && current->arguments[first + count].kind != FORMULA_ABSENT; count++)
+        arrays[count] = argument_array(current, first + count);
+    return (size_t)count;
+}
+
+value invocation_tuple(invocation *current, wf_status status, size_t count, const wf_array *arrays)
+{
+    value tuple = {.kind = FORMULA_NONE};
+    invocation_check(current, status);
+    for (size_t at = 0; at < count && !current->failed; at++) {
+        invocation_check(current, value_check_fresh(arrays[at]));
+        current->storage[at] = value_of(arrays[at]);
+    }
+    if (!current->failed)
+        invocation_check(current,
+                         value_sequence(FORMULA_TUPLE, current->storage, (int32_t)count, &tuple));
+    return tuple;
+}
+
 void invocation_mention_unnamed(const bindings *bound)
 {
     for (size_t position = 0; position < bound->count; position++) {

@@ -46,6 +46,15 @@ wf_array argument_flattened_without_axis(invocation *current, int parameter, int
 wf_shape argument_shape(invocation *current, int parameter);
 wf_axes argument_axes(invocation *current, int parameter);
 
+/* The position of a string among the '|'-separated choices. */
+int argument_choice(invocation *current, int parameter, const char *choices, int fallback);
+
+/* Those of `most` parameters that are given, up to the first that is not. Gives how many. */
+size_t argument_arrays(invocation *current, int first, int most, wf_array *arrays);
+
+/* A tuple in the call's storage, unless `status` or one of the arrays is a failure. */
+value invocation_tuple(invocation *current, wf_status status, size_t count, const wf_array *arrays);
+
 /* The same conversions for a part of an argument. */
 wf_array argument_item_array(invocation *current, int parameter, const value *item);
 wf_shape argument_item_shape(invocation *current, int parameter, const value *item);

@@ -2,6 +2,8 @@
 #include "src/formula/constants.h"
 #include "src/formula/parser.h"
 
+#include <weft/array.h>
+
 /* The values of a call that are on the stack so far. */
 typedef struct argument_list {
     const token *name;
@@ -135,6 +137,23 @@ wf_status parse_call(parser *state, const token *name, bool is_method)
     return emit_call(state, &arguments);
 }
 
+/* If a call has just been closed, and its tuple has an item of this name, subscripts it. */
+static bool emit_field(parser *state, const token *name)
+{
+    if (state->instructions.count == 0 || !token_is_symbol(name - 2, ")"))
+        return false;
+    const instruction *last = &state->instructions.items[state->instructions.count - 1];
+    const char *fields = last->code == OPCODE_CALL ? last->callee->fields : NULL;
+    for (int at = 0; fields && *fields; at++) {
+        if (span_equal(name->text, span_next_name(&fields))) {
+            parser_emit_constant(state, name, value_of(wf_int(at)));
+            parser_emit(state, name, (instruction){.code = OPCODE_INDEX, .count = 1}, -1);
+            return true;
+        }
+    }
+    return false;
+}
+
 wf_status parse_member(parser *state)
 {
     if (state->next->kind != TOKEN_NAME)
@@ -142,6 +161,8 @@ wf_status parse_member(parser *state)
     const token *name = state->next++;
     if (token_is_symbol(state->next, "("))
         return parse_call(state, name, true);
+    if (emit_field(state, name))
+        return WF_OK;
     argument_list arguments = {.name = name, .callee = function_find(name->text)};
     if (!arguments.callee)
         return parser_unknown_name(state, name, "attribute");

@@ -26,7 +26,8 @@ static bool is_element_wise(const bytecode *compiled, const instruction *step)
     for (int32_t at = 0; step->code == OPCODE_CALL && at < step->count; at++)
         if (instruction_parameter(step, at) != at)
             return false;
-    return step->callee->is_operation;
+    return step->callee->is_operation &&
+           step->count == operation_table[step->callee->operation].arity;
 }
 
 bool shortcut_suits(const bytecode *compiled)

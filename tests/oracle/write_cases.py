@@ -22,6 +22,7 @@ import ml_dtypes
 import numpy as np
 import order_cases
 import reference
+import staple_cases
 from reference import BFLOAT16, DTYPES, is_float
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -338,6 +339,13 @@ def algorithms():
     notation("nan", "nanvar(gaps, 0, ddof=1); nanstd(holes[:2], axis=1, ddof=3)", 8)
 
 
+def staples():
+    for name, array in staple_cases.ARRAYS.items():
+        define(name, array)
+    notation("staple", staple_cases.EXACT)
+    notation("staple", staple_cases.ROUNDED, 16)
+
+
 def loops():
     for name, array in loop_cases.ARRAYS.items():
         define(name, array)
@@ -367,6 +375,7 @@ def main():
     notation("creation", CREATION)
     reductions()
     algorithms()
+    staples()
     loops()
     order()
     heading = f"# Written by tests/oracle/write_cases.py with NumPy {np.__version__}."
