@@ -10,6 +10,7 @@ foreach name : [
   'logistic_regression',
   'mandelbrot',
   'monte_carlo',
+  'spectral_solver',
 ]
   example_programs += executable(name, name + '.c', dependencies: weft_dep)
 endforeach

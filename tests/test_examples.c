@@ -174,6 +174,15 @@ static void the_mandelbrot_set_has_its_known_ends(void **state)
     assert_contains(process_output, "after warm-up: 0 compiles");
 }
 
+static void the_spectral_solver_is_exact_to_rounding(void **state)
+{
+    (void)state;
+    run_example("spectral_solver", "48", NULL);
+    const char *report = strstr(process_output, "largest error ");
+    assert_non_null(report);
+    assert_true(strtod(report + strlen("largest error "), NULL) < 1e-12);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +192,7 @@ int main(void)
         cmocka_unit_test(conjugate_gradients_find_the_exact_solution),
         cmocka_unit_test(the_mandelbrot_set_has_its_known_ends),
         cmocka_unit_test(the_image_pipeline_finds_the_disc),
+        cmocka_unit_test(the_spectral_solver_is_exact_to_rounding),
         cmocka_unit_test(k_means_finds_the_clouds),
         cmocka_unit_test(adam_recovers_the_model)};
     return RUN_SUITE(tests);

@@ -185,7 +185,7 @@ class LoopTable:
 
     def has_passed(self) -> bool:
         """A library's failure does not count."""
-        own = ("weft", "weft-1", "c")
+        own = ("weft", "weft-1", "generated", "c")
         return not any("error" in cell and peer in own for (_, peer), cell in self.cells.items())
 
 
@@ -195,7 +195,9 @@ def run_loop_tables(tables: list[LoopTable], peers: list[str], models: dict[str,
     print(*lines, sep="\n")
     for table in tables:
         for peer in table.peers[table.device]:
-            if {"weft-1": "weft", "kernel": "cupy"}.get(peer, peer) in peers:
+            if {"weft-1": "weft", "generated": "weft", "fftw": "c", "kernel": "cupy"}.get(
+                peer, peer
+            ) in peers:
                 table.run_peer(peer)
         table.run_programs()
         report = list(table.report(models[table.device]))

@@ -29,6 +29,8 @@ class NumericalCase:
     tolerance: float = 1e-5
     # How many times more elements a GPU is given.
     gpu_factor: int = 1
+    # It is fft.fft(x) alone, so it is also timed by FFTW directly, and without any library.
+    is_transform: bool = False
 
 
 def normal(**shapes: tuple[int, ...]) -> Inputs:
@@ -54,7 +56,64 @@ def csr_case(draw_lengths: Callable[[np.random.Generator, int], Any]) -> Numeric
     return NumericalCase(formula, make_inputs, peer, on_one_thread=1, on_cuda=1.3, tolerance=1e-4)
 
 
+def transform_case(shape_for: Callable[[float], tuple[int, ...]]) -> NumericalCase:
+    def make_inputs(factor: float) -> Inputs:
+        return {"x": normal(x=(*shape_for(factor), 2))["x"].view(np.complex64)[..., 0]}
+
+    def peer(modules: Any, x: Any) -> Callable[[], Any]:
+        return lambda: modules.scipy("fft").fft(x)
+
+    return NumericalCase(
+        "fft.fft(x)", make_inputs, peer, on_cuda=1.1, gpu_factor=4, is_transform=True
+    )
+
+
+def power_of_two(length: int, factor: float) -> int:
+    return 1 << max(2, round(np.log2(length * factor)))
+
+
+def poisson_peer(modules: Any, f: Any) -> Callable[[], Any]:
+    fft, xp, n = modules.scipy("fft"), modules.xp, len(f)
+
+    def solve() -> Any:
+        k = xp.fft.fftfreq(n, 1 / n).astype(np.float32)
+        squares = k[:, None] ** 2 + k[: n // 2 + 1] ** 2
+        return fft.irfft2(fft.rfft2(f) / -xp.maximum(squares, 1))
+
+    return solve
+
+
+def spectrogram_peer(modules: Any, x: Any, taper: Any) -> Callable[[], Any]:
+    fft, xp = modules.scipy("fft"), modules.xp
+
+    def power() -> Any:
+        shape, strides = ((len(x) - 512) // 128 + 1, 512), (128 * 4, 4)
+        spectra = fft.rfft(xp.lib.stride_tricks.as_strided(x, shape, strides) * taper)
+        return spectra.real**2 + spectra.imag**2
+
+    return power
+
+
 CASES = {
+    "fft_long": transform_case(lambda factor: (power_of_two(2**22, factor),)),
+    "fft_rows": transform_case(lambda factor: (power_of_two(4096, factor), 1024)),
+    "spectral_poisson": NumericalCase(
+        "n = len(f); k = fft.fftfreq(n, 1 / n, dtype=float32)\n"
+        "fft.irfft2(fft.rfft2(f) / -maximum(k[:, None] ** 2 + k[: n // 2 + 1] ** 2, 1))",
+        lambda factor: normal(f=(power_of_two(2048, factor**0.5),) * 2),
+        poisson_peer,
+        on_all_threads=1,
+        on_cuda=1,
+        gpu_factor=4,
+    ),
+    "spectrogram": NumericalCase(
+        "s = fft.rfft(sliding_window_view(x, 512)[::128] * taper); s.real ** 2 + s.imag ** 2",
+        lambda factor: normal(x=(512 + round(2**22 * factor),), taper=(512,)),
+        spectrogram_peer,
+        on_all_threads=1,
+        on_cuda=1,
+        gpu_factor=4,
+    ),
     "sort": NumericalCase(
         "sort(x)",
         lambda factor: normal(x=(round(2**25 * factor),)),

@@ -11,14 +11,19 @@ class NumericalTable(LoopTable):
     title = "numerical"
     worker = "numerical_worker"
     names = tuple(CASES)
-    peers: ClassVar = {"cuda": ("weft", "cupy"), "cpu": ("weft", "weft-1", "numpy")}
+    peers: ClassVar = {
+        "cuda": ("weft", "generated", "cupy"),
+        "cpu": ("weft", "weft-1", "generated", "fftw", "numpy"),
+    }
     legend = (
         "Times are for one call. weft-1 has one thread. numpy includes SciPy, without which",
-        "a case that needs it is not run, since that is the reference.",
+        "a case that needs it is not run, since that is the reference. generated is Weft with",
+        "no FFT library, and fftw is that library called directly; on a CPU both have one thread.",
     )
 
     def cases_of(self, peer: str) -> list[str]:
-        return list(self.chosen)
+        for_transforms = peer in ("generated", "fftw")
+        return [name for name in self.chosen if CASES[name].is_transform or not for_transforms]
 
     def run_programs(self) -> None:
         """It has no C programs."""
@@ -31,6 +36,8 @@ class NumericalTable(LoopTable):
             ("weft-1", "numpy", case.on_one_thread),
             ("weft", "numpy", case.on_all_threads),
             ("weft", "cupy", case.on_cuda),
+            ("weft-1", "fftw", 1.1),
+            ("generated", "cupy" if self.device == "cuda" else "fftw", 3),
         ):
             if most:
                 yield f"{own} / {peer}", self.figure(name, own) / self.figure(name, peer), most

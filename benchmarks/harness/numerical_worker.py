@@ -1,6 +1,8 @@
 """One peer's runs of the numerical cases. It takes the arguments of loop_worker.py."""
 
+import ctypes
 import importlib
+import os
 import pickle
 from pathlib import Path
 from typing import Any
@@ -37,6 +39,21 @@ def prepare_peer(case: NumericalCase, inputs: Inputs, on_gpu: bool) -> Runnable:
     return Runnable(run, lambda: [each.get() if on_gpu else np.asarray(each) for each in latest])
 
 
+def prepare_fftw(x: Any) -> Runnable:
+    """With FFTW_ESTIMATE, as Weft plans."""
+    fftw, result = ctypes.CDLL("libfftw3f.so.3"), np.zeros_like(x)
+    fftw.fftwf_plan_many_dft.restype = ctypes.c_void_p
+    length, forward, estimate = x.shape[-1], -1, 64
+    ends = [
+        part
+        for each in (x, result)
+        for part in (ctypes.c_void_p(each.ctypes.data), None, 1, length)
+    ]
+    lengths = ctypes.byref(ctypes.c_int(length))
+    plan = fftw.fftwf_plan_many_dft(1, lengths, x.size // length, *ends, forward, estimate)
+    return Runnable(lambda: fftw.fftwf_execute(ctypes.c_void_p(plan)), lambda: [result])
+
+
 def expect(case: NumericalCase, inputs: Inputs, saved: Path) -> Outputs:
     if not saved.exists():
         reference = prepare_peer(case, inputs, on_gpu=False)
@@ -53,8 +70,12 @@ def measure(name: str, arguments: list[str]) -> dict[str, float]:
     size *= case.gpu_factor if device == "cuda" else 1
     inputs = case.make_inputs(size)
     expected = expect(case, inputs, scratch / f"numerical-{name}-{size}.pickle")
-    if peer.startswith("weft"):
-        runnable = WeftLoop(build, device, int(peer == "weft-1"), case.formula, inputs).runnable()
+    if peer == "generated":
+        os.environ |= {"WEFT_FFTWF_LIBRARY": "absent", "WEFT_CUFFT_LIBRARY": "absent"}
+    if peer == "fftw":
+        runnable = prepare_fftw(inputs["x"])
+    elif peer in ("weft", "weft-1", "generated"):
+        runnable = WeftLoop(build, device, int(peer != "weft"), case.formula, inputs).runnable()
     else:
         runnable = prepare_peer(case, inputs, peer == "cupy")
     return check_and_time(runnable, expected, case.tolerance, seconds)
