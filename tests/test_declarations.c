@@ -46,6 +46,18 @@
 #include "jit/cuda/cublas_api.h"
 #endif
 
+#if __has_include(<lapack.h>)
+#include <lapack.h>
+
+#include "jit/cpu/lapack_api.h"
+#endif
+
+#if __has_include(<cusolverDn.h>)
+#include <cusolverDn.h>
+
+#include "jit/cuda/cusolver_api.h"
+#endif
+
 #if __has_include(<clblast_c.h>)
 #include <clblast_c.h>
 
@@ -149,6 +161,27 @@ static void cublas_is_declared_as_in_its_headers(void **state)
 #endif
 }
 
+static void lapack_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef LAPACK_FUNCTIONS
+    LAPACK_FUNCTIONS(CHECK_FUNCTION)
+#else
+    skip();
+#endif
+}
+
+static void cusolver_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef CUSOLVER_FUNCTIONS
+    CUSOLVER_FUNCTIONS(CHECK_FUNCTION)
+    CUSOLVER_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
 static void clblast_is_declared_as_in_its_headers(void **state)
 {
     (void)state;
@@ -169,6 +202,8 @@ int main(void)
                                        cmocka_unit_test(opencl_is_declared_as_in_its_headers),
                                        cmocka_unit_test(blas_is_declared_as_in_its_headers),
                                        cmocka_unit_test(cublas_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(lapack_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(cusolver_is_declared_as_in_its_headers),
                                        cmocka_unit_test(clblast_is_declared_as_in_its_headers)};
     return RUN_SUITE(tests);
 }

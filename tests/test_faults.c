@@ -377,6 +377,19 @@ FAULT_TEST(a_call_with_two_results_survives)
     return WF_EXPR("$1 + $2[:, None]", results[0], results[1]);
 }
 
+FAULT_TEST(linear_algebra_survives)
+{
+    return WF_EXPR("u, s, vh = linalg.svd(lazy, False)\n"
+                   "linalg.solve(eye(5, dtype=f32) + x[0, :5], x[1, 1:])[1:] * s",
+                   self->x, self->lazy);
+}
+
+FAULT_TEST(contractions_and_grids_survive)
+{
+    return WF_EXPR("einsum('ij,ij->i', hstack(unstack(x.reshape(2, 4, 3))), lazy)", self->x,
+                   self->lazy);
+}
+
 /* Each trial has a new text, which the cache of formulas cannot know. */
 FAULT_TEST(parsing_survives)
 {
@@ -459,6 +472,8 @@ int main(void)
         cmocka_unit_test(masks_statistics_and_draws_survive),
         cmocka_unit_test(gradients_survive),
         cmocka_unit_test(a_call_with_two_results_survives),
+        cmocka_unit_test(linear_algebra_survives),
+        cmocka_unit_test(contractions_and_grids_survive),
         cmocka_unit_test(composed_gradient_rules_survive),
         cmocka_unit_test(updates_in_place_are_applied_once),
         cmocka_unit_test(a_long_graph_of_temporaries_survives),

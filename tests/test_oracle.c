@@ -242,6 +242,11 @@ static void staples_match_numpy(void **state)
     check_group(*state, "staple", 17);
 }
 
+static void linear_algebra_matches_numpy(void **state)
+{
+    check_group(*state, "linalg", 17);
+}
+
 static void defs_and_loops_match_python(void **state)
 {
     check_group(*state, "loop", 3);
@@ -278,6 +283,7 @@ int main(void)
         DEVICE_TEST(products_match_numpy),
         DEVICE_TEST(reductions_skip_nan_as_numpy_does),
         DEVICE_TEST(staples_match_numpy),
+        DEVICE_TEST(linear_algebra_matches_numpy),
         DEVICE_TEST(defs_and_loops_match_python),
         DEVICE_TEST(sorts_and_searches_match_numpy),
         DEVICE_TEST(quantiles_match_numpy),

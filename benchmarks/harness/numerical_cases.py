@@ -94,6 +94,21 @@ def spectrogram_peer(modules: Any, x: Any, taper: Any) -> Callable[[], Any]:
     return power
 
 
+def solve_case(make_shape: Callable[[float], tuple[int, ...]], **targets: Any) -> NumericalCase:
+    """In float64, which NumPy works in whatever it is given. The systems are well conditioned, and
+    their rows are rolled so that elimination must swap them."""
+
+    def make_inputs(factor: float) -> Inputs:
+        shape, generator = make_shape(factor), np.random.default_rng(1)
+        a = generator.uniform(-1, 1, shape) + np.roll(np.eye(shape[-1]), 1, 0) * (shape[-1] + 1)
+        return {"a": a, "b": generator.standard_normal((*shape[:-1], 1))}
+
+    def peer(modules: Any, a: Any, b: Any) -> Callable[[], Any]:
+        return lambda: modules.xp.linalg.solve(a, b)
+
+    return NumericalCase("linalg.solve(a, b)", make_inputs, peer, tolerance=1e-10, **targets)
+
+
 CASES = {
     "fft_long": transform_case(lambda factor: (power_of_two(2**22, factor),)),
     "fft_rows": transform_case(lambda factor: (power_of_two(4096, factor), 1024)),
@@ -143,4 +158,15 @@ CASES = {
     ),
     "csr_even": csr_case(lambda _, rows: np.full(rows, 16)),
     "csr_skewed": csr_case(lambda generator, rows: (4 * generator.pareto(1.2, rows)).astype(int)),
+    "solve_large": solve_case(
+        lambda factor: (side(2048, factor),) * 2,
+        on_one_thread=1.1,
+        on_all_threads=1.1,
+        on_cuda=1.1,
+        gpu_factor=4,
+    ),
+    "solve_3x3": solve_case(
+        lambda factor: (side(1000, factor) ** 2, 3, 3), on_one_thread=0.1, most_kernels=1
+    ),
+    "solve_8x8": solve_case(lambda factor: (side(316, factor) ** 2, 8, 8)),
 }

@@ -21,6 +21,7 @@
 #include "gradient.h"
 #include "indexing.h"
 #include "lifetime.h"
+#include "linalg.h"
 #include "npy.h"
 #include "numeric.h"
 #include "order.h"

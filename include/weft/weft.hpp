@@ -14,6 +14,7 @@
 #include "cpp/devices.hpp"
 #include "cpp/fft.hpp"
 #include "cpp/functions.hpp"
+#include "cpp/linalg.hpp"
 #include "cpp/numeric.hpp"
 #include "cpp/order.hpp"
 

@@ -6,6 +6,7 @@
 #include "jit/cuda/cublas.h"
 #include "jit/cuda/cuda_api.h"
 #include "jit/cuda/cufft.h"
+#include "jit/cuda/cusolver.h"
 #include "jit/cuda/nvrtc.h"
 
 #include <inttypes.h>
@@ -18,6 +19,7 @@ typedef struct cuda_state {
     cuda_platform platform;
     nvrtc_compiler compiler;
     cublas_session cublas;
+    cusolver_session cusolver;
     cufft_session cufft;
 } cuda_state;
 
@@ -178,6 +180,7 @@ static wf_status cuda_open(connection *link)
     TRY(find_platform(link->index, &state->platform));
     cublas_begin(&state->cublas, state->platform);
     cufft_begin(&state->cufft, state->platform);
+    cusolver_begin(&state->cusolver, state->platform);
     TRY(nvrtc_open(state->platform, &state->compiler));
     if (state->compiler.architecture < 60)
         link->capabilities.features |= TARGET_NO_FLOAT64_ATOMIC_ADD;
@@ -198,6 +201,10 @@ static void cuda_close(connection *link)
     }
     if (state && state->cufft.plans.newest && enter(link) == WF_OK) {
         cache_clear(&state->cufft.plans);
+        leave(WF_OK);
+    }
+    if (state && state->cusolver.handle && enter(link) == WF_OK) {
+        cusolver_end(&state->cusolver);
         leave(WF_OK);
     }
     if (state && !link->adopted && link->queue && enter(link) == WF_OK) {
@@ -457,6 +464,11 @@ cublas_session *cuda_cublas_session(const connection *link)
 cufft_session *cuda_cufft_session(const connection *link)
 {
     return &((cuda_state *)link->state)->cufft;
+}
+
+cusolver_session *cuda_cusolver_session(const connection *link)
+{
+    return &((cuda_state *)link->state)->cusolver;
 }
 
 const backend cuda_backend = {.name = "cuda",

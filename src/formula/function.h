@@ -36,7 +36,8 @@ extern const function functions_create[], functions_index[], functions_product[]
     functions_random[], functions_scan[], functions_elementwise[], functions_gradient[],
     functions_query[], functions_reduce[], functions_view[];
 extern const function functions_fft[], functions_order[];
-extern const function functions_arrange[], functions_numeric[], functions_types[];
+extern const function functions_arrange[], functions_linalg[], functions_numeric[],
+    functions_types[];
 
 /* NULL if there is none. */
 const function *function_find(span name);

@@ -1,10 +1,10 @@
 #include "src/formula/function.h"
 
 static const function *const families[] = {
-    functions_numeric,  functions_arrange, functions_types,   functions_elementwise,
-    functions_reduce,   functions_view,    functions_create,  functions_query,
-    functions_index,    functions_scan,    functions_product, functions_random,
-    functions_gradient, functions_order,   functions_fft,
+    functions_numeric,     functions_arrange,  functions_types, functions_linalg,
+    functions_elementwise, functions_reduce,   functions_view,  functions_create,
+    functions_query,       functions_index,    functions_scan,  functions_product,
+    functions_random,      functions_gradient, functions_order, functions_fft,
 };
 
 /* NumPy's and SciPy's names for element-wise functions, whose rows hold only the array API's. */
@@ -32,6 +32,9 @@ static const struct {
     {"gamma", "tgamma"},
     {"fix", "trunc"},
     {"around", "round"},
+    {"linalg.matmul", "matmul"},
+    {"linalg.matrix_transpose", "matrix_transpose"},
+    {"linalg.vecdot", "vecdot"},
 };
 
 const function *function_find(span name)

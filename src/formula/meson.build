@@ -12,6 +12,7 @@ library_sources += files(
   'functions_fft.c',
   'functions_gradient.c',
   'functions_index.c',
+  'functions_linalg.c',
   'functions_numeric.c',
   'functions_order.c',
   'functions_product.c',

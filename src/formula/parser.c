@@ -2,6 +2,7 @@
 
 #include "src/formula/constants.h"
 
+#include <stdio.h>
 #include <weft/formula.h>
 
 /* What people bring from C and Python, and what arrays need instead. */
@@ -45,7 +46,13 @@ wf_status parser_unexpected(const parser *state, const char *wanted)
 
 wf_status parser_unknown_name(const parser *state, const token *name, const char *what)
 {
-    if (function_find(name->text) && token_is_symbol(name + 1, ".") && name[2].kind == TOKEN_NAME)
+    char dotted[64];
+    snprintf(dotted, sizeof dotted, "linalg.%.*s", SPAN_PRINTED(name->text));
+    if (!function_find(name->text) && function_find(span_of(dotted)))
+        return FAIL_AT(state, name, "unknown %s '%.*s'; did you mean '%s'?", what,
+                       SPAN_PRINTED(name->text), dotted);
+    if ((function_find(name->text) || span_among(name->text, "linalg|fft")) &&
+        token_is_symbol(name + 1, ".") && name[2].kind == TOKEN_NAME)
         return FAIL_AT(state, name, "NumPy's '%.*s.%.*s' is not supported%s",
                        SPAN_PRINTED(name->text), SPAN_PRINTED(name[2].text),
                        span_is(name->text, "random")

@@ -62,7 +62,7 @@ typedef struct call_descriptor {
     /* Appends one line, with no newline, in terms of in0, in1, ... and out0, out1, ... */
     void (*print)(const call_site *site, text *out);
 
-    /* Plain C on host memory, for the interpreter. */
+    /* Plain C on host memory, for the interpreter. If it is NULL, `run` serves there too. */
     void (*reference)(const call_site *site, const call_memory *memory);
     /* On any other device. */
     wf_status (*run)(const call_site *site, device *owner, const call_memory *memory);

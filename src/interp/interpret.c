@@ -32,7 +32,10 @@ static wf_status compute_call(const trace *captured, size_t position, const dens
             memory.operands[which] = operands[which].elements;
         for (int which = 0; which < CALL_MAX_RESULTS; which++)
             memory.results[which] = results[which] ? results[which]->memory : NULL;
-        site.descriptor->reference(&site, &memory);
+        if (site.descriptor->reference)
+            site.descriptor->reference(&site, &memory);
+        else
+            status = site.descriptor->run(&site, owner, &memory);
     }
     for (int which = 0; which < CALL_MAX_RESULTS; which++)
         buffer_release(results[which]);

@@ -166,6 +166,20 @@ static void a_product_of_halves_is_rounded_after_the_ranks_have_added_their_part
     check_formula("x.T @ w", x, w, false, 0);
 }
 
+static void a_batch_of_matrices_may_be_split_but_not_a_matrix(void **state)
+{
+    (void)state;
+    for (int64_t side = 2; side <= 9; side += 7) {
+        const wf_array x = noise(WF_F64, WF_SHAPE(7, side, side), 0);
+        const wf_array w = noise(WF_F64, WF_SHAPE(side), 1);
+        check_formula("linalg.solve(x, w) * linalg.det(x)[:, None]", x, w, true, 64);
+        check_formula("einsum('bij,bj->bi', abs(x), linalg.svdvals(x))", x, w, true, 64);
+    }
+    const wf_array rows = world_deal(noise(WF_F64, WF_SHAPE(9, 9), 0), DEAL_EVENLY);
+    assert_error(wf_linalg_inv(rows), WF_ERROR_SPLIT, "wf_mpi_");
+    assert_error(wf_linalg_svdvals(rows), WF_ERROR_SPLIT, "wf_mpi_");
+}
+
 static void a_call_is_divided_as_its_descriptor_says(void **state)
 {
     (void)state;
@@ -533,6 +547,7 @@ int main(void)
         WORLD_TEST(order_and_windows_work_along_whole_axes),
         WORLD_TEST(products_split_rows_and_contract_over_them),
         WORLD_TEST(a_product_of_halves_is_rounded_after_the_ranks_have_added_their_parts),
+        WORLD_TEST(a_batch_of_matrices_may_be_split_but_not_a_matrix),
         WORLD_TEST(a_call_is_divided_as_its_descriptor_says),
         WORLD_TEST(gradients_are_divided_as_their_variables_are),
         WORLD_TEST(a_periodic_gradient_sends_only_its_halo),

@@ -17,6 +17,7 @@ import warnings
 from functools import partial
 from pathlib import Path
 
+import linalg_cases
 import loop_cases
 import ml_dtypes
 import numpy as np
@@ -346,6 +347,13 @@ def staples():
     notation("staple", staple_cases.ROUNDED, 16)
 
 
+def linear_algebra():
+    for name, array in linalg_cases.ARRAYS.items():
+        define(name, array)
+    notation("linalg", linalg_cases.AS_THEY_STAND)
+    notation("linalg", linalg_cases.ROUNDED)
+
+
 def loops():
     for name, array in loop_cases.ARRAYS.items():
         define(name, array)
@@ -376,6 +384,7 @@ def main():
     reductions()
     algorithms()
     staples()
+    linear_algebra()
     loops()
     order()
     heading = f"# Written by tests/oracle/write_cases.py with NumPy {np.__version__}."
