@@ -214,6 +214,11 @@ FAULT_TEST(scans_random_numbers_and_products_survive)
                    self->x, n);
 }
 
+FAULT_TEST(complex_numbers_and_transforms_survive)
+{
+    return WF_EXPR("fft.irfft(fft.rfft(x[0], 2) * (1 + 1j))[0] + x", self->x);
+}
+
 FAULT_TEST(new_arrays_and_the_other_views_survive)
 {
     return WF_EXPR(
@@ -468,6 +473,7 @@ int main(void)
         cmocka_unit_test(indexing_and_selection_survive),
         cmocka_unit_test(sorts_segments_and_windows_survive),
         cmocka_unit_test(scans_random_numbers_and_products_survive),
+        cmocka_unit_test(complex_numbers_and_transforms_survive),
         cmocka_unit_test(new_arrays_and_the_other_views_survive),
         cmocka_unit_test(masks_statistics_and_draws_survive),
         cmocka_unit_test(gradients_survive),

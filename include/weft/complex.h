@@ -1,5 +1,5 @@
 /* Complex numbers. WF_C64 and WF_C128 are laid out as C's and NumPy's are. Element-wise functions,
- * reductions, scans and products take them wherever NumPy's do; see docs/numerics.md. */
+ * reductions, scans and products take them wherever NumPy's do; see docs/complex.md. */
 #ifndef WEFT_COMPLEX_H
 #define WEFT_COMPLEX_H
 

@@ -1,4 +1,4 @@
-/* Discrete Fourier transforms, with NumPy's meaning; see docs/fft.md. */
+/* Discrete Fourier transforms, with NumPy's meaning; see docs/complex.md. */
 #ifndef WEFT_FFT_H
 #define WEFT_FFT_H
 

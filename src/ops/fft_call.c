@@ -87,6 +87,8 @@ static wf_array pull_back(const call_pullback *through, int which)
     const int rank = (int)through->options[RANK];
     const int64_t length = through->options[LENGTH];
     wf_array g = through->cotangent;
+    if (wf_check(g) != WF_OK)
+        return g;
     if (kind == FFT_TO_REAL) {
         const wf_array twice =
             wf_mul(create_positions(wf_context_of(g), WF_SHAPE(length / 2 + 1)), wf_int(2));

@@ -95,6 +95,8 @@ static progress take_pass(progress from, int radix, bool is_forward)
 {
     const int64_t rest = from.length / radix;
     const wf_array x = wf_reshape(from.reals, WF_SHAPE(-1, radix, rest, from.blocks, 2, from.run));
+    if (wf_check(x) != WF_OK)
+        return (progress){.reals = x};
     parts values[LARGEST_RADIX], terms[LARGEST_RADIX], twiddles[LARGEST_RADIX];
     for (int at = 0; at < radix; at++)
         values[at] =
@@ -131,6 +133,8 @@ static wf_array stockham(wf_array x, int axis, bool is_forward)
             radix--;
         now = take_pass(now, radix, is_forward);
     }
+    if (wf_check(now.reals) != WF_OK)
+        return now.reals;
     const int64_t inner = extents_product(shape.extents, axis + 1, shape.rank);
     const wf_array split =
         wf_reshape(now.reals, WF_SHAPE(-1, now.blocks, 2, now.run / inner, inner));

@@ -52,6 +52,8 @@ static void explain_input(const explainer *state, int number, wf_dtype dtype, in
         const int64_t *extents;
         const record described = trace_record(state->segment, (size_t)entry, &extents);
         shape = wf_shape_make(described.rank, extents);
+        if (dtype_is_complex(described.dtype))
+            shape.extents[shape.rank++] = 2;
         source = state->earlier->producers[state->segment->items.items[entry].origin];
     }
     int32_t kernels = state->earlier->kernel_count;

@@ -145,6 +145,16 @@ static void order_and_windows_work_along_whole_axes(void **state)
     check_formula("histogram(x, 5)[0]", x, w, false, 0);
 }
 
+static void complex_numbers_and_transforms_work_along_whole_axes(void **state)
+{
+    (void)state;
+    const wf_array x = noise(WF_F32, WF_SHAPE(11, 4), 0), w = noise(WF_F32, WF_SHAPE(4), 1);
+    check_formula("z = round(8 * x) * (1 + 2j); abs(roll(z, 1, 0) * z + sum(z, axis=0))", x, w,
+                  true, 4);
+    check_formula("fft.irfft(fft.rfft(round(8 * x)) * fft.rfft(round(8 * w))) + 0.5", x, w, true,
+                  0);
+}
+
 /* The second size goes to a BLAS library, where there is one. */
 static void products_split_rows_and_contract_over_them(void **state)
 {
@@ -545,6 +555,7 @@ int main(void)
         WORLD_TEST(extremes_keep_nan_and_the_first_of_ties),
         WORLD_TEST(indexing_meets_replicated_arrays),
         WORLD_TEST(order_and_windows_work_along_whole_axes),
+        WORLD_TEST(complex_numbers_and_transforms_work_along_whole_axes),
         WORLD_TEST(products_split_rows_and_contract_over_them),
         WORLD_TEST(a_product_of_halves_is_rounded_after_the_ranks_have_added_their_parts),
         WORLD_TEST(a_batch_of_matrices_may_be_split_but_not_a_matrix),

@@ -231,7 +231,7 @@ static void a_bad_file_on_one_rank_fails_on_all(void **state)
         const char *good = "data/npy/float32.npy";
         assert_error(loaders[at](world_context, is_odd ? "absent.npy" : good), WF_ERROR_FILE,
                      "rank 1: cannot load absent.npy: No such file");
-        assert_error(loaders[at](world_context, is_odd ? "data/npy/complex.npy" : good),
+        assert_error(loaders[at](world_context, is_odd ? "data/npy/long_complex.npy" : good),
                      WF_ERROR_FILE, "complex numbers");
         assert_error(loaders[at](world_context, is_odd ? "data/npy/int32.npy" : good),
                      WF_ERROR_SPLIT, "same types and shapes: rank 0 loads float32 (");
@@ -300,6 +300,8 @@ static void a_redistribution_is_refused_by_name(void **state)
         {"y = x; y[astype(x[:, 0], int32)] = 0; y", "scatter: "},
         {"v = variable(x[0]); grad(sum(scatter(x, [1], v, axis=0, mode='add') ** 2), v)", "grad: "},
         {"sort(x, axis=0)", "sort: "},
+        {"fft.fft(x, axis=0)", "fft.fft: "},
+        {"fft.irfft2(x)", "fft.irfftn: "},
         {"median(x)", "median: "},
         {"unique(x)", "unique: "},
         {"sliding_window_view(x, 3, 0)", "sliding_window_view: "},

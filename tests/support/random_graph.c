@@ -433,6 +433,25 @@ static triplet ordered(random_graph *graph, triplet x)
     return x;
 }
 
+/* Transforms of length 4 only add, subtract and halve, so small whole numbers stay exact. */
+static wf_array transform_with(int64_t choice, wf_array x, int axis)
+{
+    static const char *const formulas[] = {
+        "z = x + 1j * flip(x); w = z * conj(roll(z, 1)); where(w < z, w, z).imag - sum(z).real",
+        "z = fft.fft(x * (1 - 2j), 4, axis); z.real - 3 * z.imag",
+        "fft.irfft(fft.rfft(x, 4, axis) * 1j + 1, 4, axis)"};
+    x = summable(wf_astype(x, WF_F32));
+    return without_negative_zero(WF_EXPR(formulas[choice], x, axis));
+}
+
+static triplet transformed(random_graph *graph, triplet x)
+{
+    const int axis = (int)below(graph, wf_rank(x.on[REFERENCE]));
+    const int64_t choice = below(graph, 3);
+    BUILD(x, transform_with(choice, ON(x), axis));
+    return x;
+}
+
 static triplet with_noise(random_graph *graph, triplet x)
 {
     const wf_shape shape = wf_shape_of(x.on[REFERENCE]);
@@ -455,10 +474,10 @@ static triplet converted(random_graph *graph, triplet x)
 void random_graph_build(random_graph *graph, uint64_t seed, int steps)
 {
     static triplet (*const makers[])(random_graph *, triplet) = {
-        elementwise, elementwise, elementwise, elementwise, elementwise, elementwise,
-        sliced,      reshaped,    permuted,    rearranged,  rearranged,  joined,
-        reduced,     reduced,     reduced,     converted,   updated,     indexed,
-        indexed,     scanned,     multiplied,  masked,      with_noise,  ordered};
+        elementwise, elementwise, elementwise, elementwise, elementwise, elementwise, sliced,
+        reshaped,    permuted,    rearranged,  rearranged,  joined,      reduced,     reduced,
+        reduced,     converted,   updated,     indexed,     indexed,     scanned,     multiplied,
+        masked,      with_noise,  ordered,     transformed};
     graph->random = seed * 0x9E3779B97F4A7C15U + 1;
     const wf_dtype dtype = any_dtype(graph);
     graph->values[0] = source(graph, dtype, any_shape(graph));
