@@ -1,4 +1,5 @@
-/* The vendors' Fourier transforms, behind one interface. None of them scales its result. */
+/* Fourier transforms: the vendors', behind one interface, and Weft's own for GPUs. None of them
+ * scales its result. */
 #ifndef WEFT_JIT_FFT_H
 #define WEFT_JIT_FFT_H
 
@@ -31,5 +32,18 @@ typedef struct fft_library {
 } fft_library;
 
 extern const fft_library fftw_transforms, cufft_transforms;
+
+/* Weft's own kernels for a GPU: a complex transform along the middle of three axes. */
+typedef struct gpu_fft_job {
+    wf_dtype dtype; /* of each part */
+    bool is_backward;
+    int64_t outer, length, inner;
+    void *input, *output;
+    void *workspace; /* as large as those, if there are several passes */
+} gpu_fft_job;
+
+bool gpu_fft_fits(const device *owner, wf_dtype dtype, int64_t length);
+int gpu_fft_passes(const device *owner, const gpu_fft_job *job);
+wf_status gpu_fft(device *owner, const gpu_fft_job *job);
 
 #endif

@@ -25,6 +25,7 @@ library_sources += files(
   'cuda/cufft.c',
   'cuda/cusolver.c',
   'cuda/nvrtc.c',
+  'gpu/fft.c',
   'gpu/segments.c',
   'gpu/sort.c',
   'gpu/written.c',

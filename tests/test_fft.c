@@ -50,10 +50,36 @@ static void long_and_prime_lengths_are_accurate(void **state)
     check_length(*state, 4099);
 }
 
+/* On a GPU with no library, these take one, two and three passes of Weft's own kernels. */
+static void powers_of_two_are_right_along_any_axis(void **state)
+{
+    static const struct {
+        int64_t outer, length, inner;
+        const char *formula;
+    } cases[] = {{5, 64, 1, "fft.fft(complex64(z), axis=1)"},
+                 {3, 1024, 1, "fft.ifft(z, axis=1)"},
+                 {2, 128, 3, "fft.ifft(z, axis=1)"},
+                 {1, 512, 5, "fft.fft(complex64(z), axis=1)"},
+                 {1, 32768, 1, "fft.fft(z, axis=1)"}};
+    if (harness_device_is("interp"))
+        skip(); /* it is the reference */
+    wf_context *host = wf_open("interp");
+    for (size_t at = 0; at < COUNT_OF(cases); at++) {
+        const wf_shape shape = WF_SHAPE(cases[at].outer, cases[at].length, cases[at].inner);
+        const wf_array z = wf_complex_from(wf_random_uniform(host, WF_F64, shape, 1, 0),
+                                           wf_random_normal(host, WF_F64, shape, 1, 1));
+        const wf_array copy = wf_copy_to(*state, z);
+        const char *const names[] = {"z"};
+        assert_true(complex_distance(wf_expr(*state, cases[at].formula, 1, names, &copy),
+                                     WF_EXPR(cases[at].formula, z)) < 8);
+    }
+    wf_close(host);
+}
+
 static void gradients_are_slopes(void **state)
 {
     static const char *const formulas[] = {
-        "sum(abs(fft.fft(z, 8)) * arange(8))", "sum(abs(fft.ifft2(z.reshape(2, 3)) + 1) ** 3)",
+        "sum(abs(fft.fft(z, 64)) * arange(64))", "sum(abs(fft.ifft2(z.reshape(2, 3)) + 1) ** 3)",
         "sum(abs(fft.rfft2(z.real.reshape(3, 2)) + 1j)) + sum(abs(fft.rfft(z.imag, 5) + 1j))",
         "sum(exp(fft.irfft2(z.reshape(2, 3)))) + sum(exp(fft.irfft(z, 9)))"};
     for (size_t at = 0; at < (harness_device_is("opencl") ? 1 : COUNT_OF(formulas)); at++)
@@ -140,11 +166,13 @@ static void without_library(void)
     const wf_array x = wf_ones(context, WF_C64, WF_SHAPE(1 << 18));
     assert_ok(WF_EVAL(x));
     const char *plan = WF_INSPECT(WF_AS_PLAN, wf_fft_fft(x, WF_NONE, 0, WF_FFT_BACKWARD));
-    assert_contains(plan, "one pass of a transform");
+    assert_contains(plan,
+                    harness_device_is("cpu") ? "one pass of a transform" : "Weft's own kernels");
     assert_true(strtol(plan, NULL, 10) <=
                 12); /* six passes, their twiddle factors, and the result */
     check_length(context, 8192);
     check_length(context, 4099);
+    powers_of_two_are_right_along_any_axis(&(void *){context});
     wf_close(context);
 }
 
@@ -172,6 +200,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(results_match_numpy),
         DEVICE_TEST(long_and_prime_lengths_are_accurate),
+        DEVICE_TEST(powers_of_two_are_right_along_any_axis),
         DEVICE_TEST(gradients_are_slopes),
         DEVICE_TEST(an_inverse_leaves_its_operand_alone),
         DEVICE_TEST(a_loop_and_a_function_may_hold_transforms),

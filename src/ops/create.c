@@ -15,7 +15,8 @@
 wf_array create_positions(wf_context *context, wf_shape shape)
 {
     int64_t size;
-    const wf_status status = shape_size(shape.rank, shape.extents, &size);
+    const wf_status status =
+        context ? shape_size(shape.rank, shape.extents, &size) : context_check(context);
     if (status != WF_OK)
         return array_error(status);
     const wf_scope scope = wf_scope_begin();

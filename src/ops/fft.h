@@ -1,4 +1,4 @@
-/* The two ways to take a Fourier transform. Neither scales its result, which is a temporary. The
+/* The ways to take a Fourier transform. Neither scales its result, which is a temporary. The
  * array is not empty, and is float32, float64 or complex as the kind needs. */
 #ifndef WEFT_SRC_OPS_FFT_H
 #define WEFT_SRC_OPS_FFT_H
@@ -11,6 +11,9 @@ wf_array fft_by_library(fft_kind kind, wf_array x, int rank, int64_t length);
 
 /* fft_generated.c: along one axis, from element-wise operations. */
 wf_array fft_generate(fft_kind kind, wf_array x, int axis, int64_t length);
+
+/* fft_gpu_call.c: of a complex array as pairs of reals, where gpu_fft_fits. */
+wf_array fft_on_gpu(wf_array pairs, int axis, bool is_backward);
 
 /* fft.c: x[start:stop:step] along an axis; and the axis cut, or padded with zeros, to an extent. */
 wf_array fft_slice(wf_array x, int axis, int64_t start, int64_t stop, int64_t step);

@@ -2,6 +2,7 @@
  * kernel. A length with a large prime factor becomes a convolution, by Bluestein's method. */
 #include "codegen/dtype.h"
 #include "src/graph/array.h"
+#include "src/graph/context.h"
 #include "src/graph/shape.h"
 #include "src/ops/complex.h"
 #include "src/ops/composite.h"
@@ -125,6 +126,8 @@ static wf_array stockham(wf_array x, int axis, bool is_forward)
     if (wf_check(x) != WF_OK || wf_extent(x, axis) == 1)
         return x;
     wf_shape shape = wf_shape_of(x);
+    if (gpu_fft_fits(wf_context_of(x)->device, dtype_real_of(wf_dtype_of(x)), shape.extents[axis]))
+        return complex_from_pairs(fft_on_gpu(complex_to_pairs(x), axis, !is_forward));
     progress now = {complex_to_pairs(x), shape.extents[axis],
                     extents_product(shape.extents, axis + 1, shape.rank), 1};
     while (now.length > 1 && wf_check(now.reals) == WF_OK) {

@@ -12,6 +12,7 @@ library_sources += files(
   'fft.c',
   'fft_call.c',
   'fft_generated.c',
+  'fft_gpu_call.c',
   'fold.c',
   'indexing.c',
   'join.c',
