@@ -92,7 +92,10 @@ static void small_solves_fuse_with_their_neighbours(void **state)
         skip();
     const wf_array a = draw(*state, WF_F32, WF_SHAPE(50000, 3, 3), 1);
     const wf_array x = WF_EXPR("linalg.solve(a + 1, a[..., :1]) * 2", a);
-    assert_contains(WF_INSPECT(WF_AS_PLAN, x), "1 kernel\n");
+    assert_int_equal(strtol(WF_INSPECT(WF_AS_PLAN, x), NULL, 10), 1);
+    const wf_array largest = draw(*state, WF_F32, WF_SHAPE(5000, 8, 8), 1);
+    const wf_array sides = draw(*state, WF_F32, WF_SHAPE(5000, 8, 1), 2);
+    assert_int_equal(strtol(WF_INSPECT(WF_AS_PLAN, wf_linalg_solve(largest, sides)), NULL, 10), 1);
 }
 
 static void pivoting_keeps_a_tiny_element_off_the_diagonal(void **state)

@@ -168,5 +168,5 @@ CASES = {
     "solve_3x3": solve_case(
         lambda factor: (side(1000, factor) ** 2, 3, 3), on_one_thread=0.1, most_kernels=1
     ),
-    "solve_8x8": solve_case(lambda factor: (side(316, factor) ** 2, 8, 8)),
+    "solve_8x8": solve_case(lambda factor: (side(316, factor) ** 2, 8, 8), most_kernels=1),
 }

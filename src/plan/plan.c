@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { MOST_LEAVES = 96, FEWEST_LEAVES = 3, SMALLEST_BLOCK = 32 };
+enum { MANY_FULL_CUTS = 8, WIDE_GAIN = 4 };
 
 #define KEEP_LIST(state, list) \
     arena_keep((state)->scratch, (list).items, (size_t)(list).count * sizeof *(list).items)
@@ -357,15 +358,36 @@ static void destroy(cache_item *item)
     arena_result_free(ended->memory);
 }
 
-static wf_status plan_graph(planner *state, step_list *list, double *peak_bytes)
+/* Where many values are live at once, as in the elimination of an 8 by 8 matrix, one cut for a full
+ * kernel leads to dozens more. Kernels of twice the size then serve, if there are far fewer. */
+static bool is_shattered(const planner *state)
 {
-    lifetimes lives;
+    int32_t cuts = 0;
+    for (int32_t at = 0; at < state->order.count; at++)
+        cuts += entry_at(state, state->order.items[at])->stored == CUT_KERNEL_FULL;
+    return cuts >= MANY_FULL_CUTS && state->most_leaves == MOST_LEAVES;
+}
+
+/* `*chosen` has read the trace, and `spare` has not. `*chosen` may become `spare`. */
+static wf_status plan_graph(planner **chosen, planner *spare, const trace *captured,
+                            step_list *list, double *peak_bytes)
+{
+    planner *state = *chosen;
+    lifetimes lives, wide_lives;
     while (!attempt(state, &lives))
         if ((state->most_leaves /= 2) < FEWEST_LEAVES)
             return error_set(WF_ERROR_LIMIT,
                              "one operation needs more than the device's %d bytes "
                              "of kernel arguments",
                              state->device.argument_bytes);
+    if (is_shattered(state)) {
+        spare->most_leaves *= 2;
+        entries_read(spare, captured);
+        if (attempt(spare, &wide_lives) && spare->groups.count * WIDE_GAIN <= state->groups.count) {
+            state = *chosen = spare;
+            lives = wide_lives;
+        }
+    }
     *peak_bytes = find_peak(state, &lives);
     return keep_steps(state, &lives, list);
 }
@@ -414,25 +436,26 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
         state.device.largest_block = state.device.block_size /= 2;
     if (captured->words.items[0] & TRACE_FAST_MATH)
         state.device.features |= TARGET_FAST_MATH;
-    entries_read(&state, captured);
+    planner spare = state, *chosen = &state;
+    entries_read(chosen, captured);
 
     step_list list = {0};
     double peak_bytes = 0;
-    TRY(job->loop ? plan_sequence(&state, job->loop, &list)
-                  : plan_graph(&state, &list, &peak_bytes));
+    TRY(job->loop ? plan_sequence(chosen, job->loop, &list)
+                  : plan_graph(&chosen, &spare, captured, &list, &peak_bytes));
 
     const size_t key_bytes = captured->words.count * sizeof(int64_t);
-    const plan made = {.entry_count = state.entries.count,
+    const plan made = {.entry_count = chosen->entries.count,
                        .number_count = list.numbers.count,
                        .scalar_count = list.scalars.count,
                        .step_count = list.steps.count,
-                       .numbers = KEEP_LIST(&state, list.numbers),
-                       .scalars = KEEP_LIST(&state, list.scalars),
+                       .numbers = KEEP_LIST(chosen, list.numbers),
+                       .scalars = KEEP_LIST(chosen, list.scalars),
                        .peak_bytes = peak_bytes,
-                       .steps = KEEP_LIST(&state, list.steps)};
+                       .steps = KEEP_LIST(chosen, list.steps)};
     job->made = arena_keep(scratch, &made, sizeof made);
     cache_item_init(&job->made->item, arena_keep(scratch, captured->words.items, key_bytes),
-                    key_bytes, (size_t)state.groups.count + key_bytes / 16384, destroy);
+                    key_bytes, (size_t)chosen->groups.count + key_bytes / 16384, destroy);
     return WF_OK;
 }
 
