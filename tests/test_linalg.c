@@ -210,6 +210,18 @@ static void solves_run_in_loops(void **state)
                 a, b, 1e-8);
 }
 
+static void a_compiled_function_factors_each_argument(void **state)
+{
+    wf_array a = draw(*state, WF_F64, WF_SHAPE(9, 9), 1), inverse;
+    wf_function *invert = WF_COMPILE("linalg.inv(a) * linalg.svdvals(a)[0]", a);
+    for (int seed = 2; seed < 5; seed++) {
+        a = draw(*state, WF_F64, WF_SHAPE(9, 9), seed);
+        assert_ok(wf_apply(invert, &inverse, &a));
+        check_small("a @ b / linalg.norm(a, 2) - eye(9)", a, inverse, 1e-11);
+    }
+    wf_function_release(invert);
+}
+
 static void the_plan_says_where_the_work_is_done(void **state)
 {
     if (harness_device_is("interp"))
@@ -304,6 +316,7 @@ int main(int count, char **arguments)
         DEVICE_TEST(gradients_agree_with_differences),
         DEVICE_TEST(a_gradient_with_no_rule_is_refused),
         DEVICE_TEST(solves_run_in_loops),
+        DEVICE_TEST(a_compiled_function_factors_each_argument),
         DEVICE_TEST(the_plan_says_where_the_work_is_done),
         DEVICE_TEST(halves_are_worked_in_float32),
         DEVICE_TEST(small_matrices_need_no_lapack_and_others_say_what_to_install),

@@ -129,6 +129,12 @@ static factor_job lay_out_job(const call_site *site, const call_memory *memory)
         job.results[which] = lay_out(type, memory->results[which], (int)type->shape.rank - rank);
     }
     job.workspace = memory->workspace;
+    /* The right-hand sides for one matrix lie end to end, so one call solves them all. */
+    if (job.kind == FACTOR_SOLVE && job.operands[0].stride == 0 && job.count > 1 &&
+        job.count * job.columns <= INT32_MAX) {
+        job.columns *= (int)job.count;
+        job.count = 1;
+    }
     return job;
 }
 

@@ -183,6 +183,23 @@ static void sorts_windows_and_segments(void **state)
     assert_true(segment_sum(x, cuts).to_vector<float>() == floats({4, 7}));
 }
 
+static void linear_algebra_and_staples(void **state)
+{
+    namespace linalg = weft::linalg;
+    const weft::array x = table(state), square = einsum("ik,jk->ij", x, x);
+    assert_true(square.to_vector<float>() == floats({14, 32, 32, 77}));
+    const auto [u, s, vh] = linalg::svd(x, false);
+    const auto [sign, logarithm] = linalg::slogdet(square);
+    const weft::array agreements =
+        weft::stack(0, {allclose(matmul(matmul(u, diag(s)), vh), x, 1e-4),
+                        allclose(matmul(square, linalg::solve(square, x)), x, 1e-4),
+                        allclose(sign * exp(logarithm), 54, 1e-4),
+                        allclose(linalg::norm(x), sqrt(trace(square)))});
+    assert_true(astype(agreements, WF_I64).to_vector<int64_t>() == integers({1, 1, 1, 1}));
+    assert_true(weft::hstack(unstack(x, 1)).to_vector<float>() == floats({1, 4, 2, 5, 3, 6}));
+    check_throws([&] { return linalg::eigh(x); }, WF_ERROR_SHAPE, "square");
+}
+
 static void a_move_leaves_no_array(void **state)
 {
     std::vector<weft::array> arrays = {table(state), table(state)};
@@ -299,6 +316,7 @@ int main()
                                 DEVICE_TEST(every_operation_has_its_c_name),
                                 DEVICE_TEST(views_updates_and_formulas),
                                 DEVICE_TEST(sorts_windows_and_segments),
+                                DEVICE_TEST(linear_algebra_and_staples),
                                 DEVICE_TEST(a_move_leaves_no_array),
                                 DEVICE_TEST(shapes_lists_and_types_known_at_run_time),
                                 DEVICE_TEST(gradients_are_arrays),

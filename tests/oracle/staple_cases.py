@@ -51,12 +51,16 @@ isdtype(v.dtype, 'integral')
 isdtype(float32, ('bool', int8)); isdtype(int8, 'whole'); k * finfo(float32).eps; finfo(int8).eps
 float16(k) + finfo(float16).min; finfo(float64).smallest_normal; iinfo(int16).min; iinfo(uint64).max
 zeros(broadcast_shapes((2, 1), 3)); zeros(broadcast_shapes(2, 3)); empty((0, 2)); empty_like(e)
+einsum('ij,kj', t[0] + 1j, t[1] * 2j).real; tril(t[0] + 1j).imag; diag(v[:2] * 1j, 1).imag
+round(seen * 1j, 1).imag; isclose(seen + 1j, 2 + 1j); repeat(v[:2] * 1j, [1, 2]).imag
+trace(t * (1 + 2j)).imag; vstack((v * 1j, v)).imag; gradient(v * v * 1j).imag
 """
 
 ROUNDED = """
 cov(seen); cov(seen[0]); cov(seen.T, rowvar=False, bias=True); cov(seen[0], seen[1:], ddof=2)
 cov(t)
 cov(seen, fweights=v[:5]); cov(seen, fweights=v[:5], aweights=seen[2]); corrcoef(seen)
+cov(seen[:2] + 1j * seen[1:])[0, 1].imag
 corrcoef(seen[0], seen[1]); gradient(seen[2], seen[0]); gradient(seen[::2], v[:5] ** 2, axis=1)
 gradient(seen[2] ** 2, seen[0], edge_order=2)
 """
