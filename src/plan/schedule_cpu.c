@@ -195,6 +195,11 @@ static bool walks_columns(const loop_nest *nest, int32_t stage)
         for (int32_t loop = 0; loop < parallel->loop_count; loop++)
             read_once &=
                 index_slope(&owner->pool, each->address, parallel->loops[loop]) != SLOPE_UNIFORM;
+        /* A sliding window reads the same line again at its next step. */
+        for (int32_t loop = 0; loop < own->loop_count; loop++) {
+            const slope step = index_slope(&owner->pool, each->address, own->loops[loop]);
+            read_once &= step != SLOPE_UNIT && step != SLOPE_MOSTLY_UNIT;
+        }
         found |= read_once;
     }
     return found;
