@@ -84,6 +84,20 @@ static void every_scatter_and_reduction_compiles_for_old_devices(void **state)
     assert_true(served > 0);
 }
 
+static void the_sorting_and_segment_kernels_compile(void **state)
+{
+    (void)state;
+    static const char *const formulas[] = {"sort(x)", "argsort(float64(x))",
+                                           "csr_matmul(x, int32(x), int32(x), x)",
+                                           "segment_sum(int64(x).reshape(-1, 2), int64(x))"};
+    wf_context *context = wf_open("cuda");
+    const wf_array x = wf_ones(context, WF_F32, WF_SHAPE(5000));
+    for (size_t at = 0; at < COUNT_OF(formulas); at++)
+        assert_ok(WF_EVAL(WF_EXPR(formulas[at], x)));
+    assert_true(cuda_standin()->modules >= 3 * (int)COUNT_OF(formulas));
+    cuda_standin_close(context);
+}
+
 static void a_full_device_is_an_error_that_passes(void **state)
 {
     (void)state;
@@ -157,6 +171,7 @@ int main(void)
         DRIVER_TEST(a_device_newer_than_nvrtc_gets_ptx),
         DRIVER_TEST(a_device_older_than_nvrtc_is_refused),
         DRIVER_TEST(every_scatter_and_reduction_compiles_for_old_devices),
+        DRIVER_TEST(the_sorting_and_segment_kernels_compile),
         DRIVER_TEST(a_full_device_is_an_error_that_passes),
         DRIVER_TEST(repeated_launches_replay_as_a_graph),
         DRIVER_TEST(a_lost_device_is_an_error),

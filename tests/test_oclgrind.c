@@ -149,6 +149,18 @@ static void gathers_and_scatters_are_clean(void **state)
     check_cases(cases, COUNT_OF(cases));
 }
 
+static void sorts_and_segments_are_clean(void **state)
+{
+    (void)state;
+    static const simulated_case cases[] = {
+        {"argsort(x)", 1, 3700, ""},
+        {"sort(x)", 5, 33, ""},
+        {"segment_sum(x, [-1, 3, 3, 500, 9999])", 601, 3, ""},
+        {"csr_matmul(x[0], int32(x[1]), int32([0, 7, 1900]), x[1, :5])", 2, 1900, ""},
+        {"isnan(segment_sum(x[0], int32(x[1, :40]) * 300)) & False", 2, 1900, ""}};
+    check_cases(cases, COUNT_OF(cases));
+}
+
 static void random_graphs_are_clean(void **state)
 {
     (void)state;
@@ -225,6 +237,7 @@ int main(int count, char **arguments)
                                        cmocka_unit_test(tiles_are_clean),
                                        cmocka_unit_test(teams_and_shared_memory_are_clean),
                                        cmocka_unit_test(gathers_and_scatters_are_clean),
+                                       cmocka_unit_test(sorts_and_segments_are_clean),
                                        cmocka_unit_test(random_graphs_are_clean),
                                        cmocka_unit_test(a_failed_compile_carries_the_log),
                                        cmocka_unit_test(a_race_and_a_stray_access_would_be_caught)};

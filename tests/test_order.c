@@ -114,34 +114,62 @@ static void short_sorts_windows_and_searches_are_one_kernel(void **state)
                     "in0[i * stride0 + j + k]");
 }
 
+enum { TERMS = 150000, SEGMENTS = 7000, MOST_COLUMNS = 35 };
+
+static void check_product(wf_context *context, const int32_t *offsets, int columns)
+{
+    enum { ROWS = 101 };
+    static int32_t indices[TERMS];
+    static float weights[TERMS], x[ROWS * MOST_COLUMNS], expected[SEGMENTS * MOST_COLUMNS];
+    for (int at = 0; at < TERMS; at++) {
+        indices[at] = at * 13 % ROWS;
+        weights[at] = (float)(at * 7 % 23 - 9);
+    }
+    for (int at = 0; at < ROWS * columns; at++)
+        x[at] = (float)(at % 11 - 4);
+    for (int at = 0; at < SEGMENTS * columns; at++) {
+        expected[at] = 0;
+        for (int term = offsets[at / columns]; term < offsets[at / columns + 1]; term++)
+            expected[at] += weights[term] * x[indices[term] * columns + at % columns];
+    }
+    const wf_array data = wf_from_host(context, WF_F32, WF_SHAPE(TERMS), weights);
+    const wf_array picks = wf_from_host(context, WF_I32, WF_SHAPE(TERMS), indices);
+    const wf_array cuts = wf_from_host(context, WF_I32, WF_SHAPE(SEGMENTS + 1), offsets);
+    const wf_array dense = wf_from_host(context, WF_F32, WF_SHAPE(ROWS, columns), x);
+    const wf_array sums = wf_from_host(context, WF_F32, WF_SHAPE(SEGMENTS, columns), expected);
+    assert_same(wf_csr_matmul(data, picks, cuts, dense), sums, 0);
+    if (columns == 3)
+        assert_same(
+            WF_EXPR("segment_sum(data[:, None] * dense[picks], cuts)", data, dense, picks, cuts),
+            sums, 0);
+    /* Offsets that fall give any sums, but must not fail. */
+    assert_ok(WF_EVAL(wf_csr_matmul(data, picks, wf_flip(cuts, WF_ALL_AXES), dense)));
+}
+
+/* One segment is longer than a CPU's task, and more are empty in a row than a GPU's tile holds. */
 static void segments_of_every_length_are_summed(void **state)
 {
-    enum { ROWS = 150000, SEGMENTS = 3000 };
-    static int32_t offsets[SEGMENTS + 1] = {5};
-    static float values[ROWS * 3], expected[SEGMENTS * 3];
+    static int32_t offsets[SEGMENTS + 1] = {2500};
     for (int at = 0; at < SEGMENTS; at++)
-        offsets[at + 1] = offsets[at] + (at == 1700      ? 90000
-                                         : at % 100 == 0 ? 250 + at / 9
-                                                         : at % 19);
-    for (int at = 0; at < ROWS * 3; at++)
-        values[at] = (float)(at * 7 % 23 - 9);
-    for (int columns = 1; columns <= 3; columns += 2) {
-        for (int at = 0; at < SEGMENTS * columns; at++) {
-            expected[at] = 0;
-            for (int row = offsets[at / columns]; row < offsets[at / columns + 1]; row++)
-                expected[at] += values[row * columns + at % columns];
-        }
-        assert_same(wf_segment_sum(wf_from_host(*state, WF_F32, WF_SHAPE(ROWS, columns), values),
-                                   wf_from_host(*state, WF_I32, WF_SHAPE(SEGMENTS + 1), offsets)),
-                    wf_from_host(*state, WF_F32, WF_SHAPE(SEGMENTS, columns), expected), 0);
-    }
+        offsets[at + 1] = offsets[at] + (at == 1700               ? 90000
+                                         : at > 2000 && at < 6000 ? 0
+                                         : at % 100 == 0          ? 250 + at / 9
+                                                                  : at % 19);
+    assert_true(offsets[SEGMENTS] < TERMS - 2500);
+    check_product(*state, offsets, 1);
+    check_product(*state, offsets, 3);
+    if (!harness_device_is("interp"))
+        check_product(*state, offsets, MOST_COLUMNS);
 }
 
 static void offsets_are_clipped_and_a_segment_keeps_its_nan_to_itself(void **state)
 {
     const wf_array values = ARRAY(*state, WF_F32, WF_SHAPE(5), 1, 2, NAN, 8, 16);
-    const wf_array offsets = ARRAY(*state, WF_I32, WF_SHAPE(6), -9, 2, 3, INT32_MAX, 0, 1);
-    assert_values(wf_segment_sum(values, offsets), WF_F32, WF_SHAPE(5), 3, NAN, 24, 0, 1);
+    const wf_array offsets = ARRAY(*state, WF_I32, WF_SHAPE(6), -9, 2, 3, INT32_MAX, 5, 9);
+    assert_values(wf_segment_sum(values, offsets), WF_F32, WF_SHAPE(5), 3, NAN, 24, 0, 0);
+    const wf_array indices = ARRAY(*state, WF_I32, WF_SHAPE(5), -1, 99, 2, INT32_MIN, 1);
+    assert_values(wf_csr_matmul(values, indices, offsets, values), WF_F32, WF_SHAPE(5), 48, NAN, 40,
+                  0, 0);
 }
 
 static void gradients_match_differences(void **state)
@@ -160,6 +188,8 @@ static void gradients_match_differences(void **state)
         "interp(x[:8], sort(x[8:14]), x[14:])",
         "histogram(arange(20) % 7, 3, weights=x)[0]",
         "segment_sum(x, [2, 2, 7, 18])",
+        "csr_matmul(x[:4], [9, -1, 0, 2], [1, 2, 4], x[12:])",
+        "segment_sum(x.reshape(5, 2, 2), [1, 3, 4])",
         "csr_matmul(x[:6], [0, 2, 1, 1, 3, 0], [0, 2, 2, 6], x[12:].reshape(4, 2))"};
     if (!harness_device_is("interp") && !harness_is_exhaustive())
         skip();

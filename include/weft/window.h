@@ -32,7 +32,8 @@ WF_API wf_array wf_histogram_bin_edges(wf_array array, int64_t bins, wf_array lo
 WF_API wf_array wf_histogram(wf_array array, wf_array edges, wf_array weights);
 
 /* Item i of the result is the sum of values[offsets[i]:offsets[i + 1]], along the first axis. The
- * offsets are clipped to that axis, and a segment that ends before it starts is empty. */
+ * offsets are clipped to that axis. They are not checked: if they fall, the sums are unspecified.
+ */
 WF_API wf_array wf_segment_sum(wf_array values, wf_array offsets);
 
 /* A matrix in compressed sparse rows, as SciPy holds one, times a vector or a matrix. */

@@ -1,88 +1,141 @@
-/* A few neighbouring threads share each sum. A first launch totals every whole chunk of rows, and a
- * long segment adds those totals, so that it does not hold up the rest. The order is fixed. */
+/* The terms and the starts of the segments make one list, which is cut into equal tiles, so that
+ * neither long segments nor empty ones unbalance the work. The first kernel finds the first segment
+ * that starts in each tile. The second sums each segment's terms within a tile; those before the
+ * first start are the tile's head. The third adds the heads to the segments that they continue.
+ *
+ * The workspace holds the first segments, and then the heads. Every index is clipped, so offsets
+ * that fall give wrong sums but touch no other memory. */
 #include "jit/segments.h"
 
+#include "codegen/dtype.h"
 #include "jit/gpu/written.h"
 
 #include <stdio.h>
 
-enum { CHUNK = 256, MOST_LANE_BITS = 5, ROWS_PER_LANE = 4 };
+typedef enum segments_step { FIND_FIRSTS, SUM_TILES, ADD_HEADS, STEP_COUNT } segments_step;
+
+enum { ITEMS = 7 }; /* for each thread; an odd count keeps threads in different banks */
 
 // clang-format off
 static const char *const source[] = {
-    "#define ADD(array, from, to) \\",
-    "    _Pragma(\"unroll 4\") for (i64 at = (from) + lane; at < (to); at += lanes) \\",
-    "        sum += array[at * columns + column]",
-    "#define CLIP(offset) (offset < 0 ? 0 : offset > rows ? rows : (i64)offset)",
-    "KERNEL(GLOBAL const element *values, GLOBAL const offset_type *offsets, GLOBAL element *result,",
-    "       GLOBAL element *totals, i64 rows, i64 width, i64 count, i64 lane_bits, i64 makes_totals)",
+    "#define LANES (THREADS / ACROSS)",
+    "#define TILE (LANES * ITEMS)",
+    "#define EACH(item) _Pragma(\"unroll\") for (int item = 0; item < ITEMS; item++)",
+    "#define CLIP(number, highest) ((number) < 0 ? 0 : (number) > (highest) ? (highest) : (number))",
+    "#define OFFSET(segment) CLIP((i64)offsets[segment], terms)",
+    "#define HEADS ((GLOBAL element *)(firsts + tiles + 1))",
+    "KERNEL(GLOBAL const element *values, GLOBAL const position *offsets, GLOBAL const element *weights,",
+    "       GLOBAL const position *indices, GLOBAL element *result, GLOBAL i64 *firsts, i64 rows,",
+    "       i64 terms, i64 width, i64 segments, i64 tiles)",
     "{",
-    "    SHARED element sums[THREADS];",
-    "    const int thread = THREAD, lanes = 1 << lane_bits, lane = thread & (lanes - 1);",
-    "    const i64 columns = IS_LINE ? 1 : width, item = ((i64)BLOCK * THREADS + thread) >> lane_bits;",
-    "    const i64 segment = item / columns, column = item - segment * columns;",
-    "    element sum = 0;",
-    "    if (segment < count) {",
-    "        const i64 start = makes_totals ? segment * CHUNK : CLIP(offsets[segment]);",
-    "        const i64 end = makes_totals ? start + CHUNK : CLIP(offsets[segment + 1]);",
-    "        const i64 first = (start + CHUNK - 1) / CHUNK, last = end / CHUNK;",
-    "        const bool is_long = !makes_totals && first < last;",
-    "        ADD(values, start, is_long ? first * CHUNK : end);",
-    "        if (is_long) {",
-    "            ADD(totals, first, last);",
-    "            ADD(values, last * CHUNK, end);",
-    "        }",
+    "    const i64 columns = IS_LINE ? 1 : width, number = (i64)BLOCK * THREADS + THREAD;",
+    "#if STEP == FIND_FIRSTS",
+    "    if (number > tiles) return;",
+    "    i64 low = 0;",
+    "    for (i64 high = segments + 1; low < high;) {",
+    "        const i64 middle = (low + high) >> 1;",
+    "        if (OFFSET(middle) + middle < number * TILE) low = middle + 1;",
+    "        else high = middle;",
     "    }",
-    "    sums[thread] = sum;",
+    "    firsts[number] = low;",
+    "#elif STEP == SUM_TILES",
+    "    SHARED element held[TILE][ACROSS], runs[LANES][ACROSS];",
+    "    const int own = THREAD % ACROSS, lane = THREAD / ACROSS;",
+    "    const i64 strips = (columns + ACROSS - 1) / ACROSS, tile = BLOCK / strips;",
+    "    const i64 column = BLOCK % strips * ACROSS + own;",
+    "    const i64 first = firsts[tile], next = firsts[tile + 1], origin = tile * TILE - first;",
+    "    const int count = (int)CLIP(min(TILE - (next - first), terms - origin), TILE);",
+    "    element loaded[ITEMS], sum = 0;",
+    "    EACH(item) {",
+    "        const i64 at = CLIP(origin + min(item * LANES + lane, count - 1), terms - 1);",
+    "        const i64 index = IS_WEIGHTED ? indices[at] : at, row = index + (index < 0 ? rows : 0);",
+    "        loaded[item] = values[CLIP(row, rows - 1) * columns + min(column, columns - 1)];",
+    "        if (IS_WEIGHTED) loaded[item] *= weights[at];",
+    "    }",
+    "    EACH(item) held[item * LANES + lane][own] = loaded[item];",
     "    BARRIER;",
-    "    if (lane != 0 || segment >= count) return;",
-    "    for (int other = 1; other < lanes; other++) sum += sums[thread + other];",
-    "    (makes_totals ? totals : result)[item] = sum;",
+    "    EACH(item) sum += held[lane * ITEMS + item][own];",
+    "    runs[lane][own] = sum;",
+    "    BARRIER;",
+    "    for (i64 segment = first - 1 + lane; segment < min(next, segments); segment += LANES) {",
+    "        if (segment < 0 || column >= columns) continue;",
+    "        int at = (int)CLIP(OFFSET(segment) - origin, count);",
+    "        const int end = (int)CLIP(OFFSET(segment + 1) - origin, count);",
+    "        for (sum = 0; at < end;) {",
+    "            const bool is_run = at % ITEMS == 0 && at + ITEMS <= end;",
+    "            sum += is_run ? runs[at / ITEMS][own] : held[at][own];",
+    "            at += is_run ? ITEMS : 1;",
+    "        }",
+    "        if (segment < first) HEADS[tile * columns + column] = sum;",
+    "        else result[segment * columns + column] = sum;",
+    "    }",
+    "#else",
+    "    const i64 tile = number / columns, column = number - tile * columns;",
+    "    if (tile >= tiles) return;",
+    "    const i64 next = firsts[tile + 1];",
+    "    if (next == firsts[tile] || next > segments) return;",
+    "    const i64 last = (OFFSET(next) + next) / TILE;",
+    "    element sum = 0;",
+    "    _Pragma(\"unroll 16\") for (i64 later = tile + 1; later <= last; later++)",
+    "        sum += HEADS[later * columns + column];",
+    "    result[(next - 1) * columns + column] += sum;",
+    "#endif",
     "}",
     NULL,
 };
 // clang-format on
 
-size_t gpu_segments_workspace(const segments_job *job)
+/* How many columns a block takes. */
+static int count_across(const device *owner, const segments_job *job)
 {
-    return (size_t)(job->rows / CHUNK * job->columns) * wf_dtype_size(job->dtype);
+    const int wanted = job->columns == 1 ? 1 : job->columns <= 16 ? 4 : 32;
+    return wanted <= device_target(owner)->block_size ? wanted : device_target(owner)->block_size;
 }
 
-/* Where there are several columns, neighbouring threads take those instead. */
-static wf_status enqueue(device *owner, compiled_kernel *summer, const segments_job *job,
-                         bool makes_totals)
+static int64_t count_tiles(const device *owner, const segments_job *job)
 {
-    const int64_t count = makes_totals ? job->rows / CHUNK : job->segments;
-    if (count == 0)
-        return WF_OK;
-    const int64_t threads = device_target(owner)->block_size;
-    int bits = 0;
-    while (bits < MOST_LANE_BITS && 2 << bits <= threads &&
-           (job->columns * ROWS_PER_LANE << bits) < job->rows / count)
-        bits++;
+    const int64_t lanes = device_target(owner)->block_size / count_across(owner, job);
+    return 1 + (job->terms + job->segments) / (lanes * ITEMS);
+}
+
+size_t gpu_segments_workspace(const device *owner, const segments_job *job)
+{
+    const int64_t tiles = count_tiles(owner, job);
+    return (size_t)(8 * (tiles + 1) + tiles * job->columns * dtype_bytes(job->dtype));
+}
+
+static wf_status run_step(device *owner, const segments_job *job, segments_step step)
+{
+    const int across = count_across(owner, job);
+    char definitions[320];
+    snprintf(definitions, sizeof definitions,
+             "#define FIND_FIRSTS %d\n#define SUM_TILES %d\n#define STEP %d\n#define ITEMS %d\n"
+             "#define ACROSS %d\n#define IS_LINE %d\n#define IS_WEIGHTED %d\n"
+             "typedef %s element;\ntypedef %s position;\n",
+             FIND_FIRSTS, SUM_TILES, step, ITEMS, across, job->columns == 1, job->is_weighted,
+             job->dtype == WF_F32   ? "float"
+             : job->dtype == WF_F64 ? "double"
+                                    : "u64",
+             dtype_short_name(job->index_type));
+    compiled_kernel *compiled;
+    TRY(written_kernel_acquire(owner, &(written_kernel){definitions, source, 6, 5}, &compiled));
+    const int64_t tiles = count_tiles(owner, job), threads = device_target(owner)->block_size;
+    const int64_t blocks[] = {[FIND_FIRSTS] = 1 + tiles / threads,
+                              [SUM_TILES] = tiles * ((job->columns + across - 1) / across),
+                              [ADD_HEADS] = 1 + tiles * job->columns / threads};
     const uint64_t words[] = {
-        (uintptr_t)job->values,    (uintptr_t)job->offsets, (uintptr_t)job->result,
-        (uintptr_t)job->workspace, (uint64_t)job->rows,     (uint64_t)job->columns,
-        (uint64_t)count,           (uint64_t)bits,          makes_totals};
-    return compiled_kernel_enqueue(summer, words,
-                                   ((count * job->columns << bits) + threads - 1) / threads);
+        (uintptr_t)job->values,  (uintptr_t)job->offsets, (uintptr_t)job->weights,
+        (uintptr_t)job->indices, (uintptr_t)job->result,  (uintptr_t)job->workspace,
+        (uint64_t)job->rows,     (uint64_t)job->terms,    (uint64_t)job->columns,
+        (uint64_t)job->segments, (uint64_t)tiles};
+    const wf_status status = compiled_kernel_enqueue(compiled, words, blocks[step]);
+    compiled_kernel_release(compiled);
+    return status;
 }
 
 wf_status gpu_sum_segments(device *owner, const segments_job *job)
 {
-    char definitions[160];
-    snprintf(definitions, sizeof definitions,
-             "#define CHUNK %d\n#define IS_LINE %d\ntypedef %s element;\ntypedef %s offset_type;\n",
-             CHUNK, job->columns == 1,
-             job->dtype == WF_F32   ? "float"
-             : job->dtype == WF_F64 ? "double"
-                                    : "u64",
-             dtype_short_name(job->offset_type));
-    compiled_kernel *summer;
-    TRY(written_kernel_acquire(owner, &(written_kernel){definitions, source, 4, 5}, &summer));
-    wf_status status = enqueue(owner, summer, job, true);
-    if (status == WF_OK)
-        status = enqueue(owner, summer, job, false);
-    compiled_kernel_release(summer);
-    return status;
+    for (segments_step step = 0; step < STEP_COUNT; step++)
+        TRY(run_step(owner, job, step));
+    return WF_OK;
 }

@@ -6,7 +6,7 @@
 #include "jit/device.h"
 #include "src/graph/shape.h"
 
-enum { CALL_MAX_OPERANDS = 3, CALL_MAX_RESULTS = 4, CALL_MAX_OPTIONS = 4 };
+enum { CALL_MAX_OPERANDS = 4, CALL_MAX_RESULTS = 4, CALL_MAX_OPTIONS = 4 };
 
 typedef struct array_type {
     wf_dtype dtype;

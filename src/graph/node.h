@@ -50,7 +50,7 @@ typedef struct view_axis {
 } view_axis;
 
 enum {
-    NODE_MAX_OPERANDS = 3,
+    NODE_MAX_OPERANDS = 4, /* only a call has more than three */
     VIEW_AXIS_WORDS = sizeof(view_axis) / sizeof(int64_t),
     NODE_SMALL_ELEMENTS = 65536,
     NODE_LEVEL_BYTES = 1024 /* what one level of a graph takes on the host, with its trace */

@@ -32,7 +32,6 @@ typedef struct record {
     uint8_t operand_count, attribute_count;
     uint16_t flags;
     int32_t operands[NODE_MAX_OPERANDS];
-    int32_t unused;
 } record;
 
 /* Whether composite_store made it. */

@@ -1,4 +1,5 @@
-/* Sums over segments, which are a call, and the sparse product that is built on them. */
+/* Sums over segments. A sparse product is the same call with two more operands, so that its terms
+ * are never stored. */
 #include "jit/segments.h"
 
 #include "codegen/scalar.h"
@@ -10,7 +11,7 @@
 #include <inttypes.h>
 #include <weft/weft.h>
 
-enum { VALUES, OFFSETS };
+enum { VALUES, OFFSETS, WEIGHTS, INDICES };
 
 static wf_status find_results(call_site *site)
 {
@@ -22,13 +23,18 @@ static wf_status find_results(call_site *site)
 static segments_job describe_job(const call_site *site, const call_memory *memory)
 {
     const wf_shape *shape = &site->operands[VALUES].shape;
+    const bool is_weighted = site->descriptor->operand_count > WEIGHTS;
     return (segments_job){.dtype = site->operands[VALUES].dtype,
-                          .offset_type = site->operands[OFFSETS].dtype,
+                          .index_type = site->operands[OFFSETS].dtype,
+                          .is_weighted = is_weighted,
+                          .terms = site->operands[is_weighted ? WEIGHTS : VALUES].shape.extents[0],
                           .rows = shape->extents[0],
                           .columns = extents_product(shape->extents, 1, shape->rank),
                           .segments = site->results[0].shape.extents[0],
                           .values = memory->operands[VALUES],
                           .offsets = memory->operands[OFFSETS],
+                          .weights = memory->operands[WEIGHTS],
+                          .indices = memory->operands[INDICES],
                           .result = memory->results[0],
                           .workspace = memory->workspace};
 }
@@ -37,14 +43,15 @@ static wf_status find_workspace(const call_site *site, device *owner, size_t *by
 {
     const segments_job job = describe_job(site, &(call_memory){0});
     const target *traits = device_target(owner);
-    *bytes = traits && target_is_gpu(traits) ? gpu_segments_workspace(&job) : 0;
+    *bytes = traits && target_is_gpu(traits) ? gpu_segments_workspace(owner, &job) : 0;
     return WF_OK;
 }
 
 static void print(const call_site *site, text *out)
 {
-    (void)site;
-    text_append(out, "out0 = segment_sum(in0, in1)");
+    text_append(out, site->descriptor->operand_count > WEIGHTS
+                         ? "out0 = csr_matmul(in2, in3, in1, in0)"
+                         : "out0 = segment_sum(in0, in1)");
 }
 
 static void reference(const call_site *site, const call_memory *memory)
@@ -52,16 +59,20 @@ static void reference(const call_site *site, const call_memory *memory)
     const segments_job job = describe_job(site, memory);
     for (int64_t at = 0; at < job.segments * job.columns; at++) {
         const int64_t segment = at / job.columns, column = at % job.columns;
-        const int64_t start = scalar_load(job.offset_type, job.offsets, segment).integer;
-        const int64_t end = scalar_load(job.offset_type, job.offsets, segment + 1).integer;
+        const bool is_float = dtype_is_float(job.dtype);
         long double real = 0;
-        scalar sum = {.natural = 0};
-        for (int64_t row = start < 0 ? 0 : start; row < end && row < job.rows; row++) {
-            const scalar term = scalar_load(job.dtype, job.values, row * job.columns + column);
-            if (dtype_is_float(job.dtype))
-                sum.real = (double)(real += term.real);
+        scalar sum = {.natural = 0},
+               weight = is_float ? (scalar){.real = 1} : (scalar){.natural = 1};
+        for (int64_t term = segments_offset(&job, segment);
+             term < segments_offset(&job, segment + 1); term++) {
+            const scalar value =
+                scalar_load(job.dtype, job.values, segments_row(&job, term) * job.columns + column);
+            if (job.is_weighted)
+                weight = scalar_load(job.dtype, job.weights, term);
+            if (is_float)
+                sum.real = (double)(real += weight.real * value.real);
             else
-                sum.natural += term.natural;
+                sum.natural += weight.natural * value.natural;
         }
         scalar_store(job.dtype, job.result, at, sum);
     }
@@ -76,16 +87,31 @@ static wf_status run(const call_site *site, device *owner, const call_memory *me
     return WF_OK;
 }
 
-/* Each row takes its segment's cotangent. The zeros are for the rows outside every segment. */
-static wf_array pull_back(const call_pullback *through, int which)
+/* Each term takes its segment's cotangent, or zero if it is in none. */
+static wf_array spread_cotangent(const call_pullback *through, int counted)
 {
-    if (which == OFFSETS)
-        return WF_NO_ARRAY;
     const wf_array g = through->cotangent, offsets = through->operands[OFFSETS];
-    const int64_t rows = wf_extent(through->operands[VALUES], 0);
-    return WF_EXPR("none = zeros_like(g[:1])\n"
-                   "concat((none, g, none))[searchsorted(offsets, arange(rows), 'right')]",
-                   g, offsets, rows);
+    const int64_t terms = wf_extent(through->operands[counted], 0);
+    return WF_EXPR("i = searchsorted(offsets, arange(terms), 'right') - 1\n"
+                   "where((i >= 0) & (i < len(g)), g[i].T, 0).T",
+                   g, offsets, terms);
+}
+
+static wf_array pull_back_sums(const call_pullback *through, int which)
+{
+    return which == VALUES ? spread_cotangent(through, VALUES) : WF_NO_ARRAY;
+}
+
+static wf_array pull_back_product(const call_pullback *through, int which)
+{
+    const wf_array g = spread_cotangent(through, WEIGHTS), x = through->operands[VALUES];
+    const wf_array weights = through->operands[WEIGHTS], indices = through->operands[INDICES];
+    if (which == WEIGHTS)
+        return WF_EXPR("sum((g * x[indices]).reshape(len(g), -1), axis=1)", g, x, indices);
+    return which == VALUES ? WF_EXPR("rows = clip(int64(indices), -len(x), len(x) - 1)\n"
+                                     "scatter(zeros_like(x), rows, (g.T * weights).T, mode='add')",
+                                     g, x, weights, indices)
+                           : WF_NO_ARRAY;
 }
 
 static int follow_axis(const call_site *site, int result, int which, int axis)
@@ -95,17 +121,20 @@ static int follow_axis(const call_site *site, int result, int which, int axis)
     return which == VALUES && axis > 0 ? axis : CALL_AXIS_WHOLE;
 }
 
-static const call_descriptor segments_call = {.name = "segment_sum",
-                                              .summary = "a sum over each segment",
-                                              .operand_count = 2,
-                                              .result_count = 1,
-                                              .find_results = find_results,
-                                              .find_workspace = find_workspace,
-                                              .print = print,
-                                              .reference = reference,
-                                              .run = run,
-                                              .pull_back = pull_back,
-                                              .follow_axis = follow_axis};
+#define SEGMENTS_MEMBERS                                                               \
+    .result_count = 1, .find_results = find_results, .find_workspace = find_workspace, \
+    .print = print, .reference = reference, .run = run, .follow_axis = follow_axis
+
+static const call_descriptor sums_call = {.name = "segment_sum",
+                                          .summary = "a sum over each segment",
+                                          .operand_count = 2,
+                                          .pull_back = pull_back_sums,
+                                          SEGMENTS_MEMBERS};
+static const call_descriptor product_call = {.name = "csr_matmul",
+                                             .summary = "a sparse product",
+                                             .operand_count = 4,
+                                             .pull_back = pull_back_product,
+                                             SEGMENTS_MEMBERS};
 
 static wf_status check_integers(const char *caller, const char *role, wf_array line)
 {
@@ -129,34 +158,57 @@ static wf_status check_segments(const char *caller, wf_array values, const char 
     return hooks_check_axis(caller, values, 0);
 }
 
-static wf_array sum_segments(wf_array values, wf_array offsets)
+static wf_array convert_indices(wf_array indices, wf_dtype dtype)
 {
-    if (wf_check(values) != WF_OK)
-        return values;
-    if (dtype_is_complex(wf_dtype_of(values)))
-        return wf_complex_from(sum_segments(wf_real_part(values), offsets),
-                               sum_segments(wf_imag_part(values), offsets));
-    const wf_dtype dtype = promote_for_total(wf_dtype_of(values));
+    if (wf_dtype_of(indices) == WF_U64)
+        indices = wf_minimum(indices, wf_int(INT64_MAX));
+    return wf_astype(indices, dtype);
+}
+
+/* For real operands, of which the last two may be absent. The result has the working type. */
+static wf_array sum_real_terms(wf_array values, wf_array offsets, wf_array weights,
+                               wf_array indices, wf_dtype working)
+{
+    const bool is_weighted = !wf_is_no_array(indices);
+    const bool is_narrow =
+        wf_dtype_of(offsets) == WF_I32 && (!is_weighted || wf_dtype_of(indices) == WF_I32);
+    wf_array operands[CALL_MAX_OPERANDS] = {wf_astype(values, working),
+                                            convert_indices(offsets, is_narrow ? WF_I32 : WF_I64)},
+             sums;
+    if (is_weighted) {
+        operands[WEIGHTS] = wf_astype(weights, working);
+        operands[INDICES] = convert_indices(indices, is_narrow ? WF_I32 : WF_I64);
+    }
+    (void)call_apply(is_weighted ? &product_call : &sums_call, NULL, operands, &sums);
+    return sums;
+}
+
+static wf_array sum_terms(wf_array values, wf_array offsets, wf_array weights, wf_array indices,
+                          wf_dtype dtype)
+{
+    const bool is_weighted = !wf_is_no_array(indices);
     wf_shape shape = wf_shape_of(values);
     shape.extents[0] = wf_size(offsets) - 1;
-    if (wf_size(values) == 0 || shape.extents[0] == 0)
+    if (wf_size(values) == 0 || shape.extents[0] == 0 || (is_weighted && wf_size(indices) == 0))
         return wf_zeros(wf_context_of(values), dtype, shape);
-    if (wf_dtype_of(offsets) == WF_U64)
-        offsets = wf_minimum(offsets, wf_int(INT64_MAX));
-    const wf_array operands[] = {wf_astype(values, dtype_working(dtype)),
-                                 wf_dtype_of(offsets) == WF_I32 ? offsets
-                                                                : wf_astype(offsets, WF_I64)};
-    wf_array sums;
-    (void)call_apply(&segments_call, NULL, operands, &sums);
-    return wf_astype(sums, dtype);
+    const wf_dtype working = dtype_working(promote_for_total(dtype_real_of(dtype)));
+    if (!dtype_is_complex(dtype))
+        return wf_astype(sum_real_terms(values, offsets, weights, indices, working), dtype);
+    if (is_weighted)
+        values = WF_EXPR("(values[indices].T * weights).T", values, indices, weights);
+    return wf_complex_from(
+        sum_real_terms(wf_real_part(values), offsets, WF_NO_ARRAY, WF_NO_ARRAY, working),
+        sum_real_terms(wf_imag_part(values), offsets, WF_NO_ARRAY, WF_NO_ARRAY, working));
 }
 
 wf_array wf_segment_sum(wf_array values, wf_array offsets)
 {
     const wf_scope scope = wf_scope_begin();
     const wf_status status = check_segments("segment_sum", values, "the offsets", offsets);
-    return order_finish("segment_sum", scope, status,
-                        status == WF_OK ? sum_segments(values, offsets) : values);
+    if (status == WF_OK)
+        values = sum_terms(values, offsets, WF_NO_ARRAY, WF_NO_ARRAY,
+                           promote_for_total(wf_dtype_of(values)));
+    return order_finish("segment_sum", scope, status, values);
 }
 
 static wf_status check_matrix(wf_array data, wf_array indices, wf_array indptr, wf_array dense)
@@ -168,6 +220,9 @@ static wf_status check_matrix(wf_array data, wf_array indices, wf_array indptr, 
         return error_set(WF_ERROR_SHAPE,
                          "csr_matmul: data has %" PRId64 " elements, but indices has %" PRId64,
                          wf_size(data), wf_size(indices));
+    if (wf_extent(dense, 0) == 0 && wf_size(data) > 0)
+        return error_set(WF_ERROR_SHAPE,
+                         "csr_matmul: the dense operand has no rows for the indices to name");
     if (wf_rank(dense) > 2)
         return error_set(WF_ERROR_SHAPE,
                          "csr_matmul: the dense operand must have 1 or 2 axes, not %d",
@@ -179,12 +234,7 @@ wf_array wf_csr_matmul(wf_array data, wf_array indices, wf_array indptr, wf_arra
 {
     const wf_scope scope = wf_scope_begin();
     const wf_status status = check_matrix(data, indices, indptr, dense);
-    if (status != WF_OK)
-        return order_finish("csr_matmul", scope, status, dense);
-    const wf_dtype dtype = order_common_type(data, dense);
-    if (wf_rank(dense) == 2)
-        data = wf_expand_dims(data, WF_AXES(1));
-    const wf_array terms =
-        wf_mul(wf_astype(data, dtype_working(dtype)), wf_take(dense, indices, 0));
-    return order_finish("csr_matmul", scope, WF_OK, wf_astype(sum_segments(terms, indptr), dtype));
+    if (status == WF_OK)
+        dense = sum_terms(dense, indptr, data, indices, order_common_type(data, dense));
+    return order_finish("csr_matmul", scope, status, dense);
 }

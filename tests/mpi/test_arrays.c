@@ -135,6 +135,8 @@ static void indexing_meets_replicated_arrays(void **state)
 static void order_and_windows_work_along_whole_axes(void **state)
 {
     (void)state;
+    if (harness_device_is("opencl") && !harness_is_exhaustive())
+        skip();
     const wf_array x = noise(WF_F32, WF_SHAPE(11, 40), 0), w = noise(WF_F32, WF_SHAPE(20), 1);
     check_formula("sort(x) + argsort(x) + searchsorted(sort(w), x) + isin(x, w)", x, w, true, 0);
     check_formula("sort(x[:, :5]) + median(x, 1, keepdims=True) + nanmedian(x, 1)[:, None]", x, w,

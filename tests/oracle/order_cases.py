@@ -88,11 +88,11 @@ histogram(t, 4, density=True)[0]; histogram(k, 2)[1]; histogram(e, 2)[1]; histog
 histogram(t, 0)[0]; histogram(t, 3, (2, 1))[0]; histogram(t, 3, (0, inf))[0]; histogram(v, v[:2])[0]
 histogram(t, weights=v)[0]; histogram(v, 2, weights=v)[0]; histogram_bin_edges(deck, 4, (1, 1))
 segment_sum(deck[0], cuts); segment_sum(deck.T, int64(cuts)); segment_sum(picks, uint8(cuts[2:-1]))
-segment_sum(t, [0, 2, 2]); segment_sum(v, cuts); segment_sum(v, [5, 2, 6]); segment_sum(v, [3])
+segment_sum(t, [0, 2, 2]); segment_sum(v, cuts); segment_sum(v, [2, 2, 6]); segment_sum(v, [3])
 segment_sum(e, [0, 0]); segment_sum(float16(deck[1]), cuts); segment_sum(float64(wild), cuts)
 segment_sum(v > 2, [0, 5]); segment_sum(v, knots); segment_sum(deck[0] * (1 + 2j), cuts).imag
 csr_matmul(deck[0], picks, cuts, v); csr_matmul(deck[0], picks, cuts, deck.T[:7])
-csr_matmul(picks, picks, cuts, v); csr_matmul(deck[0, 1:], picks, cuts, v)
+csr_matmul(picks, int64(picks), cuts, v); csr_matmul(deck[0, 1:], picks, cuts, v)
 csr_matmul(deck[0, :0], picks[:0], cuts[:3] * 0, v); csr_matmul(deck[0] * 1j, picks, cuts, v).imag
 """
 
