@@ -103,6 +103,14 @@ INLINED uint64_t encode(form kind, sort_coding coding, uint64_t bits)
     return narrow(kind, fold_sign(kind, coding, bits ^ coding.flip) + coding.bias);
 }
 
+/* A run's next cache line would otherwise be fetched only when a store has already missed it. */
+INLINED void append(form kind, items into, int64_t at, uint64_t key, int64_t position)
+{
+    put(kind, into, at, key, position);
+    __builtin_prefetch(
+        (const void *)((uintptr_t)into.keys + (uintptr_t)at * (kind.is_wide ? 8 : 4) + 64), 1);
+}
+
 static int bit_length(uint64_t value)
 {
     return value ? 64 - __builtin_clzll(value) : 0;
@@ -145,7 +153,8 @@ INLINED items sort_by_digits(form kind, items from, items to, int64_t start, int
         }
         for (int64_t at = start; at < end; at++) {
             const uint64_t key = load(kind, from.keys, at);
-            put(kind, to, next[(key - lowest) >> shift & mask]++, key, position_at(kind, from, at));
+            append(kind, to, next[(key - lowest) >> shift & mask]++, key,
+                   position_at(kind, from, at));
         }
         const items emptied = from;
         from = to;
@@ -205,7 +214,7 @@ INLINED void scan_part(form kind, const sorter *self, int64_t which)
     const items into = self->first;
     for (int64_t at = start; at < end; at++) {
         const uint64_t key = encode(kind, coding, load(kind, source, at));
-        put(kind, into, own->next[bucket_of[(key - lowest) >> shift]]++, key, at - origin);
+        append(kind, into, own->next[bucket_of[(key - lowest) >> shift]]++, key, at - origin);
     }
 }
 
