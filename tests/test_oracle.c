@@ -254,17 +254,17 @@ static void defs_and_loops_match_python(void **state)
 
 static void sorts_and_searches_match_numpy(void **state)
 {
-    check_group(*state, "sort", 29);
+    check_group(*state, "sort", 47);
 }
 
 static void quantiles_match_numpy(void **state)
 {
-    check_group(*state, "quantile", 31);
+    check_group(*state, "quantile", 47);
 }
 
 static void windows_bins_and_segments_match_numpy_and_scipy(void **state)
 {
-    check_group(*state, "window", 31);
+    check_group(*state, "window", 53);
 }
 
 int main(void)
