@@ -45,7 +45,8 @@ static void a_stale_handle_never_names_a_later_array(void **state)
         assert_ok(wf_check(wf_ones(*state, WF_F32, WF_SHAPE(3))));
     assert_error(stale, WF_ERROR_HANDLE, "has ended");
     assert_error((wf_array){0}, WF_ERROR_HANDLE, "no array");
-    assert_error(((wf_array){(UINT64_MAX >> 16) - 254, UINT64_MAX - 1}), WF_ERROR_HANDLE, "has ended");
+    assert_error(((wf_array){(UINT64_MAX >> 16) - 254, UINT64_MAX - 1}), WF_ERROR_HANDLE,
+                 "has ended");
     assert_int_equal(wf_rank(stale), -1);
     assert_int_equal(wf_dtype_of(stale), WF_NO_DTYPE);
 }

@@ -36,7 +36,8 @@ static void assert_grid(wf_array array, wf_dtype dtype)
     if (dtype == WF_BOOL)
         assert_values(array, dtype, WF_SHAPE(2, 3), 0, 1, 1, 1, 1, 1);
     else if (dtype == WF_C64 || dtype == WF_C128)
-        assert_grid(WF_EXPR("array.real + 7 * array.imag", array), dtype == WF_C64 ? WF_F32 : WF_F64);
+        assert_grid(WF_EXPR("array.real + 7 * array.imag", array),
+                    dtype == WF_C64 ? WF_F32 : WF_F64);
     else
         assert_values(array, dtype, WF_SHAPE(2, 3), 0, 1, 2, 3, 4, 5);
     assert_int_equal(wf_dtype_of(array), dtype);
@@ -97,7 +98,8 @@ static void saves_the_same_bytes_as_numpy(void **state)
 
 static void names_what_it_cannot_load(void **state)
 {
-    assert_error(wf_load_npy(*state, fixture("long_complex")), WF_ERROR_FILE, "unusual width ('<c32')");
+    assert_error(wf_load_npy(*state, fixture("long_complex")), WF_ERROR_FILE,
+                 "unusual width ('<c32')");
     assert_error(wf_load_npy(*state, fixture("strings")), WF_ERROR_FILE, "holds strings");
     assert_error(wf_load_npy(*state, fixture("structured")), WF_ERROR_FILE, "a structured array");
     assert_error(wf_load_npy(*state, fixture("dates")), WF_ERROR_FILE, "dates or times");

@@ -120,9 +120,8 @@ static void count_leaves(const value *item, census *found)
     if (value_is_sequence(item)) {
         for (int32_t at = 0; at < item->count; at++)
             count_leaves(&item->items[at], found);
-    } else if (item->kind != FORMULA_ARRAY || !wf_is_weak(item->array)) {
-        found->other = true;
-    } else if (tag_is_complex(item->array)) {
+    } else if (item->kind != FORMULA_ARRAY || !wf_is_weak(item->array) ||
+               tag_is_complex(item->array)) {
         found->other = true;
     } else {
         const wf_dtype dtype = wf_dtype_of(item->array);

@@ -297,7 +297,7 @@ wf_status wf_call(wf_function *function, void *const *results, const void *const
         return function ? refuse(function) : function_check(function);
     variant *chosen = function->usual;
     if (!chosen || !is_usual(function, results, arguments)) {
-        layout_code layout[2 * FUNCTION_MOST_ARGUMENTS];
+        layout_code layout[2 * FUNCTION_MOST_ARGUMENTS] = {0};
         TRY(find_layout(function, results, arguments, layout));
         if (!chosen)
             return interpret_call(function, results, arguments);

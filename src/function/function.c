@@ -62,7 +62,8 @@ static function_argument describe(const node *array, bool is_number)
 static wf_status describe_all(wf_function *function, const node_list *arguments,
                               const node_list *results, const char *const *names)
 {
-    function->arguments = calloc(arguments->count + results->count, sizeof *function->arguments);
+    function->arguments =
+        calloc(arguments->count + results->count + 1, sizeof *function->arguments);
     if (!function->arguments)
         return error_out_of_memory();
     function->results = function->arguments + arguments->count;

@@ -85,7 +85,7 @@ static wf_status pull_with(const reversal *job, const wf_array *state, wf_array 
              *outputs = gradients + total;
     size_t variable_count = 0;
     for (size_t at = state ? 0 : count; at < total; at++) {
-        inputs[at] = at < count ? state[at] : job->operands[at - count];
+        inputs[at] = state && at < count ? state[at] : job->operands[at - count];
         if (!wf_is_no_array(adjoint[at]))
             variables[variable_count++] = inputs[at] = wf_variable(inputs[at]);
     }

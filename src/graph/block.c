@@ -79,6 +79,7 @@ wf_status block_apply(wf_context *context, block *applied, node *const *operands
         block_free(applied);
         return status;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there is always one bundle. */
     head->block = applied;
     for (int64_t at = 0; status == WF_OK && at < applied->result_count - applied->counts; at++) {
         const array_type *type = &applied->results[at].type;

@@ -195,9 +195,9 @@ wf_status pairs_create(wf_context *context, const node_fields *fields, node **cr
                           .attribute_count = fields->attribute_count,
                           .attributes = attributes};
     wf_status status = WF_OK;
-    for (int which = 0; status == WF_OK && which < NODE_MAX_OPERANDS && fields->operands[which];
-         which++)
-        status = lift_operand(fields->operands[which], &lifted.operands[which]);
+    for (int which = 0; status == WF_OK && which < NODE_MAX_OPERANDS; which++)
+        if (which <= (kind == NODE_UPDATE) || fields->operands[which])
+            status = lift_operand(fields->operands[which], &lifted.operands[which]);
     node *pairs = NULL;
     if (status == WF_OK)
         status = lift_attributes(&lifted, attributes);

@@ -51,8 +51,8 @@ static inline const int64_t *routine_extents(const routine *of, int32_t item)
     return of->words.items + of->items.items[item].first_word;
 }
 
-/* Marks all that the marked items are built on. Unless `known` is NULL, an item that has a node there
- * loses its mark, and passes none on. */
+/* Marks all that the marked items are built on. Unless `known` is NULL, an item that has a node
+ * there loses its mark, and passes none on. */
 void routine_mark_needed(const routine *of, node *const *known, bool *is_needed);
 
 /* One building of a routine. `nodes` has a reference or NULL for each item. The caller sets those

@@ -14,7 +14,7 @@
 
 wf_array create_positions(wf_context *context, wf_shape shape)
 {
-    int64_t size;
+    int64_t size = 0;
     const wf_status status =
         context ? shape_size(shape.rank, shape.extents, &size) : context_check(context);
     if (status != WF_OK)

@@ -260,7 +260,7 @@ static wf_array fold_symbols(wf_context *context, operation which, const wf_arra
     }
     if (made || status == WF_ERROR_MEMORY)
         return scope_adopt_node(status, made);
-    wf_array known[NODE_MAX_OPERANDS];
+    wf_array known[NODE_MAX_OPERANDS] = {{0}};
     for (int at = 0; at < arity; at++)
         known[at] = symbol_read(arrays[at]);
     return elementwise_apply(which, known);

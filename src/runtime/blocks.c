@@ -236,7 +236,7 @@ wf_status blocks_evaluate(size_t count, const trace_root *roots)
     for (size_t at = 0; status == WF_OK && at < whole.items.count; at++)
         if (trace_record(&whole, at, NULL).kind != NODE_RESULT)
             trace_retire(&whole, at);
-    for (size_t at = 0, next = 0; status == WF_OK && at < whole.items.count; at++) {
+    for (size_t at = 0, next = 0; status == WF_OK && next < heads.count; at++) {
         if (!whole.items.items[at].array)
             continue;
         status = evaluate_result(&whole, at, heads.items[next]);

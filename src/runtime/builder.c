@@ -12,6 +12,7 @@ wf_status builder_add_value(builder *state, size_t bytes, int32_t *slot)
                                  .first = now,
                                  .last = now,
                                  .alignment = BUFFER_ALIGNMENT};
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a stack always has its items. */
     return STACK_PUSH(state->made->values, added) ? WF_OK : error_out_of_memory();
 }
 
