@@ -226,8 +226,7 @@ static void errors_name_their_cause(void **state)
         wf_status status;
         const char *part;
     } cases[] = {
-        {"sort(x * 1j)", WF_ERROR_TYPE, "sort: complex numbers have no order"},
-        {"median(x * 1j)", WF_ERROR_TYPE, "median: complex numbers have no order"},
+        {"median(x * 1j)", WF_ERROR_TYPE, "median: not defined for complex numbers"},
         {"top_k(x, 9)[0]", WF_ERROR_ARGUMENT, "from 0 to the axis's extent, 3, not 9"},
         {"percentile(x, [50, 150])", WF_ERROR_ARGUMENT, "q must be from 0 to 100, not 150"},
         {"quantile(x, 0.5, method='hazen')", WF_ERROR_ARGUMENT, "linear|lower|higher"},

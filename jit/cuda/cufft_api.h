@@ -5,12 +5,11 @@
 
 #include "support/library.h"
 
-#define CUFFT_CONSTANTS(X)                                                       \
-    X(CUFFT_SUCCESS, 0)                                                          \
-    X(CUFFT_ALLOC_FAILED, 2)                                                     \
-    X(CUFFT_FORWARD, -1)                                                         \
-    X(CUFFT_INVERSE, 1) X(CUFFT_R2C, 0x2a) X(CUFFT_C2R, 0x2c) X(CUFFT_C2C, 0x29) \
-        X(CUFFT_D2Z, 0x6a) X(CUFFT_Z2D, 0x6c) X(CUFFT_Z2Z, 0x69)
+#define CUFFT_TYPES(X) \
+    X(CUFFT_R2C, 42) X(CUFFT_C2R, 44) X(CUFFT_C2C, 41) X(CUFFT_D2Z, 106) X(CUFFT_Z2D, 108)
+#define CUFFT_CODES(X) \
+    X(CUFFT_SUCCESS, 0) X(CUFFT_ALLOC_FAILED, 2) X(CUFFT_FORWARD, -1) X(CUFFT_INVERSE, 1)
+#define CUFFT_CONSTANTS(X) CUFFT_CODES(X) CUFFT_TYPES(X) X(CUFFT_Z2Z, 105)
 
 #ifndef WEFT_VENDOR_HEADERS
 typedef unsigned cufftResult, cufftType;

@@ -17,7 +17,8 @@ typedef struct request {
     wf_shape lengths; /* of the signal, for each of `axes` */
     wf_axes axes;
     wf_fft_norm norm;
-    bool is_hermitian; /* hfft and ihfft are irfft and rfft with the other sign and scale */
+    bool is_of_several; /* fftn and its kin, for which a length of -1 is the axis's extent */
+    bool is_hermitian;  /* hfft and ihfft are irfft and rfft with the other sign and scale */
 } request;
 
 wf_array fft_slice(wf_array x, int axis, int64_t start, int64_t stop, int64_t step)
@@ -75,6 +76,8 @@ static wf_status settle(request *job, wf_array x)
     for (int at = 0; at < job->axes.count; at++) {
         int64_t *length = &job->lengths.extents[at];
         const int64_t extent = wf_extent(x, (int)job->axes.axes[at]);
+        if (*length == -1 && job->is_of_several)
+            *length = extent;
         if (job->lengths.rank == 0 || *length == WF_NONE)
             *length =
                 job->kind == FFT_TO_REAL && at == job->axes.count - 1 ? 2 * (extent - 1) : extent;
@@ -174,56 +177,58 @@ static wf_array transform(wf_array x, request job)
 
 wf_array wf_fft_fft(wf_array x, int64_t length, int axis, wf_fft_norm norm)
 {
-    return transform(x, (request){"fft.fft", FFT_FORWARD, {1, {length}}, {1, {axis}}, norm, false});
+    return transform(
+        x, (request){"fft.fft", FFT_FORWARD, {1, {length}}, {1, {axis}}, norm, false, false});
 }
 
 wf_array wf_fft_ifft(wf_array x, int64_t length, int axis, wf_fft_norm norm)
 {
-    return transform(x,
-                     (request){"fft.ifft", FFT_BACKWARD, {1, {length}}, {1, {axis}}, norm, false});
+    return transform(
+        x, (request){"fft.ifft", FFT_BACKWARD, {1, {length}}, {1, {axis}}, norm, false, false});
 }
 
 wf_array wf_fft_rfft(wf_array x, int64_t length, int axis, wf_fft_norm norm)
 {
-    return transform(x,
-                     (request){"fft.rfft", FFT_FROM_REAL, {1, {length}}, {1, {axis}}, norm, false});
+    return transform(
+        x, (request){"fft.rfft", FFT_FROM_REAL, {1, {length}}, {1, {axis}}, norm, false, false});
 }
 
 wf_array wf_fft_irfft(wf_array x, int64_t length, int axis, wf_fft_norm norm)
 {
-    return transform(x,
-                     (request){"fft.irfft", FFT_TO_REAL, {1, {length}}, {1, {axis}}, norm, false});
+    return transform(
+        x, (request){"fft.irfft", FFT_TO_REAL, {1, {length}}, {1, {axis}}, norm, false, false});
 }
 
 wf_array wf_fft_hfft(wf_array x, int64_t length, int axis, wf_fft_norm norm)
 {
-    return transform(x, (request){"fft.hfft", FFT_TO_REAL, {1, {length}}, {1, {axis}}, norm, true});
+    return transform(
+        x, (request){"fft.hfft", FFT_TO_REAL, {1, {length}}, {1, {axis}}, norm, false, true});
 }
 
 wf_array wf_fft_ihfft(wf_array x, int64_t length, int axis, wf_fft_norm norm)
 {
-    return transform(x,
-                     (request){"fft.ihfft", FFT_FROM_REAL, {1, {length}}, {1, {axis}}, norm, true});
+    return transform(
+        x, (request){"fft.ihfft", FFT_FROM_REAL, {1, {length}}, {1, {axis}}, norm, false, true});
 }
 
 wf_array wf_fft_fftn(wf_array x, wf_shape lengths, wf_axes axes, wf_fft_norm norm)
 {
-    return transform(x, (request){"fft.fftn", FFT_FORWARD, lengths, axes, norm, false});
+    return transform(x, (request){"fft.fftn", FFT_FORWARD, lengths, axes, norm, true, false});
 }
 
 wf_array wf_fft_ifftn(wf_array x, wf_shape lengths, wf_axes axes, wf_fft_norm norm)
 {
-    return transform(x, (request){"fft.ifftn", FFT_BACKWARD, lengths, axes, norm, false});
+    return transform(x, (request){"fft.ifftn", FFT_BACKWARD, lengths, axes, norm, true, false});
 }
 
 wf_array wf_fft_rfftn(wf_array x, wf_shape lengths, wf_axes axes, wf_fft_norm norm)
 {
-    return transform(x, (request){"fft.rfftn", FFT_FROM_REAL, lengths, axes, norm, false});
+    return transform(x, (request){"fft.rfftn", FFT_FROM_REAL, lengths, axes, norm, true, false});
 }
 
 wf_array wf_fft_irfftn(wf_array x, wf_shape lengths, wf_axes axes, wf_fft_norm norm)
 {
-    return transform(x, (request){"fft.irfftn", FFT_TO_REAL, lengths, axes, norm, false});
+    return transform(x, (request){"fft.irfftn", FFT_TO_REAL, lengths, axes, norm, true, false});
 }
 
 static wf_array frequencies(const char *caller, wf_context *context, wf_dtype dtype, int64_t length,

@@ -19,7 +19,7 @@ wf_status order_check_real(const char *caller, wf_array given)
     TRY(wf_check(given));
     if (dtype_is_complex(wf_dtype_of(given)))
         return error_set(WF_ERROR_TYPE,
-                         "%s: complex numbers have no order; use their real parts or magnitudes",
+                         "%s: not defined for complex numbers; use their real parts or magnitudes",
                          caller);
     return WF_OK;
 }
@@ -63,7 +63,7 @@ wf_array order_finish(const char *caller, wf_scope scope, wf_status status, wf_a
 /* Whether `first` comes strictly before `second`. */
 static wf_array precedes(wf_array first, wf_array second, bool descending)
 {
-    if (!dtype_is_float(wf_dtype_of(first)) && !dtype_is_float(wf_dtype_of(second)))
+    if (!dtype_is_inexact(wf_dtype_of(first)) && !dtype_is_inexact(wf_dtype_of(second)))
         return (descending ? wf_greater : wf_less)(first, second);
     /* Every comparison with NaN is false. */
     const wf_array follows = (descending ? wf_less_equal : wf_greater_equal)(first, second);
@@ -147,9 +147,24 @@ static wf_array sort_by_call(wf_array array, int axis, bool descending, bool giv
     return wf_astype(wf_permute_dims(sorted, swapped), gives_positions ? WF_I64 : dtype);
 }
 
+/* Stable sorts by each key in turn, from the least significant. As in NumPy, a NaN in the real part
+ * comes after one in the imaginary part. */
+static wf_array sort_complex(wf_array array, int axis, bool descending, bool gives_positions)
+{
+    wf_array order = wf_argsort(wf_imag_part(array), axis, descending);
+    const wf_array real = wf_real_part(array), real_is_nan = wf_astype(wf_isnan(real), WF_I32);
+    const wf_array keys[] = {
+        real, wf_add(real_is_nan, wf_add(real_is_nan, wf_isnan(wf_imag_part(array))))};
+    for (int at = 0; at < 2; at++) {
+        const wf_array key = wf_take_along_axis(keys[at], order, axis);
+        order = wf_take_along_axis(order, wf_argsort(key, axis, descending && at == 0), axis);
+    }
+    return gives_positions ? order : wf_take_along_axis(array, order, axis);
+}
+
 static wf_status check_axis(const char *caller, wf_array array, int *axis)
 {
-    TRY(order_check(caller, array));
+    TRY(order_check_array(caller, array));
     TRY(axis_resolve(caller, *axis, wf_rank(array), axis));
     return hooks_check_axis(caller, array, *axis);
 }
@@ -165,6 +180,8 @@ static wf_array sort(const char *caller, wf_array array, int axis, bool descendi
     if (length == 1 || wf_size(array) == 0)
         array = gives_positions ? wf_zeros(wf_context_of(array), WF_I64, wf_shape_of(array))
                                 : array_temporary(array);
+    else if (dtype_is_complex(wf_dtype_of(array)))
+        array = sort_complex(array, axis, descending, gives_positions);
     else if (length <= (gives_positions ? LONGEST_FUSED_ARGSORT : LONGEST_FUSED_SORT))
         array = sort_by_network(array, axis, descending, gives_positions);
     else
@@ -253,9 +270,7 @@ wf_array wf_searchsorted(wf_array sorted, wf_array values, bool right)
     const wf_scope scope = wf_scope_begin();
     wf_status status = order_check_line("searchsorted", "the sorted array", sorted);
     if (status == WF_OK)
-        status = order_check_real("searchsorted", sorted);
-    if (status == WF_OK)
-        status = order_check_real("searchsorted", values);
+        status = wf_check(values);
     return order_finish("searchsorted", scope, status,
                         status == WF_OK ? search(sorted, values, right) : values);
 }
@@ -277,9 +292,9 @@ static wf_array find_among(wf_array array, wf_array candidates)
 wf_array wf_isin(wf_array array, wf_array candidates)
 {
     const wf_scope scope = wf_scope_begin();
-    wf_status status = order_check("isin", array);
+    wf_status status = order_check_array("isin", array);
     if (status == WF_OK)
-        status = order_check("isin", candidates);
+        status = order_check_array("isin", candidates);
     if (status == WF_OK)
         status = hooks_check_axis("isin", candidates, HOOKS_ANY_AXIS);
     return order_finish("isin", scope, status,
@@ -290,7 +305,7 @@ enum { VALUES, INDICES, INVERSE, COUNTS, UNIQUE_RESULTS };
 
 static wf_status find_unique(wf_array array, bool equal_nan, bool needs_order, wf_array *made)
 {
-    TRY(order_check("unique", array));
+    TRY(order_check_array("unique", array));
     TRY(hooks_check_axis("unique", array, HOOKS_ANY_AXIS));
     wf_context *context = wf_context_of(array);
     const int64_t size = wf_size(array);

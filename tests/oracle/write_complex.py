@@ -32,6 +32,9 @@ outer(c[0], c[1]) | z.T[::-1, 1:] | roll(z, 1, axis=1) | pad(c, 1) | concatenate
 stack((c, c * c), axis=-1) | z[[2, 0], [1, 3]] | z[z.real > 0] | z[1, ::2] = 1j; z
 c[c.imag > 1] = 0; c | c[[1, 0]] += c; c | tile(c, 2) | eye(2, dtype=complex64) | full((2,), 1 - 2j)
 zeros_like(c) | linspace(0, 1 + 2j, 4) | asarray([1, 2j])
+sort(z, axis=0) | sort(t.ravel()) | argsort(t.ravel(), stable=True) | unique(t) | isin(t, c)
+isin(c, t) | searchsorted(sort(t.ravel()), c)
+argsort(asarray([complex(nan, 1), complex(2, nan), 3, complex(1, nan), 1j]), stable=True)
 """
 
 FFT = """
@@ -43,6 +46,7 @@ fft.fft2(r) | fft.ifft2(z, (2, 5)) | fft.rfft2(r) | fft.irfft2(z) | fft.fftn(t)
 fft.ifftn(t, axes=(3, 0)) | fft.rfftn(t.real) | fft.rfftn(r, axes=(2, 0)) | fft.irfftn(t)
 fft.irfftn(t, (3, 5), (3, 1)) | fft.fft(z[:0]) | fft.fftfreq(5, 0.1) | fft.fftfreq(4)
 fft.rfftfreq(7, d=2) | fft.fftshift(r) | fft.ifftshift(z, axes=0) | fft.fft(z[:, :0], 3)
+fft.irfftn(z, (3, -1), (-1, 0)) | fft.irfftn(z, (-1,), (1,))
 """
 
 
