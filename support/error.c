@@ -18,7 +18,7 @@ void error_format(const char *format, ...)
 
 void error_rename(const char *name, size_t length)
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_.";
     const char *reason = latest;
     while (strncmp(reason + strspn(reason, letters), ": ", 2) == 0)
         reason += strspn(reason, letters) + 2;

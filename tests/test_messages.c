@@ -26,6 +26,7 @@ static void a_formulas_error_names_the_function_as_it_is_written(void **state)
 {
     static const wording cases[] = {
         {"nanvar(x, 2)", "nanvar: axis 2 is out of range for an array of rank 2"},
+        {"np.fft.fft2(x, axes=(0, 2))", "fft.fft2: axis 2 is out of range for an array of rank 2"},
         {"x.cumsum(2)", "cumsum: axis 2 is out of range for an array of rank 2"},
         {"transpose(x, (0, 0))", "transpose: axis 0 is named twice"},
         {"clip(x, x.T, None)", "clip: shapes do not broadcast: float32 (2, 3) and float32 (3, 2)"},

@@ -158,9 +158,11 @@ typedef struct layout {
 
 static layout lay_out(const device *owner, const sort_job *job)
 {
-    /* An odd count keeps threads in different banks, and a tile must fit in OpenCL's 32 KB. */
+    /* An odd count keeps threads in different banks. A tile must fit in CUDA's 48 KB of shared
+     * memory, or OpenCL's 32. */
+    const int narrow_items = device_target(owner)->language == LANGUAGE_CUDA ? 33 : 17;
     layout made = {.threads = device_target(owner)->block_size,
-                   .items = job->key_bytes == 4 && !job->gives_positions ? 15 : 7,
+                   .items = job->key_bytes == 4 && !job->gives_positions ? narrow_items : 7,
                    .place_bytes = job->length > INT32_MAX ? 8 : 4};
     made.tile = made.threads * made.items;
     made.padded = (job->length + made.tile - 1) / made.tile * made.tile;

@@ -21,7 +21,11 @@ span machine_name_at(const machine *state, const instruction *step)
     span name = {state->compiled->source + step->position, 0};
     while (character_in_name(name.start[name.length]) || name.start[name.length] == '$')
         name.length++;
-    return name;
+    /* As in fft.rfft. */
+    span dotted = {name.start, name.length + (name.start[name.length] == '.')};
+    while (character_in_name(dotted.start[dotted.length]))
+        dotted.length++;
+    return dotted.length > name.length && function_find(dotted) ? dotted : name;
 }
 
 static wf_array error_at(const machine *state, int32_t position, wf_status status)
