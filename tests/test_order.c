@@ -53,9 +53,9 @@ static wf_array draw(wf_context *context, wf_dtype dtype, int64_t rows, int64_t 
 
 static void rows_of_every_length_sort_stably_with_nan_last(void **state)
 {
-    /* A GPU's tile holds 1,792 or 3,840 keys. A CPU divides a row from 131,072 on. */
+    /* A GPU's tile holds 1,792, 4,352 or 8,448 keys. A CPU divides a row from 131,072 on. */
     static const int64_t shapes[][2] = {{300, 17}, {70, 25},  {9, 449},  {3, 1792},
-                                        {2, 1793}, {1, 3841}, {3, 9000}, {2, 270001}};
+                                        {2, 1793}, {1, 4353}, {3, 8449}, {2, 270001}};
     for (size_t at = 0; at < COUNT_OF(shapes) - harness_device_is("interp"); at++) {
         check_sorts(draw(*state, WF_F32, shapes[at][0], shapes[at][1]), at % 2);
         check_sorts(draw(*state, at % 2 ? WF_I64 : WF_F64, shapes[at][0], shapes[at][1]),

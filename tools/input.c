@@ -29,12 +29,28 @@ static wf_dtype dtype_before(const char *value, const char *end)
     return wf_dtype_from_name(name);
 }
 
+/* Whether it is written as 2j or 1+2j is. */
+static bool is_complex(const char *value, double parts[2])
+{
+    char *end;
+    parts[0] = 0;
+    parts[1] = strtod(value, &end);
+    if (end != value && (*end == '+' || *end == '-')) {
+        parts[0] = parts[1];
+        parts[1] = strtod(value = end, &end);
+    }
+    return end != value && strcmp(end, "j") == 0;
+}
+
 static outcome parse_number(const input_request *request, wf_array *array)
 {
     const char *value = request->value;
     if (is_integer(value))
         return parse_integer(request, array);
-    *array = *value == 'T' || *value == 'F' ? wf_bool(*value == 'T') : wf_real(strtod(value, NULL));
+    double parts[2];
+    *array = is_complex(value, parts)         ? wf_complex(parts[0], parts[1])
+             : *value == 'T' || *value == 'F' ? wf_bool(*value == 'T')
+                                              : wf_real(strtod(value, NULL));
     return SUCCEEDED;
 }
 
@@ -53,7 +69,8 @@ input_kind input_classify(const char *value)
     const char *bracket = strchr(value, '[');
     char *end;
     (void)strtod(value, &end);
-    if (*end == '\0' || strcmp(value, "True") == 0 || strcmp(value, "False") == 0)
+    if (*end == '\0' || strcmp(value, "True") == 0 || strcmp(value, "False") == 0 ||
+        is_complex(value, (double[2]){0}))
         return INPUT_NUMBER;
     if (bracket == value)
         return INPUT_LIST;

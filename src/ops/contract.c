@@ -323,9 +323,10 @@ static wf_status read_subscripts(const composition *call, contraction *job, cons
 static wf_array einsum(const composition *call, const char *subscripts, size_t count,
                        const wf_array *operands)
 {
-    contraction job = {.dtype = call->dtype};
+    /* The product of the first pair must not be rounded to 16 bits. */
+    contraction job = {.dtype = count > 2 ? dtype_working(call->dtype) : call->dtype};
     const wf_status status = read_subscripts(call, &job, subscripts, count, operands);
-    return status == WF_OK ? contract(&job) : array_error(status);
+    return status == WF_OK ? wf_astype(contract(&job), call->dtype) : array_error(status);
 }
 
 wf_array wf_einsum(const char *subscripts, size_t count, const wf_array *operands)

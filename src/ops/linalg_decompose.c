@@ -193,6 +193,9 @@ static void lstsq(wf_array results[4], wf_array a, wf_array given, wf_array rela
     const wf_array b = linalg_right_side(a, given);
     wf_array parts[3];
     results[3] = svd(parts, wf_check(b) == WF_OK ? a : b, VECTORS_THIN);
+    if (!wf_is_no_array(relative) && wf_check(a) == WF_OK)
+        relative = wf_where(wf_less(relative, LITERAL_INT(0)),
+                            wf_real(compose_float_limits(wf_dtype_of(a)).epsilon), relative);
     const wf_array kept = are_significant(a, results[3], relative);
     const wf_array x =
         wf_matmul(scaled_right_vectors(parts, kept), wf_matmul(linalg_adjoint(parts[0]), b));

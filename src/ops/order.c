@@ -244,6 +244,10 @@ wf_status wf_top_k(wf_array array, int64_t count, int axis, bool largest, wf_arr
 static wf_array search(wf_array sorted, wf_array values, bool right)
 {
     const int64_t length = wf_extent(sorted, 0);
+    /* As in NumPy, a number is not rounded to the array's type. */
+    if (wf_is_weak(values) && dtype_is_float(wf_dtype_of(sorted)) &&
+        !dtype_is_complex(wf_dtype_of(values)))
+        values = wf_astype(values, promote_default_float(wf_context_of(sorted)));
     wf_shape line = wf_shape_of(values);
     wf_array passed = wf_full(wf_context_of(sorted), length > INT32_MAX ? WF_I64 : WF_I32, line,
                               array_literal(wf_int(0)));

@@ -33,6 +33,8 @@ top_k(deck, 3)[0]; top_k(deck, 3)[1]; top_k(t, 2, 1, mode='smallest')[1]; top_k(
 top_k(v, 0)[0]; top_k(v, 8)[0]; top_k(v, -1)[1]
 searchsorted(knots, deck); searchsorted(knots, deck, 'right'); searchsorted(v, 3)
 searchsorted(sort(wild), wild); searchsorted(sort(wild), wild, side='right'); searchsorted(t, 1)
+searchsorted(float32([0.7, 0.9]), 0.7); searchsorted(float16([2048, 2050]), 2049)
+unique_counts(picks).counts; unique_all(picks).inverse_indices
 searchsorted(v[:0], t); searchsorted(v, e); searchsorted(v, 2.5); searchsorted(v, v, 'middle')
 searchsorted(picks, v, sorter=argsort(picks)); searchsorted(v[:1], picks); searchsorted(v, 70000)
 isin(t, v); isin(t, deck); isin(wild, wild[::-1]); isin(wild, wild[:9], invert=True); isin(t, e)
