@@ -377,8 +377,9 @@ static wf_status to_result(const machine *state, const value *item, wf_array *re
 {
     for (int32_t at = 0; item->kind == FORMULA_TUPLE && at < item->count; at++)
         if (!value_is_integer(&item->items[at]))
-            return error_set(WF_ERROR_TYPE, "a result cannot be a tuple: list several results "
-                                            "in the last statement, with commas");
+            return error_set(WF_ERROR_TYPE,
+                             "a result cannot be a tuple: unpack it, and list several results "
+                             "in the last statement, with commas");
     return to_array(state, item, result);
 }
 
