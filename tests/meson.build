@@ -11,6 +11,8 @@ slow_on_opencl = [
   'embedding',
   'examples',
   'fast_math',
+  'fft',
+  'function',
   'generators',
   'gradient',
   'gradient_accuracy',

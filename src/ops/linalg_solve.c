@@ -1,6 +1,7 @@
 /* Solves, inverses, determinants and Cholesky factors: in generated kernels, or by a library. */
 #include "src/ops/create.h"
 #include "src/ops/linalg.h"
+#include "src/ops/promote.h"
 
 #include <math.h>
 
@@ -211,11 +212,20 @@ static wf_array log_magnitude(wf_array x)
     return wf_log(wf_abs(x));
 }
 
+static wf_array widened(wf_array x)
+{
+    return wf_astype(x, dtype_is_complex(wf_dtype_of(x)) ? WF_C128 : WF_F64);
+}
+
 /* A long product may overflow on the way to a result that does not, so that is a sum of logarithms.
  */
 static wf_array determinant(const composition *call, wf_array a)
 {
     const pivots found = find_pivots(call, a);
+    const wf_dtype dtype = wf_dtype_of(found.items[0]);
+    if (found.count > 0 && dtype_real_of(dtype) == WF_F32 &&
+        promote_default_float(call->context) == WF_F64)
+        return wf_astype(combine(&found, widened, true), dtype);
     if (found.count > 0)
         return combine(&found, array_temporary, true);
     return wf_mul(combine(&found, wf_sign, true), wf_exp(combine(&found, log_magnitude, false)));

@@ -31,6 +31,7 @@ linalg.vector_norm(float32(-t), ord=inf, axis=1)
 linalg.lstsq(tall, v[:5])[2]; linalg.lstsq(tall.T, v[:3])[1]; linalg.lstsq(tall, v)
 linalg.det(float32([[1, 2], [2, 4]])); linalg.slogdet(zeros((9, 9))).logabsdet
 linalg.lstsq(ones((3, 2)), v[:3], rcond=-1)[2]
+linalg.det(float32(diag([2.0**-90, 2.0**-90, 2.0**90])))
 einsum('i,i,i', float16([256]), float16([256]), float16([2**-10]))
 linalg.slogdet(big).sign; linalg.slogdet(few).sign; linalg.slogdet(zeros((3, 3))).sign
 """
