@@ -8,6 +8,7 @@ compiled_devices = ['cpu', 'opencl', 'cuda']
 
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
 slow_on_opencl = [
+  'complex',
   'embedding',
   'examples',
   'fast_math',
@@ -19,6 +20,7 @@ slow_on_opencl = [
   'gradient_tails',
   'linalg',
   'long_graphs',
+  'loops',
   'order',
   'product_libraries',
   'random_graphs',

@@ -29,6 +29,8 @@
       <enumerator name='WF_BF16' value='10'/>
       <enumerator name='WF_F32' value='11'/>
       <enumerator name='WF_F64' value='12'/>
+      <enumerator name='WF_C64' value='13'/>
+      <enumerator name='WF_C128' value='14'/>
     </enum-decl>
     <enum-decl name='wf_status' id='a2e42fec'>
       <underlying-type type-id='9cac1fee'/>

@@ -5,10 +5,14 @@
     <elf-symbol name='wf_acosh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_add' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_allclose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_angle' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_any' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_apply' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_arange' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_argmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_argmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_argsort' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_array_backend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_array_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_asin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -32,27 +36,41 @@
     <elf-symbol name='wf_bitwise_right_shift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_bitwise_xor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_bool' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_broadcast_arrays' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_broadcast_to' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_bytes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cache_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cache_folder' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cache_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_call' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cbrt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_ceil' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_clip' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_column_stack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_compile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_complex' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_complex_from' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_concat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_conj' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_context_backend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_context_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_context_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_context_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_convolve' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_copy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_copy_to' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_copysign' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_corrcoef' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_correlate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cos' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cosh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_count_nonzero' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cov' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_cross' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_csr_matmul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cuda_eval_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cuda_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cuda_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -63,17 +81,22 @@
     <elf-symbol name='wf_cumulative_prod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_cumulative_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_default_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_detail_compile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_detail_expr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_detail_exprs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_device_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_device_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_device_model' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_diag' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_diagonal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_diff' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_div' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_dstack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_dtype_from_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_dtype_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_dtype_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_dtype_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_einsum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_erf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_erfc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -87,32 +110,63 @@
     <elf-symbol name='wf_expr_result_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_exprs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_extent' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_external' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_eye' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_fail' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_fft' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_fftfreq' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_fftn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_fftshift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_hfft' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_ifft' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_ifftn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_ifftshift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_ihfft' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_irfft' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_irfftn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_rfft' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_rfftfreq' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fft_rfftn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_flatnonzero' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_flip' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_floor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_floor_divide' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_fma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_fmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_fmod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_from_dlpack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_from_dlpack_legacy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_from_host' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_full' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_argument_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_inspect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_make' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_result' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_result_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_grad' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_gradient' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_greater' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_greater_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_histogram' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_histogram_bin_edges' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_hold' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_host_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_host_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_hstack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_hypot' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_imag_part' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_index_make' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_inspect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_int' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_interp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_is_no_array' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_is_weak' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_isclose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_isfinite' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_isin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_isinf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_isnan' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_keep' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -120,6 +174,23 @@
     <elf-symbol name='wf_less' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_less_equal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_lgamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_cholesky' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_det' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_eigh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_eigvalsh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_inv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_lstsq' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_matrix_norm' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_matrix_power' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_matrix_rank' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_norm' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_pinv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_qr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_slogdet' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_solve' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_svd' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_svdvals' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_vector_norm' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linspace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linspace_between' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_load_npy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -133,19 +204,27 @@
     <elf-symbol name='wf_logical_not' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_logical_or' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_logical_xor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_loop' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_loop_while' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_matmul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_matrix_transpose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_max' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_maximum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_mean' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_median' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_meshgrid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_min' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_minimum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_mul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nan_to_num' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanargmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanargmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanmax' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanmean' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanmedian' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanmin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanprod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_nanquantile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanstd' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nansum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_nanvar' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -166,6 +245,7 @@
     <elf-symbol name='wf_permute_dims' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_philox_high' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_philox_low' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_placeholder' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_positive' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_pow' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_private_seam' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -174,6 +254,7 @@
     <elf-symbol name='wf_profile_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_profile_formula' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_profile_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_quantile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_random_integers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_random_normal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_random_uniform' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -183,12 +264,15 @@
     <elf-symbol name='wf_read_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_read_real' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_real' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_real_part' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_reciprocal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_remainder' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_repeat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_reshape' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_roll' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_round' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_round_to' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_rsqrt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_save_npy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_scatter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -196,6 +280,8 @@
     <elf-symbol name='wf_scope_begin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_scope_end' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_scope_return' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_searchsorted' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_segment_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_set_default_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_set_mask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -209,6 +295,8 @@
     <elf-symbol name='wf_sinh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_slice' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sliding_window_view' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_sort' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_sqrt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_square' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_squeeze' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -223,19 +311,28 @@
     <elf-symbol name='wf_take_mask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_tan' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_tanh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_tensordot' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_tgamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_to_dlpack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_to_dlpack_legacy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_top_k' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_trace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_transpose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_tril' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_triu' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_trunc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_uint' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_unique' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_unstack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_var' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_vecdot' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_version' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_version_string' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_view_as' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_vjp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_vstack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_where' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_zeros' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -257,6 +354,8 @@
       <enumerator name='WF_BF16' value='10'/>
       <enumerator name='WF_F32' value='11'/>
       <enumerator name='WF_F64' value='12'/>
+      <enumerator name='WF_C64' value='13'/>
+      <enumerator name='WF_C128' value='14'/>
     </enum-decl>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <typedef-decl name='wf_dtype' type-id='9a770182' id='85345fbe'/>
@@ -554,6 +653,7 @@
     <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
     <typedef-decl name='wf_array' type-id='4bc03786' id='8e688737'/>
     <typedef-decl name='wf_context' type-id='d246dedc' id='4b1ab919'/>
+    <typedef-decl name='wf_function' type-id='a3793129' id='256ad5c2'/>
     <typedef-decl name='wf_status' type-id='a2e42fec' id='3990ebb0'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
@@ -561,7 +661,9 @@
     <pointer-type-def type-id='93def2a7' size-in-bits='64' id='54f7d3f7'/>
     <pointer-type-def type-id='8e688737' size-in-bits='64' id='108b205c'/>
     <pointer-type-def type-id='4b1ab919' size-in-bits='64' id='2c6ce8ba'/>
+    <pointer-type-def type-id='256ad5c2' size-in-bits='64' id='47dec7d1'/>
     <class-decl name='wf_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='d246dedc'/>
+    <class-decl name='wf_function' is-struct='yes' visibility='default' is-declaration-only='yes' id='a3793129'/>
     <function-decl name='wf_exprs' mangled-name='wf_exprs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_exprs'>
       <parameter type-id='2c6ce8ba'/>
       <parameter type-id='108b205c'/>
@@ -601,6 +703,120 @@
     <function-decl name='wf_expr_result_count' mangled-name='wf_expr_result_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_expr_result_count'>
       <parameter type-id='80f4b756'/>
       <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_compile' mangled-name='wf_compile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_compile'>
+      <parameter type-id='2c6ce8ba'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='47dec7d1'/>
+    </function-decl>
+    <function-decl name='wf_detail_compile' mangled-name='wf_detail_compile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_detail_compile'>
+      <parameter type-id='2c6ce8ba'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='47dec7d1'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='apply.c' language='LANG_C11'>
+    <typedef-decl name='wf_external_function' type-id='4e5799a7' id='5c7f6e9a'/>
+    <qualified-type-def type-id='256ad5c2' const='yes' id='cb7c1832'/>
+    <pointer-type-def type-id='cb7c1832' size-in-bits='64' id='6c59edc8'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <qualified-type-def type-id='eaa32e2f' const='yes' id='83be723c'/>
+    <pointer-type-def type-id='83be723c' size-in-bits='64' id='7acd98a2'/>
+    <pointer-type-def type-id='5c7f6e9a' size-in-bits='64' id='b33b5b27'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='wf_apply' mangled-name='wf_apply' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_apply'>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_loop' mangled-name='wf_loop' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_loop'>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_loop_while' mangled-name='wf_loop_while' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_loop_while'>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_external' mangled-name='wf_external' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_external'>
+      <parameter type-id='b33b5b27'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='54f7d3f7'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='4e5799a7'>
+      <parameter type-id='7acd98a2'/>
+      <parameter type-id='7acd98a2'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='3990ebb0'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='call.c' language='LANG_C11'>
+    <function-decl name='wf_call' mangled-name='wf_call' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_call'>
+      <parameter type-id='47dec7d1'/>
+      <parameter type-id='7acd98a2'/>
+      <parameter type-id='7acd98a2'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='function.c' language='LANG_C11'>
+    <enum-decl name='wf_format' id='7c32eb21'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_AS_CUDA' value='0'/>
+      <enumerator name='WF_AS_OPENCL' value='1'/>
+      <enumerator name='WF_AS_LLVM' value='2'/>
+      <enumerator name='WF_AS_PLAN' value='3'/>
+      <enumerator name='WF_AS_DOT' value='4'/>
+      <enumerator name='WF_AS_ASM' value='5'/>
+    </enum-decl>
+    <typedef-decl name='wf_format' type-id='7c32eb21' id='3c44585d'/>
+    <function-decl name='wf_function_release' mangled-name='wf_function_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_release'>
+      <parameter type-id='47dec7d1'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='wf_function_make' mangled-name='wf_function_make' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_make'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='47dec7d1'/>
+    </function-decl>
+    <function-decl name='wf_function_argument_count' mangled-name='wf_function_argument_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_argument_count'>
+      <parameter type-id='6c59edc8'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_function_result_count' mangled-name='wf_function_result_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_result_count'>
+      <parameter type-id='6c59edc8'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='wf_function_result' mangled-name='wf_function_result' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_result'>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_function_inspect' mangled-name='wf_function_inspect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_inspect'>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='3c44585d'/>
+      <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='reverse.c' language='LANG_C11'>
@@ -642,6 +858,7 @@
       <enumerator name='WF_OPT_MEMORY_LIMIT' value='3'/>
       <enumerator name='WF_OPT_DEFAULT_FLOAT' value='4'/>
       <enumerator name='WF_OPT_PROFILE' value='5'/>
+      <enumerator name='WF_OPT_MAX_TRIPS' value='6'/>
     </enum-decl>
     <typedef-decl name='wf_counter' type-id='80438ea2' id='175c3f5e'/>
     <typedef-decl name='wf_option' type-id='976f41f7' id='21adcf13'/>
@@ -830,8 +1047,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='npy_load.c' language='LANG_C11'>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='wf_load_npy' mangled-name='wf_load_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy'>
       <parameter type-id='80f4b756'/>
       <return type-id='8e688737'/>
@@ -849,6 +1064,140 @@
       <return type-id='3990ebb0'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='arrange.c' language='LANG_C11'>
+    <function-decl name='wf_matrix_transpose' mangled-name='wf_matrix_transpose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_matrix_transpose'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_diagonal' mangled-name='wf_diagonal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_diagonal'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_diag' mangled-name='wf_diag' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_diag'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_tril' mangled-name='wf_tril' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_tril'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_triu' mangled-name='wf_triu' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_triu'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_repeat' mangled-name='wf_repeat' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_repeat'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_hstack' mangled-name='wf_hstack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_hstack'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_vstack' mangled-name='wf_vstack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_vstack'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_dstack' mangled-name='wf_dstack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_dstack'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_column_stack' mangled-name='wf_column_stack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_column_stack'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_unstack' mangled-name='wf_unstack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_unstack'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_broadcast_arrays' mangled-name='wf_broadcast_arrays' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_broadcast_arrays'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_meshgrid' mangled-name='wf_meshgrid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_meshgrid'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_copy' mangled-name='wf_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_copy'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='complex.c' language='LANG_C11'>
+    <function-decl name='wf_complex' mangled-name='wf_complex' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_complex'>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_real_part' mangled-name='wf_real_part' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_real_part'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_imag_part' mangled-name='wf_imag_part' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_imag_part'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_complex_from' mangled-name='wf_complex_from' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_complex_from'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_conj' mangled-name='wf_conj' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_conj'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_angle' mangled-name='wf_angle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_angle'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='contract.c' language='LANG_C11'>
+    <function-decl name='wf_einsum' mangled-name='wf_einsum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_einsum'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='54f7d3f7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_tensordot' mangled-name='wf_tensordot' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_tensordot'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_trace' mangled-name='wf_trace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_trace'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cross' mangled-name='wf_cross' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cross'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='create.c' language='LANG_C11'>
     <function-decl name='wf_full' mangled-name='wf_full' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_full'>
       <parameter type-id='85345fbe'/>
@@ -862,6 +1211,11 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_ones' mangled-name='wf_ones' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_ones'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='2c4652cb'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_placeholder' mangled-name='wf_placeholder' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_placeholder'>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <return type-id='8e688737'/>
@@ -1251,6 +1605,107 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='fft.c' language='LANG_C11'>
+    <enum-decl name='wf_fft_norm' id='f2a41dc9'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_FFT_BACKWARD' value='0'/>
+      <enumerator name='WF_FFT_ORTHO' value='1'/>
+      <enumerator name='WF_FFT_FORWARD' value='2'/>
+    </enum-decl>
+    <typedef-decl name='wf_fft_norm' type-id='f2a41dc9' id='59aa1a4d'/>
+    <function-decl name='wf_fft_fft' mangled-name='wf_fft_fft' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_fft'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_ifft' mangled-name='wf_fft_ifft' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_ifft'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_rfft' mangled-name='wf_fft_rfft' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_rfft'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_irfft' mangled-name='wf_fft_irfft' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_irfft'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_hfft' mangled-name='wf_fft_hfft' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_hfft'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_ihfft' mangled-name='wf_fft_ihfft' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_ihfft'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_fftn' mangled-name='wf_fft_fftn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_fftn'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_ifftn' mangled-name='wf_fft_ifftn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_ifftn'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_rfftn' mangled-name='wf_fft_rfftn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_rfftn'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_irfftn' mangled-name='wf_fft_irfftn' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_irfftn'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='59aa1a4d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_fftfreq' mangled-name='wf_fft_fftfreq' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_fftfreq'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_rfftfreq' mangled-name='wf_fft_rfftfreq' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_rfftfreq'>
+      <parameter type-id='85345fbe'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_fftshift' mangled-name='wf_fft_fftshift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_fftshift'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fft_ifftshift' mangled-name='wf_fft_ifftshift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_ifftshift'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='indexing.c' language='LANG_C11'>
     <enum-decl name='wf_scatter_mode' id='c920207a'>
       <underlying-type type-id='9cac1fee'/>
@@ -1295,6 +1750,8 @@
       <enumerator name='WF_PAD_CONSTANT' value='0'/>
       <enumerator name='WF_PAD_EDGE' value='1'/>
       <enumerator name='WF_PAD_WRAP' value='2'/>
+      <enumerator name='WF_PAD_REFLECT' value='3'/>
+      <enumerator name='WF_PAD_SYMMETRIC' value='4'/>
     </enum-decl>
     <typedef-decl name='wf_pad_mode' type-id='91362ad7' id='29c441f3'/>
     <function-decl name='wf_pad' mangled-name='wf_pad' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_pad'>
@@ -1318,6 +1775,217 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='linalg_decompose.c' language='LANG_C11'>
+    <function-decl name='wf_linalg_qr' mangled-name='wf_linalg_qr' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_qr'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_linalg_eigh' mangled-name='wf_linalg_eigh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_eigh'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_linalg_eigvalsh' mangled-name='wf_linalg_eigvalsh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_eigvalsh'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_svd' mangled-name='wf_linalg_svd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_svd'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_linalg_svdvals' mangled-name='wf_linalg_svdvals' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_svdvals'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_pinv' mangled-name='wf_linalg_pinv' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_pinv'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_matrix_rank' mangled-name='wf_linalg_matrix_rank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_matrix_rank'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_lstsq' mangled-name='wf_linalg_lstsq' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_lstsq'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='linalg_norm.c' language='LANG_C11'>
+    <enum-decl name='wf_matrix_norm' id='edb19dde'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_NORM_FROBENIUS' value='0'/>
+      <enumerator name='WF_NORM_NUCLEAR' value='1'/>
+      <enumerator name='WF_NORM_LARGEST_COLUMN' value='2'/>
+      <enumerator name='WF_NORM_LEAST_COLUMN' value='3'/>
+      <enumerator name='WF_NORM_LARGEST_SINGULAR' value='4'/>
+      <enumerator name='WF_NORM_LEAST_SINGULAR' value='5'/>
+      <enumerator name='WF_NORM_LARGEST_ROW' value='6'/>
+      <enumerator name='WF_NORM_LEAST_ROW' value='7'/>
+    </enum-decl>
+    <typedef-decl name='wf_matrix_norm' type-id='edb19dde' id='8479fec2'/>
+    <function-decl name='wf_linalg_vector_norm' mangled-name='wf_linalg_vector_norm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_vector_norm'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_norm' mangled-name='wf_linalg_norm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_norm'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_matrix_norm' mangled-name='wf_linalg_matrix_norm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_matrix_norm'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='8479fec2'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='linalg_solve.c' language='LANG_C11'>
+    <function-decl name='wf_linalg_solve' mangled-name='wf_linalg_solve' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_solve'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_inv' mangled-name='wf_linalg_inv' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_inv'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_matrix_power' mangled-name='wf_linalg_matrix_power' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_matrix_power'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_det' mangled-name='wf_linalg_det' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_det'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_slogdet' mangled-name='wf_linalg_slogdet' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_slogdet'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_linalg_cholesky' mangled-name='wf_linalg_cholesky' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_cholesky'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='numeric.c' language='LANG_C11'>
+    <function-decl name='wf_isclose' mangled-name='wf_isclose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_isclose'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_allclose' mangled-name='wf_allclose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_allclose'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nan_to_num' mangled-name='wf_nan_to_num' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nan_to_num'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fmin' mangled-name='wf_fmin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fmin'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_fmax' mangled-name='wf_fmax' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fmax'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_round_to' mangled-name='wf_round_to' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_round_to'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_cov' mangled-name='wf_cov' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cov'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_corrcoef' mangled-name='wf_corrcoef' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_corrcoef'>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_gradient' mangled-name='wf_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_gradient'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='order.c' language='LANG_C11'>
+    <function-decl name='wf_sort' mangled-name='wf_sort' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sort'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_argsort' mangled-name='wf_argsort' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_argsort'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_top_k' mangled-name='wf_top_k' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_top_k'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='108b205c'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_searchsorted' mangled-name='wf_searchsorted' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_searchsorted'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_isin' mangled-name='wf_isin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_isin'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_unique' mangled-name='wf_unique' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_unique'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='108b205c'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='product.c' language='LANG_C11'>
     <function-decl name='wf_matmul' mangled-name='wf_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_matmul'>
       <parameter type-id='8e688737'/>
@@ -1333,6 +2001,45 @@
     <function-decl name='wf_outer' mangled-name='wf_outer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_outer'>
       <parameter type-id='8e688737'/>
       <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='quantile.c' language='LANG_C11'>
+    <enum-decl name='wf_quantile_method' id='a8ee6559'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_QUANTILE_LINEAR' value='0'/>
+      <enumerator name='WF_QUANTILE_LOWER' value='1'/>
+      <enumerator name='WF_QUANTILE_HIGHER' value='2'/>
+      <enumerator name='WF_QUANTILE_NEAREST' value='3'/>
+      <enumerator name='WF_QUANTILE_MIDPOINT' value='4'/>
+    </enum-decl>
+    <typedef-decl name='wf_quantile_method' type-id='a8ee6559' id='e60f0e95'/>
+    <function-decl name='wf_median' mangled-name='wf_median' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_median'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanmedian' mangled-name='wf_nanmedian' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanmedian'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_quantile' mangled-name='wf_quantile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_quantile'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='e60f0e95'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_nanquantile' mangled-name='wf_nanquantile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_nanquantile'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='7808afe7'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='e60f0e95'/>
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
@@ -1495,6 +2202,13 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='reinterpret.c' language='LANG_C11'>
+    <function-decl name='wf_view_as' mangled-name='wf_view_as' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_view_as'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='85345fbe'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='scan.c' language='LANG_C11'>
     <function-decl name='wf_cumulative_sum' mangled-name='wf_cumulative_sum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cumulative_sum'>
       <parameter type-id='8e688737'/>
@@ -1522,6 +2236,20 @@
       <parameter type-id='8e688737'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9da381c4'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='segments.c' language='LANG_C11'>
+    <function-decl name='wf_segment_sum' mangled-name='wf_segment_sum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_segment_sum'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_csr_matmul' mangled-name='wf_csr_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_csr_matmul'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
@@ -1646,6 +2374,54 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='window.c' language='LANG_C11'>
+    <enum-decl name='wf_convolve_mode' id='3f776484'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_CONVOLVE_FULL' value='0'/>
+      <enumerator name='WF_CONVOLVE_SAME' value='1'/>
+      <enumerator name='WF_CONVOLVE_VALID' value='2'/>
+    </enum-decl>
+    <typedef-decl name='wf_convolve_mode' type-id='3f776484' id='dff77178'/>
+    <function-decl name='wf_sliding_window_view' mangled-name='wf_sliding_window_view' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sliding_window_view'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='2c4652cb'/>
+      <parameter type-id='7808afe7'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_convolve' mangled-name='wf_convolve' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_convolve'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='dff77178'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_correlate' mangled-name='wf_correlate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_correlate'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='dff77178'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_interp' mangled-name='wf_interp' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_interp'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_histogram_bin_edges' mangled-name='wf_histogram_bin_edges' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_histogram_bin_edges'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_histogram' mangled-name='wf_histogram' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_histogram'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='evaluate.c' language='LANG_C11'>
     <function-decl name='wf_open' mangled-name='wf_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_open'>
       <parameter type-id='80f4b756'/>
@@ -1653,16 +2429,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
-    <enum-decl name='wf_format' id='7c32eb21'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='WF_AS_CUDA' value='0'/>
-      <enumerator name='WF_AS_OPENCL' value='1'/>
-      <enumerator name='WF_AS_LLVM' value='2'/>
-      <enumerator name='WF_AS_PLAN' value='3'/>
-      <enumerator name='WF_AS_DOT' value='4'/>
-      <enumerator name='WF_AS_ASM' value='5'/>
-    </enum-decl>
-    <typedef-decl name='wf_format' type-id='7c32eb21' id='3c44585d'/>
     <pointer-type-def type-id='3990ebb0' size-in-bits='64' id='8fefd397'/>
     <function-decl name='wf_inspect' mangled-name='wf_inspect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_inspect'>
       <parameter type-id='3c44585d'/>
@@ -1676,8 +2442,6 @@
     <qualified-type-def type-id='b59d7dce' const='yes' id='d0fa5dde'/>
     <pointer-type-def type-id='d0fa5dde' size-in-bits='64' id='ee21e71c'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
-    <qualified-type-def type-id='eaa32e2f' const='yes' id='83be723c'/>
-    <pointer-type-def type-id='83be723c' size-in-bits='64' id='7acd98a2'/>
     <function-decl name='wf_read_many' mangled-name='wf_read_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_read_many'>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='54f7d3f7'/>

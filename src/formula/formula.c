@@ -1,8 +1,8 @@
 /* The public functions, and the cache of parsed formulas. */
 #include "src/formula/bytecode.h"
+#include "src/formula/value.h"
 #include "src/function/function.h"
 #include "src/graph/array.h"
-#include "src/graph/symbol.h"
 #include "support/thread.h"
 
 #include <stdlib.h>
@@ -93,8 +93,7 @@ static wf_status run_in_scope(const bytecode *compiled, const bindings *bound, w
     }
     /* A number that a loop leaves is not known until it has run, so the caller gets an array. */
     for (size_t at = 0; at < count; at++)
-        if (symbol_is(results[at]))
-            results[at] = wf_astype(results[at], wf_dtype_of(results[at]));
+        results[at] = value_settle_symbol(results[at]);
     return_from_scope(scope, results, count);
     for (size_t at = 0; at < count; at++)
         if (value_check_fresh(results[at]) != WF_OK)

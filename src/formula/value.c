@@ -84,6 +84,11 @@ static const char *describe_array(wf_array array)
                               : "an integer";
 }
 
+wf_array value_settle_symbol(wf_array array)
+{
+    return symbol_is(array) ? wf_astype(array, wf_dtype_of(array)) : array;
+}
+
 const char *value_describe(const value *item)
 {
     static const char *const descriptions[] = {

@@ -72,6 +72,9 @@ wf_status value_hold(const value *item, value *held);
 wf_status value_copy(const value *item, const wf_array **arrays, value *held);
 void value_release(value *held);
 
+/* A symbol as an ordinary array of rank 0, and anything else as it is. */
+wf_array value_settle_symbol(wf_array array);
+
 /* "a tuple", for messages. */
 const char *value_describe(const value *item);
 

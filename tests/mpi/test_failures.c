@@ -301,7 +301,7 @@ static void a_redistribution_is_refused_by_name(void **state)
         {"v = variable(x[0]); grad(sum(scatter(x, [1], v, axis=0, mode='add') ** 2), v)", "grad: "},
         {"sort(x, axis=0)", "sort: "},
         {"fft.fft(x, axis=0)", "fft.fft: "},
-        {"fft.irfft2(x)", "fft.irfftn: "},
+        {"fft.irfft2(x)", "fft.irfft2: "},
         {"median(x)", "median: "},
         {"unique(x)", "unique: "},
         {"sliding_window_view(x, 3, 0)", "sliding_window_view: "},
