@@ -157,7 +157,9 @@ static void a_context_on_the_callers_queue_writes_the_callers_memory(void **stat
 static void a_dlpack_round_trip_shares_memory_in_every_type(void **state)
 {
     for (wf_dtype dtype = 0; dtype_is_valid(dtype); dtype++) {
-        const wf_array array = ARRAY(*state, dtype, WF_SHAPE(2, 2), 1, 0, 0, 1);
+        const wf_array real = ARRAY(*state, dtype_real_of(dtype), WF_SHAPE(2, 2), 1, 0, 0, 1);
+        const wf_array array = dtype_is_complex(dtype) ? wf_mul(real, wf_complex(2, 3)) : real;
+        assert_ok(WF_EVAL(array));
         const int64_t allocations = wf_count(*state, WF_COUNT_ALLOCATIONS);
         struct DLManagedTensorVersioned *versioned = NULL;
         struct DLManagedTensor *legacy = NULL;
@@ -170,8 +172,12 @@ static void a_dlpack_round_trip_shares_memory_in_every_type(void **state)
         const wf_array first = wf_from_dlpack(*state, versioned);
         const wf_array second = wf_from_dlpack_legacy(*state, legacy);
         assert_int_equal(wf_count(*state, WF_COUNT_ALLOCATIONS), allocations);
-        assert_same(first, array, 0);
-        assert_same(second, array, 0);
+        assert_int_equal(wf_dtype_of(first), dtype);
+        assert_int_equal(wf_dtype_of(second), dtype);
+        assert_same(wf_real_part(first), wf_real_part(array), 0);
+        assert_same(wf_real_part(second), wf_real_part(array), 0);
+        if (dtype_is_complex(dtype))
+            assert_same(wf_imag_part(first), wf_imag_part(array), 0);
     }
 }
 
