@@ -298,7 +298,7 @@ wf_array wf_linspace_between(wf_context *context, wf_dtype dtype, wf_array start
     }
     wf_array ends[2] = {start, stop};
     wf_shape shape;
-    wf_dtype promoted;
+    wf_dtype promoted = WF_F64;
     wf_status status = measure_ends(context, ends, &shape, &promoted);
     if (status == WF_OK && dtype == WF_NO_DTYPE)
         dtype = promoted;
