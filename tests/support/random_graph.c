@@ -433,13 +433,16 @@ static triplet ordered(random_graph *graph, triplet x)
     return x;
 }
 
-/* Transforms of length 4 only add, subtract and halve, so small whole numbers stay exact. */
+/* Transforms of length 4 only add, subtract and halve, so small whole numbers stay exact. Small
+ * matrices are eliminated by the same operations on every device. */
 static wf_array transform_with(int64_t choice, wf_array x, int axis)
 {
     static const char *const formulas[] = {
         "z = x + 1j * flip(x); w = z * conj(roll(z, 1)); where(w < z, w, z).imag - sum(z).real",
         "z = fft.fft(x * (1 - 2j), 4, axis); z.real - 3 * z.imag",
-        "fft.irfft(fft.rfft(x, 4, axis) * 1j + 1, 4, axis)"};
+        "fft.irfft(fft.rfft(x, 4, axis) * 1j + 1, 4, axis)",
+        "a = x[..., None, None] * int8([[1, 2], [3, 1]]) + eye(2, dtype=int8)\n"
+        "linalg.det(a) + einsum('...ii', a) + linalg.inv(a)[..., 0, 1]"};
     x = summable(wf_astype(x, WF_F32));
     return without_negative_zero(WF_EXPR(formulas[choice], x, axis));
 }
@@ -447,7 +450,7 @@ static wf_array transform_with(int64_t choice, wf_array x, int axis)
 static triplet transformed(random_graph *graph, triplet x)
 {
     const int axis = (int)below(graph, wf_rank(x.on[REFERENCE]));
-    const int64_t choice = below(graph, 3);
+    const int64_t choice = below(graph, 4);
     BUILD(x, transform_with(choice, ON(x), axis));
     return x;
 }
