@@ -1,6 +1,7 @@
 #include "src/ops/compose.h"
 
 #include "src/ops/promote.h"
+#include "src/ops/scan.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -96,10 +97,7 @@ wf_dtype compose_inexact_type(const composition *call)
 
 wf_array compose_range(wf_array array, int axis, int64_t start, int64_t stop)
 {
-    wf_index items[WF_MAX_RANK];
-    for (int at = 0; at <= axis; at++)
-        items[at] = at == axis ? WF_RANGE(start, stop) : WF_WHOLE;
-    return wf_slice(array, (size_t)axis + 1, items);
+    return scan_slice_along(array, axis, WF_RANGE(start, stop));
 }
 
 wf_array compose_move_last(wf_array array, int first, int second)

@@ -6,6 +6,7 @@
 #include "src/graph/shape.h"
 #include "src/ops/create.h"
 #include "src/ops/promote.h"
+#include "src/ops/scan.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -21,20 +22,12 @@ typedef struct request {
     bool is_hermitian;  /* hfft and ihfft are irfft and rfft with the other sign and scale */
 } request;
 
-wf_array fft_slice(wf_array x, int axis, int64_t start, int64_t stop, int64_t step)
-{
-    wf_index items[WF_MAX_RANK];
-    for (int at = 0; at <= axis; at++)
-        items[at] = at == axis ? WF_STEP(start, stop, step) : WF_WHOLE;
-    return axis < 0 ? x : wf_slice(x, (size_t)axis + 1, items);
-}
-
 wf_array fft_resize(wf_array x, int axis, int64_t extent)
 {
     if (wf_check(x) != WF_OK || wf_extent(x, axis) == extent)
         return x;
     if (wf_extent(x, axis) > extent)
-        return fft_slice(x, axis, 0, extent, 1);
+        return scan_slice_along(x, axis, WF_RANGE(0, extent));
     wf_shape after = {.rank = wf_rank(x)};
     after.extents[axis] = extent - wf_extent(x, axis);
     return wf_pad(x, WF_SHAPE(0), after, WF_PAD_CONSTANT, array_literal(wf_int(0)));

@@ -15,8 +15,7 @@ wf_array fft_generate(fft_kind kind, wf_array x, int axis, int64_t length);
 /* fft_gpu_call.c: of a complex array as pairs of reals, where gpu_fft_fits. */
 wf_array fft_on_gpu(wf_array pairs, int axis, bool is_backward);
 
-/* fft.c: x[start:stop:step] along an axis; and the axis cut, or padded with zeros, to an extent. */
-wf_array fft_slice(wf_array x, int axis, int64_t start, int64_t stop, int64_t step);
+/* fft.c: the axis cut, or padded with zeros, to an extent. */
 wf_array fft_resize(wf_array x, int axis, int64_t extent);
 
 #endif

@@ -8,6 +8,7 @@
 #include "src/ops/composite.h"
 #include "src/ops/create.h"
 #include "src/ops/fft.h"
+#include "src/ops/scan.h"
 
 #include <math.h>
 #include <weft/weft.h>
@@ -160,8 +161,9 @@ static wf_array bluestein(wf_array x, int axis, bool is_forward)
     const wf_array angle = wf_mul(wf_astype(squares, dtype_real_of(wf_dtype_of(x))),
                                   constant((is_forward ? -PI : PI) / (double)length));
     const wf_array chirp = wf_complex_from(wf_cos(angle), wf_sin(angle));
-    const wf_array filter = wf_conj(WF_CONCAT(axis, fft_resize(chirp, axis, padded - length + 1),
-                                              fft_slice(chirp, axis, length - 1, 0, -1)));
+    const wf_array filter =
+        wf_conj(WF_CONCAT(axis, fft_resize(chirp, axis, padded - length + 1),
+                          scan_slice_along(chirp, axis, WF_STEP(length - 1, 0, -1))));
     const wf_array spectrum =
         wf_mul(stockham(fft_resize(wf_mul(x, chirp), axis, padded), axis, true),
                wf_mul(stockham(filter, axis, true), constant(1 / (double)padded)));
@@ -173,7 +175,8 @@ wf_array fft_generate(fft_kind kind, wf_array x, int axis, int64_t length)
     if (kind == FFT_FROM_REAL)
         x = wf_complex_from(x, constant(0));
     if (kind == FFT_TO_REAL)
-        x = WF_CONCAT(axis, x, wf_conj(fft_slice(x, axis, (length - 1) / 2, 0, -1)));
+        x = WF_CONCAT(axis, x,
+                      wf_conj(scan_slice_along(x, axis, WF_STEP((length - 1) / 2, 0, -1))));
     if (wf_check(x) != WF_OK)
         return x;
     int64_t rest = length;
