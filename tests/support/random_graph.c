@@ -441,8 +441,8 @@ static wf_array transform_with(int64_t choice, wf_array x, int axis)
         "z = x + 1j * flip(x); w = z * conj(roll(z, 1)); where(w < z, w, z).imag - sum(z).real",
         "z = fft.fft(x * (1 - 2j), 4, axis); z.real - 3 * z.imag",
         "fft.irfft(fft.rfft(x, 4, axis) * 1j + 1, 4, axis)",
-        "a = x[..., None, None] * int8([[1, 2], [3, 1]]) + eye(2, dtype=int8)\n"
-        "linalg.det(a) + einsum('...ii', a) + linalg.inv(a)[..., 0, 1]"};
+        ("a = x[..., None, None] * int8([[1, 2], [3, 1]]) + eye(2, dtype=int8)\n"
+         "linalg.det(a) + einsum('...ii', a) + linalg.inv(a)[..., 0, 1]")};
     x = summable(wf_astype(x, WF_F32));
     return without_negative_zero(WF_EXPR(formulas[choice], x, axis));
 }
