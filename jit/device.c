@@ -82,7 +82,6 @@ static wf_status open_best(device **opened)
 
 wf_status device_open(const char *name, device **opened)
 {
-    name = name ? name : registry_requested();
     if (!name)
         return open_best(opened);
     device_choice choice;

@@ -12,7 +12,7 @@
 
 typedef struct device device;
 
-/* `name` is as wf_open takes it, NULL included. */
+/* `name` is a back end's, with an optional number. NULL takes the best device that opens. */
 wf_status device_open(const char *name, device **opened);
 
 /* Opens a GPU back end on the caller's CUstream or cl_command_queue. */

@@ -121,7 +121,7 @@ wf_status registry_parse(const char *name, device_choice *choice)
     }
     return error_set(WF_ERROR_ARGUMENT,
                      "unknown device \"%.64s\": expected cpu, cuda, opencl or interp, with an "
-                     "optional number as in cuda:1",
+                     "optional number as in cuda:1, or fastest",
                      name);
 }
 

@@ -192,6 +192,8 @@ static void lists_devices_and_clears_the_cache(void **state)
     assert_contains(process_output, "interp:0");
     assert_contains(process_output, "\ncuda");
     assert_contains(process_output, "\ndefault: ");
+    assert_contains(process_output, " ms\n");
+    assert_contains(process_output, "\nfastest: ");
     assert_int_equal(setenv("WEFT_CACHE_DIR", harness_scratch_path("cache"), 1), 0);
     assert_prints(WEFT("run", "a + 1", "a=[1]"), "[2]\n");
     assert_int_equal(WEFT("cache"), 0);

@@ -24,7 +24,11 @@ static void print_device(wf_backend backend, int index)
     const int64_t memory = wf_device_memory(backend, index);
     if (memory > 0)
         printf(", %.1f GiB", (double)memory / (1 << 30));
-    putchar('\n');
+    const int64_t nanoseconds = wf_device_timing(backend, index);
+    if (nanoseconds > 0)
+        printf(", %.3f ms\n", (double)nanoseconds / 1e6);
+    else
+        printf(", not timed: %s\n", wf_last_error());
 }
 
 outcome command_devices(int argc, char **argv)
@@ -40,5 +44,8 @@ outcome command_devices(int argc, char **argv)
     }
     const char *chosen = wf_default_device();
     printf("default: %s\n", chosen ? chosen : wf_last_error());
+    wf_context *fastest = wf_open("fastest");
+    printf("fastest: %s\n", fastest ? wf_context_name(fastest) : wf_last_error());
+    wf_close(fastest);
     return SUCCEEDED;
 }

@@ -42,6 +42,9 @@ WF_API int wf_device_count(wf_backend backend);
 WF_API const char *wf_device_model(wf_backend backend, int index);
 /* Its memory in bytes; -1 on failure. */
 WF_API int64_t wf_device_memory(wf_backend backend, int index);
+/* The nanoseconds that it took for the kernel by which wf_open("fastest") chooses; -1 on failure.
+ * The first call times every device, unless the disk cache has their timings. */
+WF_API int64_t wf_device_timing(wf_backend backend, int index);
 
 /* The device that wf_open(NULL) tries first, as wf_open takes it: the one set here, else
  * WEFT_DEVICE, else the best present. Valid for the life of the process; NULL on failure. */

@@ -1,1 +1,1 @@
-library_sources += files('dlpack.c', 'native.c', 'profile.c', 'query.c', 'share.c')
+library_sources += files('dlpack.c', 'fastest.c', 'native.c', 'profile.c', 'query.c', 'share.c')

@@ -1,8 +1,10 @@
-/* The version, the back ends and their devices, and the disk cache. */
+/* The version, the back ends, finding and opening their devices, and the disk cache. */
 #include "jit/disk_cache.h"
 #include "jit/registry.h"
+#include "src/device/fastest.h"
 #include "src/device/share.h"
 #include "src/graph/context.h"
+#include "src/runtime/evaluate.h"
 
 #define SPELL(token) #token
 #define SPELL_VERSION(major, minor, patch) SPELL(major) "." SPELL(minor) "." SPELL(patch)
@@ -83,7 +85,8 @@ const char *wf_default_device(void)
     const char *requested = registry_requested();
     const device_facts *facts = NULL;
     device_choice choice;
-    if (requested && registry_parse(requested, &choice) == WF_OK)
+    if (requested && fastest_resolve(&requested) == WF_OK &&
+        registry_parse(requested, &choice) == WF_OK)
         facts = find_facts(choice.kind->id, choice.index);
     for (int rank = 0; !requested && !facts && registry_at(rank); rank++)
         if (registry_default(registry_at(rank), &choice) == WF_OK)
@@ -93,7 +96,18 @@ const char *wf_default_device(void)
 
 wf_status wf_set_default_device(const char *name)
 {
+    TRY(fastest_resolve(&name));
     return registry_request(name);
+}
+
+wf_context *wf_open(const char *device_wanted)
+{
+    const char *name = device_wanted ? device_wanted : registry_requested();
+    device *opened = NULL;
+    wf_status status = fastest_resolve(&name);
+    if (status == WF_OK)
+        status = device_open(name, &opened);
+    return evaluate_open_context(status, opened);
 }
 
 wf_backend wf_context_backend(wf_context *context)

@@ -162,10 +162,3 @@ wf_context *evaluate_open_context(wf_status opening, device *opened)
     device_close(opened);
     return context_failed(status);
 }
-
-wf_context *wf_open(const char *device_wanted)
-{
-    device *opened = NULL;
-    const wf_status status = device_open(device_wanted, &opened);
-    return evaluate_open_context(status, opened);
-}

@@ -61,6 +61,7 @@ suites += {
   'device': {'devices': every_device, 'sources': child},
   'disk_cache': {'devices': compiled_devices, 'sources': child},
   'embedding': {'devices': every_device, 'sources': child},
+  'fastest': {'sources': child},
   'interop': {'devices': every_device},
   'llvm_math': {'devices': ['cpu']},
   'oclgrind': {'sources': [child, files('../support/random_graph.c')]},
