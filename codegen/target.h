@@ -6,7 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum language { LANGUAGE_LLVM, LANGUAGE_CUDA, LANGUAGE_OPENCL } language;
+typedef enum language {
+    LANGUAGE_LLVM,
+    LANGUAGE_CUDA,
+    LANGUAGE_OPENCL,
+    LANGUAGE_GLSL,
+    LANGUAGE_C /* freestanding C99 */
+} language;
 
 /* How a device runs a kernel, whatever language the kernel is printed in. */
 typedef enum execution_model {
@@ -17,24 +23,23 @@ typedef enum execution_model {
 typedef enum target_feature {
     TARGET_FLOAT64 = 1 << 0,
     TARGET_FAST_MATH = 1 << 1,       /* set by the planner from WF_OPT_FAST_MATH */
-    TARGET_FMA = 1 << 2,             /* CPU: fused multiply-add is an instruction */
+    TARGET_FMA = 1 << 2,             /* CPU and Vulkan: fused multiply-add is an instruction */
     TARGET_HALF_CONVERSION = 1 << 3, /* casts between float16 and float32 are too */
     TARGET_X86 = 1 << 4,
     TARGET_INEXACT_FLOAT32 = 1 << 5, /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
     TARGET_LOOPED_THREADS = 1 << 6,  /* OpenCL on a CPU: a group's threads become a loop */
     TARGET_NO_ATOMICS_64 = 1 << 7,   /* OpenCL: the device lacks the extensions for them */
     TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8, /* CUDA before compute capability 6.0 */
-    TARGET_PTX_ATOMIC_ADD = 1 << 9 /* OpenCL: NVIDIA's from 6.0 on adds float64 in inline PTX */
+    TARGET_PTX_ATOMIC_ADD = 1 << 9, /* OpenCL: NVIDIA's from 6.0 on adds float64 in inline PTX */
+    TARGET_PORTABLE_MATH = 1 << 10  /* set by the planner from WF_OPT_PORTABLE_MATH */
 } target_feature;
 
 typedef struct target {
-    uint64_t vector_functions; /* CPU: which vector maths routines exist; see math/functions.h */
-    uint32_t features;         /* target_feature bits */
+    uint32_t features; /* target_feature bits */
     uint16_t model, language;
-    int32_t vector_bytes;  /* CPU: a register's width; GPU: the widest load */
-    int32_t block_size;    /* GPU: threads per block or work-group, a power of two */
-    int32_t largest_block; /* GPU: what a schedule may raise that to */
-    int32_t unused;
+    int32_t vector_bytes;   /* CPU: a register's width; GPU: the widest load */
+    int32_t block_size;     /* GPU: threads per block or work-group, a power of two */
+    int32_t largest_block;  /* GPU: what a schedule may raise that to */
     int32_t argument_bytes; /* the most that one launch may pass */
     int32_t processors;     /* GPU: multiprocessors; 0 for a CPU, whose plans ignore threads */
 } target;

@@ -22,6 +22,7 @@ slow_on_opencl = [
   'long_graphs',
   'loops',
   'order',
+  'portable',
   'product_libraries',
   'random_graphs',
   'schedules',
@@ -91,6 +92,7 @@ suites = {
   'order': {'devices': every_device},
   'pitfalls': {'devices': every_device},
   'planner': {},
+  'portable': {'devices': every_device, 'sources': files('accuracy/samples.c')},
   'resources': {
     'devices': compiled_devices,
     'dependencies': declare_dependency(link_args: '-Wl,--wrap=compiled_kernel_acquire'),

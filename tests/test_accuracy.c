@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXHAUSTIVE_BATCHES = 100, USUAL_BOUND = 4 };
+enum { EXHAUSTIVE_BATCHES = 100, USUAL_BOUND = 4, OWN_BOUND = 2 };
 
 /* Where a library documents more than USUAL_BOUND. */
 typedef struct allowance {
@@ -24,8 +24,6 @@ static const allowance allowances[] = {
     /* The glibc manual, "Known Maximum Errors in Math Functions". */
     {"interp", "erfc", .ulps = {4, 5}},
     {"interp", "tgamma", .ulps = {4, 9}},
-    {"cpu", "erfc", .ulps = {4, 5}},
-    {"cpu", "tgamma", .ulps = {4, 9}},
     /* The CUDA C++ Programming Guide, "Mathematical Functions". */
     {"cuda", "erfc", .ulps = {4, 5}},
     {"cuda", "tgamma", .ulps = {5, 10}},
@@ -67,8 +65,22 @@ static bool runs_on(const char *device)
     return strncmp(name, "pthread-", 8) == 0 || strncmp(name, "cpu-", 4) == 0;
 }
 
-static allowance allowance_for(const reference *function)
+static bool takes_own_functions(wf_context *context)
 {
+    return wf_get(context, WF_OPT_PORTABLE_MATH) || harness_device_is("cpu") ||
+           harness_device_is("vulkan");
+}
+
+static allowance allowance_for(wf_context *context, const reference *function)
+{
+    const operation which = function->which;
+    if (takes_own_functions(context) && function->promise != CORRECTLY_ROUNDED) {
+        const double ulps =
+            which == OP_ERFC || which == OP_TGAMMA || which == OP_LGAMMA || which == OP_FLOOR_DIVIDE
+                ? USUAL_BOUND
+                : OWN_BOUND;
+        return (allowance){.ulps = {ulps, ulps}};
+    }
     for (const allowance *each = allowances; each < allowances + COUNT_OF(allowances); each++)
         if (runs_on(each->device) &&
             strcmp(each->function, operation_table[function->which].name) == 0)
@@ -90,7 +102,7 @@ static long double error_of(const reference *function, wf_dtype type, long doubl
 static void compare(const reference *function, wf_dtype type, const samples *batch, wf_array result,
                     finding *found)
 {
-    const allowance allowed = allowance_for(function);
+    const allowance allowed = allowance_for(wf_context_of(result), function);
     const double *unbounded = allowed.unbounded[type == WF_F64];
     long double *actual = read_values(result);
     for (size_t at = 0; at < SAMPLE_COUNT; at++) {
@@ -110,12 +122,30 @@ static void compare(const reference *function, wf_dtype type, const samples *bat
     free(actual);
 }
 
+/* The floats around each negative zero of lgamma, and those nearest to a multiple of pi/2. */
+static void add_hard_arguments(samples *batch, wf_dtype type)
+{
+    double *next = batch->operands[0] + SAMPLE_COUNT;
+    *--next = type == WF_F32 ? 0x1.f37c8ap95 : 0x1.6ac5b262ca1ffp849;
+    for (int halves = 4; halves < 40; halves++) {
+        /* lgamma is positive at a pole, and negative halfway to the next. */
+        double above = -((halves + 1) >> 1), below = -(halves | 1) / 2.0;
+        for (int step = 0; step < 64; step++)
+            *(lgammal((above + below) / 2) > 0 ? &above : &below) = (above + below) / 2;
+        const uint64_t nearest = scalar_encode(type, (scalar){.real = below});
+        for (uint64_t bits = nearest - 3; bits <= nearest + 3; bits++)
+            *--next = scalar_decode(type, bits).real;
+    }
+}
+
 /* The functions are evaluated together, so that they take few kernels to compile. */
 static void measure_batch(wf_context *context, wf_dtype type, uint64_t number, finding *findings)
 {
     static samples batch;
     static const char *const calls[] = {"", "(x)", "(x, y)", "(x, y, z)"};
     samples_draw(&batch, type, number);
+    if (number == 0)
+        add_hard_arguments(&batch, type);
     const wf_scope scope = wf_scope_begin();
     wf_array operands[MOST_OPERANDS], results[OP_ELEMENTWISE_COUNT];
     for (size_t at = 0; at < MOST_OPERANDS; at++) {
@@ -137,10 +167,11 @@ static void measure_batch(wf_context *context, wf_dtype type, uint64_t number, f
 }
 
 /* Gives whether the function keeps its bound. */
-static bool report(const reference *function, wf_dtype type, const finding *found)
+static bool report(wf_context *context, const reference *function, wf_dtype type,
+                   const finding *found)
 {
     const worst_case *worst = &found->bounded;
-    const double bound = allowance_for(function).ulps[type == WF_F64];
+    const double bound = allowance_for(context, function).ulps[type == WF_F64];
     print_message("%s %s %-12s %2.0Lf ULP", harness_device(), wf_dtype_name(type),
                   operation_table[function->which].name, worst->ulps);
     if (found->unbounded.ulps > 0)
@@ -162,7 +193,7 @@ static void check_type(wf_context *context, wf_dtype type)
         measure_batch(context, type, number, findings);
     int failures = 0;
     for (size_t at = 0; at < reference_count; at++)
-        failures += !report(&references[at], type, &findings[at]);
+        failures += !report(context, &references[at], type, &findings[at]);
     assert_int_equal(failures, 0);
 }
 
@@ -173,6 +204,18 @@ static void float32_functions_keep_their_bounds(void **state)
 
 static void float64_functions_keep_their_bounds(void **state)
 {
+    check_type(*state, WF_F64);
+}
+
+/* The portable suite holds every other device to the interpreter's bits. */
+static void portable_functions_keep_their_bounds(void **state)
+{
+    if (!harness_device_is("interp")) {
+        print_message("skipped: the interpreter has the same bits\n");
+        skip();
+    }
+    assert_ok(wf_set(*state, WF_OPT_PORTABLE_MATH, 1));
+    check_type(*state, WF_F32);
     check_type(*state, WF_F64);
 }
 
@@ -195,6 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_float_function_has_a_reference),
                                        DEVICE_TEST(float32_functions_keep_their_bounds),
-                                       DEVICE_TEST(float64_functions_keep_their_bounds)};
+                                       DEVICE_TEST(float64_functions_keep_their_bounds),
+                                       DEVICE_TEST(portable_functions_keep_their_bounds)};
     return RUN_SUITE(tests);
 }

@@ -17,6 +17,8 @@ static const char usage[] =
     "  --threads N   CPU threads, for run and bench\n"
     "  --max-trips N the most trips that a while may make; a million by default\n"
     "  --fast-math   allow contraction and approximate functions\n"
+    "  --portable-math\n"
+    "                give the same bits on every device\n"
     "\n"
     "example: weft run 'sqrt(sum(x * x, axis=1))' x='f32[4,3]'\n";
 

@@ -18,6 +18,7 @@ static const struct {
     {{"max-trips", required_argument, NULL, 'L'}, FOR_ALL},
     {{"no-fuse", no_argument, NULL, 'N'}, FOR_RUN | FOR_SHOW},
     {{"fast-math", no_argument, NULL, 'M'}, FOR_ALL},
+    {{"portable-math", no_argument, NULL, 'B'}, FOR_ALL},
     {{"stats", no_argument, NULL, 'S'}, FOR_RUN},
     {{"profile", no_argument, NULL, 'P'}, FOR_RUN},
     {{"as", required_argument, NULL, 'A'}, FOR_SHOW},
@@ -76,6 +77,7 @@ static outcome take_option(int letter, const char *word, char **argv, options *p
         parsed->help |= letter == 'h';
         parsed->no_fuse |= letter == 'N';
         parsed->fast_math |= letter == 'M';
+        parsed->portable_math |= letter == 'B';
         parsed->stats |= letter == 'S';
         parsed->profile |= letter == 'P';
         parsed->json |= letter == 'J';

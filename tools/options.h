@@ -14,7 +14,7 @@ typedef struct options {
     const char *device;
     int64_t threads, max_trips; /* 0 if not given */
     wf_format format;
-    bool no_fuse, fast_math, stats, profile, json, help;
+    bool no_fuse, fast_math, portable_math, stats, profile, json, help;
 } options;
 
 /* argv[0] is the command's name. Call options_free whatever the outcome. */

@@ -122,6 +122,7 @@ outcome session_load(session *current, bool shapes_only, input_loader *load)
         REQUIRE(report_status(wf_set(current->context, WF_OPT_MAX_TRIPS, given->max_trips)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FUSION, !given->no_fuse)));
     REQUIRE(report_status(wf_set(current->context, WF_OPT_FAST_MATH, given->fast_math)));
+    REQUIRE(report_status(wf_set(current->context, WF_OPT_PORTABLE_MATH, given->portable_math)));
     for (size_t at = 0; at < given->input_count; at++)
         REQUIRE(load_one(current, at, shapes_only, load));
     if (current->arrange)

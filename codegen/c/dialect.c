@@ -37,6 +37,8 @@ static const c_dialect cuda = {
     .atomic_swap_if = {"atomicCAS", "atomicCAS"},
     .atomic_float_add = "atomicAdd",
     .function = "static __device__ ",
+    .table = "const ",
+    .unroll = "#pragma unroll",
     .shuffle = "($ value, int distance, $ *mailboxes)\n"
                "{\n"
                "    if (distance < 32)\n"
@@ -85,6 +87,8 @@ static const c_dialect opencl = {
     .atomic64_preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                          "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
     .function = "static ",
+    .table = "const ",
+    .unroll = "#pragma unroll",
     .shuffle = "($ value, int distance, __local $ *mailboxes)\n"
                "{\n"
                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
@@ -94,7 +98,23 @@ static const c_dialect opencl = {
                "}\n",
 };
 
+/* It has one thread and one lane. See freestanding.c. */
+static const c_dialect c99 = {
+    .types = {"bool", "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t",
+              "uint64_t", NULL, NULL, "float", "double"},
+    .long_suffix = "LL",
+    .global = "",
+    .shared = "",
+    .restricted = "restrict ",
+    .bitcasts =
+        {[WF_U32] = "AS_U32", [WF_U64] = "AS_U64", [WF_F32] = "AS_F32", [WF_F64] = "AS_F64"},
+    .function = "static ",
+    .table = "static const ",
+};
+
 const c_dialect *c_dialect_of(const target *device)
 {
+    if (device->language == LANGUAGE_C)
+        return &c99;
     return device->language == LANGUAGE_CUDA ? &cuda : &opencl;
 }

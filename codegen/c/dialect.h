@@ -1,4 +1,4 @@
-/* Where CUDA C and OpenCL C differ. In a template, $ stands for a type. */
+/* Where the languages that are like C differ. In a template, $ stands for a type. */
 #ifndef WEFT_CODEGEN_C_DIALECT_H
 #define WEFT_CODEGEN_C_DIALECT_H
 
@@ -21,6 +21,8 @@ typedef struct c_dialect {
         *atomic_float_add;
     const char *atomic64_preamble;
     const char *function;        /* what a definition begins with */
+    const char *unroll;          /* a line before a short loop, or NULL */
+    const char *table;           /* and what that of a routine's constant list does */
     const char *shuffle_in_warp; /* an intrinsic that needs no shared memory, or NULL */
 } c_dialect;
 

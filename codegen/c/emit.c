@@ -23,8 +23,8 @@ static bool moves_lanes(const ir_instruction *each)
 
 static bool is_free_to_repeat(const ir_instruction *each)
 {
-    return each->opcode == IR_CONSTANT || each->opcode == IR_PARAMETER || each->opcode == IR_LANE ||
-           each->opcode == IR_GET || (moves_lanes(each) && each->opcode != IR_WEAVE);
+    return each->opcode <= IR_ARGUMENT || each->opcode == IR_LANE || each->opcode == IR_GET ||
+           (moves_lanes(each) && each->opcode != IR_WEAVE);
 }
 
 /* A pure value is written into its one user, unless something with an effect comes between. */
@@ -144,15 +144,17 @@ static void print_control(c_printer *printer, ir_value value)
                    *step = use(printer, each->operands[2]);
         const phrase more = phrase_infix(printer->scratch, phrase_atom(name), "<",
                                          c_use(printer, each->operands[1], "lane"));
-        if (at(printer, each->operands[1])->opcode == IR_CONSTANT &&
+        if (printer->dialect->unroll && at(printer, each->operands[1])->opcode == IR_CONSTANT &&
             at(printer, each->operands[1])->detail / at(printer, each->operands[2])->detail <=
                 MOST_UNROLLED)
-            add_line(printer, "#pragma unroll");
+            add_line(printer, printer->dialect->unroll);
         LINE(printer, "for (%s %s = %s; %s; %s%s) {", c_type(printer, TYPE_INDEX), name, begin,
              more.words, name,
              strcmp(step, "1") == 0 ? "++" : arena_print(printer->scratch, " += %s", step));
     } else if (each->opcode == IR_IF) {
         LINE(printer, "if (%s) {", use(printer, each->operands[0]));
+    } else if (each->opcode == IR_RETURN) {
+        LINE(printer, "return %s;", use(printer, each->operands[0]));
     } else if (each->opcode == IR_RETURN_UNLESS || each->opcode == IR_BREAK_UNLESS) {
         LINE(printer, "if (%s)",
              phrase_prefix(printer->scratch, "!", c_use(printer, each->operands[0], "lane")).words);
@@ -202,7 +204,7 @@ static ir_value print_lane_loop(c_printer *printer, ir_value first)
             LINE(printer, "%s %s;", c_whole_type(printer, member->type, member->lanes),
                  printer->names[members.items[each]]);
     }
-    add_line(printer, "#pragma unroll");
+    add_line(printer, printer->dialect->unroll);
     LINE(printer, "for (int lane = 0; lane < %d; lane++) {", at(printer, first)->lanes);
     printer->depth++;
     for (int32_t each = 0; each < members.count; each++)
@@ -256,7 +258,7 @@ static void print_preamble(const c_printer *printer, text *out)
         text_print(out, "%s\n", printer->helpers.texts.items[each]);
 }
 
-static void print_locals(const c_printer *printer, text *out)
+void c_print_locals(const c_printer *printer, text *out)
 {
     const kernel *description = printer->function->description;
     for (int32_t number = 0; number < description->local_count; number++) {
@@ -269,7 +271,7 @@ static void print_locals(const c_printer *printer, text *out)
     }
 }
 
-void emit_c(const ir *function, text *out)
+c_printer c_print_body(const ir *function)
 {
     const int32_t count = function->code.count;
     c_printer printer = {.function = function,
@@ -294,11 +296,47 @@ void emit_c(const ir *function, text *out)
         else if (printer.placements[value].is_statement)
             print_statement(&printer, value);
     }
+    return printer;
+}
 
+static void print_table(const c_printer *printer, text *out)
+{
+    enum { IN_A_LINE = 4 };
+    const ir *routine = printer->function;
+    const int type = ir_type(routine, 0);
+    text_print(out, "    %s%s table[%d] = {", printer->dialect->table, c_type(printer, type),
+               routine->table.count);
+    for (int32_t each = 0; each < routine->table.count; each++)
+        text_print(out, "%s%s%s", each % IN_A_LINE ? " " : "\n        ",
+                   c_constant(printer, type, routine->table.items[each]).words,
+                   each + 1 < routine->table.count ? "," : "};\n");
+}
+
+void c_print_routine(const ir *routine, text *out)
+{
+    const c_printer printer = c_print_body(routine);
+    const char *type = c_type(&printer, ir_type(routine, 0));
+    text_print(out, "%s%s %s(", printer.dialect->function, type, routine->name);
+    for (int each = 0; each < routine->arity; each++)
+        text_print(out, "%s%s %s", each > 0 ? ", " : "", type, printer.names[each]);
+    text_append(out, ")\n{\n");
+    if (routine->table.count > 0)
+        print_table(&printer, out);
+    for (int32_t each = 0; each < printer.lines.count; each++)
+        text_append(out, printer.lines.items[each]);
+    text_append(out, "}\n\n");
+}
+
+void emit_c(const ir *function, text *out)
+{
+    const c_printer printer = c_print_body(function);
     print_preamble(&printer, out);
+    for (int32_t each = 0; each < function->routines->count; each++)
+        if (function->routines->items[each]->is_used)
+            c_print_routine(function->routines->items[each], out);
     print_signature(&printer, out);
     text_append(out, "{\n");
-    print_locals(&printer, out);
+    c_print_locals(&printer, out);
     for (int32_t each = 0; each < printer.shared_arrays.texts.count; each++)
         text_print(out, "    %s\n", printer.shared_arrays.texts.items[each]);
     for (int32_t each = 0; each < printer.lines.count; each++)

@@ -34,17 +34,17 @@ static phrase cast(const c_printer *printer, int type, phrase operand)
                          arena_print(printer->scratch, "(%s)", c_type(printer, type)), operand);
 }
 
-static phrase constant(const c_printer *printer, const ir_instruction *each)
+phrase c_constant(const c_printer *printer, int of_type, uint64_t bits)
 {
     arena *scratch = printer->scratch;
-    const wf_dtype type = each->type == TYPE_INDEX ? WF_I32 : (wf_dtype)each->type;
-    const scalar value = scalar_decode(type, each->detail);
+    const wf_dtype type = of_type == TYPE_INDEX ? WF_I32 : (wf_dtype)of_type;
+    const scalar value = scalar_decode(type, bits);
     const char *length = dtype_bytes(type) == 8 ? printer->dialect->long_suffix : "";
     if (type == WF_BOOL)
         return phrase_atom(value.natural ? "true" : "false");
     if (dtype_is_float(type) && !isfinite(value.real))
         return phrase_atom(arena_print(scratch, "%s(0x%" PRIx64 "U%s) /* %s */",
-                                       printer->dialect->bitcasts[type], each->detail, length,
+                                       printer->dialect->bitcasts[type], bits, length,
                                        isnan(value.real) ? "NaN"
                                        : value.real > 0  ? "inf"
                                                          : "-inf"));
@@ -151,6 +151,12 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
     switch (each->opcode) {
     case IR_OPERATION:
         return operation_phrase(printer, each, x);
+    case IR_CALL: {
+        const ir *routine = printer->function->routines->items[each->detail];
+        return phrase_call(printer->scratch, routine->name, routine->arity, x);
+    }
+    case IR_LOOKUP:
+        return phrase_atom(arena_print(printer->scratch, "table[%s]", x[0].words));
     case IR_MODULO:
         return infix(printer, each, "%", x);
     case IR_CONVERT:
@@ -175,8 +181,9 @@ phrase c_compute(c_printer *printer, ir_value value, const char *lane)
     const ir_instruction *each = ir_at(printer->function, value);
     switch (each->opcode) {
     case IR_CONSTANT:
-        return constant(printer, each);
+        return c_constant(printer, each->type, each->detail);
     case IR_PARAMETER:
+    case IR_ARGUMENT:
         return phrase_atom(printer->names[value]);
     case IR_BUILTIN:
         return phrase_atom(each->detail == IR_BLOCK ? printer->dialect->block

@@ -1,4 +1,4 @@
-/* What the two halves of the C emitter share. A value with several lanes is computed in a loop
+/* What the parts of the C emitter share. A value with several lanes is computed in a loop
  * over `lane`, and is a small struct if it outlives that loop. */
 #ifndef WEFT_CODEGEN_C_PRINTER_H
 #define WEFT_CODEGEN_C_PRINTER_H
@@ -24,10 +24,17 @@ typedef struct c_printer {
     int depth;
 } c_printer;
 
+/* Gives a printer that holds the lines of the function's body. */
+c_printer c_print_body(const ir *function);
+void c_print_locals(const c_printer *printer, text *out);
+void c_print_routine(const ir *routine, text *out);
+
 const char *c_type(const c_printer *printer, int type);
 
 /* The type of a whole value; for several lanes, defines the struct. */
 const char *c_whole_type(c_printer *printer, int type, int lanes);
+
+phrase c_constant(const c_printer *printer, int type, uint64_t bits);
 
 /* A use of a value, in the lane that the C expression `lane` names. */
 phrase c_use(c_printer *printer, ir_value value, const char *lane);

@@ -2,6 +2,8 @@
  * the source does not depend on the order in which a compiler evaluates them. */
 #include "codegen/ir/expand.h"
 
+#include "codegen/math/math.h"
+
 #include <math.h>
 
 static ir_value number_like(ir *into, ir_value example, double value)
@@ -325,4 +327,34 @@ ir_value expand_operation(ir *function, operation which, int type, const ir_valu
         return next_after(function, operands, widened);
     const ir_value result = expand_in_register_type(function, which, widened);
     return operation_gives_bool(which) ? result : expand_cast(function, working, type, result);
+}
+
+static ir_value make_canonical(ir *into, int type, ir_value x)
+{
+    if (!dtype_is_half(type))
+        return math_call(into, MATH_CANONICAL, (const ir_value[]){x, NO_VALUE, NO_VALUE});
+    const ir_value size = ir_with_number(into, OP_BITWISE_AND, x, INT16_MAX);
+    const ir_value infinity =
+        ir_bits(into, WF_U16, scalar_encode((wf_dtype)type, (scalar){.real = INFINITY}));
+    const ir_value nan =
+        ir_bits(into, WF_U16, scalar_encode((wf_dtype)type, (scalar){.real = NAN}));
+    return ir_select(into, ir_binary(into, OP_GREATER, size, infinity), nan, x);
+}
+
+ir_value expand_elementwise(ir *function, operation which, int type, int result,
+                            const ir_value *operands)
+{
+    const bool is_canonical = (function->description->device.features & TARGET_PORTABLE_MATH) &&
+                              expand_makes_canonical(which, result);
+    ir_value x[3] = {NO_VALUE, NO_VALUE, NO_VALUE};
+    for (int each = 0; each < operation_table[which].arity; each++) {
+        /* Only the last of a chain needs it, since these treat every NaN alike. */
+        const ir_instruction *source = ir_at(function, operands[each]);
+        const bool is_needless = is_canonical && which != OP_COPYSIGN &&
+                                 source->opcode == IR_CALL && source->operation == MATH_CANONICAL;
+        x[each] = is_needless ? source->operands[0] : operands[each];
+    }
+    const ir_value value = which == OP_CAST ? expand_cast(function, type, result, x[0])
+                                            : expand_operation(function, which, type, x);
+    return is_canonical ? make_canonical(function, result, value) : value;
 }

@@ -19,4 +19,14 @@ ir_value expand_philox(ir *function, operation which, const ir_value *operands);
 
 ir_value expand_cast(ir *function, int from, int to, ir_value operand);
 
+/* An operation or a cast of the user's, whose result has the description's type `result`. */
+ir_value expand_elementwise(ir *function, operation which, int type, int result,
+                            const ir_value *operands);
+
+/* Whether portable maths gives the one canonical NaN. Devices differ in the NaNs that they make. */
+static inline bool expand_makes_canonical(operation which, int result)
+{
+    return dtype_is_float(result) && which != OP_WHERE && which != OP_POSITIVE;
+}
+
 #endif

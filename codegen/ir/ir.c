@@ -1,8 +1,56 @@
 #include "codegen/ir/ir.h"
 
+#include "codegen/math/math.h"
 #include "codegen/names.h"
 
 #include <string.h>
+
+ir *ir_create(arena *scratch, const kernel *description)
+{
+    ir *made = ARENA_NEW(scratch, ir, 1);
+    *made = (ir){.scratch = scratch,
+                 .description = description,
+                 .routines = ARENA_NEW(scratch, ir_routines, 1)};
+    return made;
+}
+
+ir *ir_create_routine(const ir *caller, const char *name, int lanes)
+{
+    ir *made = ARENA_NEW(caller->scratch, ir, 1);
+    *made = (ir){.scratch = caller->scratch,
+                 .description = caller->description,
+                 .routines = caller->routines,
+                 .name = name,
+                 .lanes = lanes};
+    return made;
+}
+
+ir_value ir_argument(ir *routine, int type)
+{
+    const int position = routine->arity++;
+    return ir_add(routine, (ir_instruction){.opcode = IR_ARGUMENT,
+                                            .type = (uint8_t)type,
+                                            .lanes = (uint8_t)routine->lanes,
+                                            .operands = {NO_VALUE, NO_VALUE, NO_VALUE},
+                                            .detail = (uint64_t)position,
+                                            .name = position == 0   ? "x"
+                                                    : position == 1 ? "y"
+                                                                    : "z"});
+}
+
+void ir_return(ir *routine, ir_value result)
+{
+    ir_simple(routine, IR_RETURN, ir_type(routine, result), result, NO_VALUE);
+}
+
+int ir_widest(const ir *function, const ir_value *operands)
+{
+    int widest = 1;
+    for (int which = 0; which < 3; which++)
+        if (operands[which] != NO_VALUE && ir_at(function, operands[which])->lanes > widest)
+            widest = ir_at(function, operands[which])->lanes;
+    return widest;
+}
 
 static bool is_same(const ir_instruction *first, const ir_instruction *second)
 {
@@ -14,13 +62,8 @@ static bool is_same(const ir_instruction *first, const ir_instruction *second)
 
 ir_value ir_add(ir *function, ir_instruction instruction)
 {
-    uint8_t widest = 1;
-    for (int which = 0; which < 3; which++)
-        if (instruction.operands[which] != NO_VALUE &&
-            ir_at(function, instruction.operands[which])->lanes > widest)
-            widest = ir_at(function, instruction.operands[which])->lanes;
     if (instruction.lanes == 0)
-        instruction.lanes = widest;
+        instruction.lanes = (uint8_t)ir_widest(function, instruction.operands);
     if (instruction.opcode >= IR_LOAD)
         return LIST_PUSH(function->scratch, function->code, instruction);
 
@@ -102,6 +145,8 @@ ir_value ir_apply(ir *function, operation which, ir_value first, ir_value second
     const ir_value simpler = simplify_index(function, which, first, second);
     if (simpler != NO_VALUE)
         return simpler;
+    if (math_is_own(&function->description->device, which))
+        return math_call(function, which, (const ir_value[]){first, second, third});
     const int type = operation_gives_bool(which)
                          ? WF_BOOL
                          : ir_type(function, which == OP_WHERE ? second : first);
@@ -170,6 +215,16 @@ ir_value ir_extract(ir *function, ir_value whole, int first, int lanes)
                                              .detail = (uint64_t)first});
 }
 
+ir_value ir_any(ir *function, ir_value condition)
+{
+    if (ir_at(function, condition)->lanes == 1)
+        return condition;
+    return ir_add(function, (ir_instruction){.opcode = IR_ANY,
+                                             .type = WF_BOOL,
+                                             .lanes = 1,
+                                             .operands = {condition, NO_VALUE, NO_VALUE}});
+}
+
 ir_value ir_name(ir *function, const char *name, ir_value value)
 {
     if (!ir_at(function, value)->name)
@@ -234,14 +289,19 @@ void ir_end(ir *function)
     end_block(function, IR_END);
 }
 
+/* Recurses as deep as routines call each other. */
 void ir_finish(ir *function)
 {
+    function->is_used = true;
     for (ir_value value = function->code.count - 1; value >= 0; value--) {
         ir_instruction *each = ir_at(function, value);
         each->uses += each->opcode >= IR_STORE;
         for (int which = 0; which < 3 && each->uses > 0; which++)
             if (each->operands[which] != NO_VALUE)
                 ir_at(function, each->operands[which])->uses++;
+        if (each->opcode == IR_CALL && each->uses > 0 &&
+            !function->routines->items[each->detail]->is_used)
+            ir_finish(function->routines->items[each->detail]);
     }
 }
 
@@ -254,6 +314,8 @@ const char **ir_unique_names(const ir *function, const bool *wants_name)
         if (each->opcode == IR_PARAMETER) {
             names[value] =
                 name_parameter(function->scratch, function->description, (int32_t)each->detail);
+        } else if (each->opcode == IR_ARGUMENT) {
+            names[value] = each->name;
         } else if (wants_name[value] && !each->name) {
             names[value] = arena_print(function->scratch, "t%d", temporaries++);
         } else if (wants_name[value]) {

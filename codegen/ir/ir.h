@@ -3,7 +3,9 @@
  * A list of instructions with structured control flow, each named by its position. A value has
  * one lane or several, and a one-lane operand stands for the same value in every lane. There are
  * no 16-bit floats, only their bits. IR_OPERATION holds only operations that have a spelling, with
- * the machine's meaning: guarding a division or a shift is expand.c's job. */
+ * the machine's meaning: guarding a division or a shift is expand.c's job.
+ *
+ * A kernel may call routines, which are pure functions in the same IR: see math/math.h. */
 #ifndef WEFT_CODEGEN_IR_IR_H
 #define WEFT_CODEGEN_IR_IR_H
 
@@ -17,9 +19,12 @@ typedef enum ir_opcode {
     /* Pure, and shared when equal. */
     IR_CONSTANT,  /* `detail` holds its bits */
     IR_PARAMETER, /* number `detail` */
+    IR_ARGUMENT,  /* of a routine: number `detail` */
     IR_BUILTIN,   /* the ir_builtin `detail` */
     IR_LANE,      /* 0, 1, 2, ... */
     IR_OPERATION,
+    IR_CALL,   /* of routine number `detail`, lane by lane; it gives its operands' type */
+    IR_LOOKUP, /* an element of the routine's table */
     IR_MODULO,
     IR_CONVERT, /* a float must be within the integer type's range; never to bool */
     IR_BITCAST, /* between a float and the unsigned integer of its size */
@@ -47,12 +52,15 @@ typedef enum ir_opcode {
     IR_VARIABLE, /* starts as operand 0 */
     IR_SET,
     IR_LOOP, /* its variable: from operand 0, below operand 1, in steps of operand 2 */
-    IR_IF,
+    IR_IF,   /* `detail` may be IR_RARELY */
     IR_ELSE,
     IR_END,
+    IR_RETURN, /* ends a routine */
     IR_RETURN_UNLESS,
     IR_BREAK_UNLESS /* directly inside a loop */
 } ir_opcode;
+
+enum { IR_RARELY = 1 };
 
 /* Of `count` vectors whose lanes are dealt out in turn, operand 1 is number `place`. The result is
  * the part of that run which begins at `first`, and has operand 0 in the other vectors' lanes. */
@@ -81,12 +89,28 @@ typedef struct ir_instruction {
     int32_t uses;     /* set by ir_finish; 0 for an instruction that is dropped */
 } ir_instruction;
 
+/* Each comes after those that it calls. */
+typedef LIST(struct ir *) ir_routines;
+
 typedef struct ir {
     arena *scratch;
     const kernel *description;
     LIST(ir_instruction) code;
     LIST(ir_value) visible; /* the pure values in scope, and NO_VALUE where a block begins */
+    ir_routines *routines;  /* shared by a kernel and its routines */
+
+    /* Of a routine. Its first instructions are its arguments. */
+    const char *name; /* NULL for a kernel */
+    int arity, lanes;
+    bool is_out_of_line; /* it is long or it branches, and so has one lane */
+    bool is_used;        /* set by ir_finish */
+    LIST(uint64_t) table;
 } ir;
+
+ir *ir_create(arena *scratch, const kernel *description);
+ir *ir_create_routine(const ir *caller, const char *name, int lanes);
+ir_value ir_argument(ir *routine, int type);
+void ir_return(ir *routine, ir_value result);
 
 static inline ir_instruction *ir_at(const ir *function, ir_value value)
 {
@@ -117,6 +141,9 @@ static inline int ir_memory_type(int type)
     return type == WF_BOOL ? WF_U8 : ir_register_type(type);
 }
 
+/* The most lanes among three operands. */
+int ir_widest(const ir *function, const ir_value *operands);
+
 /* With `lanes` left 0, the instruction has as many as its widest operand. */
 ir_value ir_add(ir *function, ir_instruction instruction);
 ir_value ir_simple(ir *function, ir_opcode opcode, int type, ir_value first, ir_value second);
@@ -143,6 +170,9 @@ ir_value ir_convert(ir *function, int type, ir_value operand);
  */
 ir_value ir_extract(ir *function, ir_value whole, int first, int lanes);
 
+/* Whether a condition holds in any lane. */
+ir_value ir_any(ir *function, ir_value condition);
+
 /* Names a value that has no name yet, and returns it. */
 ir_value ir_name(ir *function, const char *name, ir_value value);
 
@@ -155,7 +185,7 @@ void ir_if(ir *function, ir_value condition);
 void ir_else(ir *function);
 void ir_end(ir *function);
 
-/* Counts the uses. */
+/* Counts the uses, here and in the routines that are called. */
 void ir_finish(ir *function);
 
 /* A name for each instruction that `wants_name` picks, unique in the function. */

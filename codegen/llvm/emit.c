@@ -61,23 +61,22 @@ const char *llvm_sequence(const llvm_printer *printer, int type, int lanes, int 
 }
 
 /* A float is written as the bits of the double that it equals. */
-static const char *constant_text(const llvm_printer *printer, const ir_instruction *constant)
+const char *llvm_constant(const llvm_printer *printer, int of_type, uint64_t bits)
 {
-    const wf_dtype type = ir_machine_type(printer->function, constant->type);
+    const wf_dtype type = ir_machine_type(printer->function, of_type);
     if (type == WF_BOOL)
-        return constant->detail ? "true" : "false";
+        return bits ? "true" : "false";
     if (dtype_is_float(type))
-        return arena_print(printer->scratch, "0x%016" PRIX64,
-                           scalar_decode(type, constant->detail).natural);
+        return arena_print(printer->scratch, "0x%016" PRIX64, scalar_decode(type, bits).natural);
     return arena_print(printer->scratch, "%" PRId64,
-                       scalar_decode(dtype_signed_of(dtype_bytes(type)), constant->detail).integer);
+                       scalar_decode(dtype_signed_of(dtype_bytes(type)), bits).integer);
 }
 
 const char *llvm_operand(llvm_printer *printer, ir_value value, int lanes)
 {
     const ir_instruction *source = at(printer, value);
     const char *own = source->opcode == IR_CONSTANT
-                          ? constant_text(printer, source)
+                          ? llvm_constant(printer, source->type, source->detail)
                           : arena_print(printer->scratch, "%%%s", printer->names[value]);
     if (source->lanes == lanes)
         return own;
@@ -105,40 +104,29 @@ static bool is_signed(int type)
 static const char *float_flags(const llvm_printer *printer, int type)
 {
     const bool relaxed = printer->function->description->device.features & TARGET_FAST_MATH;
-    return relaxed && dtype_is_float(type) ? " contract arcp afn nsz reassoc" : "";
+    return relaxed && !printer->function->name && dtype_is_float(type)
+               ? " contract arcp afn nsz reassoc"
+               : "";
 }
 
-static void use_maths(llvm_printer *printer, math_use wanted)
-{
-    for (int32_t known = 0; known < printer->maths.count; known++) {
-        const math_use *other = &printer->maths.items[known];
-        if (strcmp(other->name, wanted.name) == 0 && other->type == wanted.type &&
-            other->lanes == wanted.lanes)
-            return;
-    }
-    LIST_PUSH(printer->scratch, printer->maths, wanted);
-}
-
-static const char *call_text(llvm_printer *printer, const ir_instruction *call,
-                             const operation_row *row)
+/* Of a routine, or of an intrinsic. */
+static const char *call_text(llvm_printer *printer, const ir_instruction *call)
 {
     arena *scratch = printer->scratch;
     const char *type = llvm_type(printer, call->type, call->lanes), *types = type;
     const char *arguments = llvm_typed(printer, call->operands[0], call->lanes);
-    for (int which = 1; which < row->arity; which++) {
+    for (int which = 1; which < 3 && call->operands[which] != NO_VALUE; which++) {
         arguments = arena_print(scratch, "%s, %s", arguments,
                                 llvm_typed(printer, call->operands[which], call->lanes));
         types = arena_print(scratch, "%s, %s", types, type);
     }
+    if (call->opcode == IR_CALL)
+        return arena_print(scratch, "call %s @%s(%s)", type, llvm_callee(printer, call), arguments);
     const char *name =
-        arena_print(scratch, "@%s.%s.%s", row->form == FORM_LIBRARY ? "weft" : "llvm",
-                    row->llvm_float, llvm_suffix(printer, call->type, call->lanes));
-    if (row->form == FORM_LIBRARY)
-        use_maths(printer,
-                  (math_use){row->llvm_float, row->arity, (wf_dtype)call->type, call->lanes});
-    else
-        definitions_add(scratch, &printer->declarations,
-                        arena_print(scratch, "declare %s %s(%s)", type, name, types));
+        arena_print(scratch, "@llvm.%s.%s", operation_table[call->operation].llvm_float,
+                    llvm_suffix(printer, call->type, call->lanes));
+    definitions_add(scratch, printer->declarations,
+                    arena_print(scratch, "declare %s %s(%s)", type, name, types));
     return arena_print(scratch, "call%s %s %s(%s)", float_flags(printer, call->type), type, name,
                        arguments);
 }
@@ -155,8 +143,8 @@ static const char *operation_text(llvm_printer *printer, const ir_instruction *e
 {
     const operation_row *row = &operation_table[each->operation];
     const int type = at(printer, each->operands[0])->type;
-    if (row->form == FORM_INTRINSIC || row->form == FORM_LIBRARY)
-        return call_text(printer, each, row);
+    if (row->form == FORM_INTRINSIC)
+        return call_text(printer, each);
     if (row->form == FORM_PREFIX)
         return arena_print(printer->scratch, "%s %s", row->llvm_float,
                            llvm_typed(printer, each->operands[0], each->lanes));
@@ -259,6 +247,10 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
                            llvm_sequence(printer, TYPE_INDEX, each->lanes, 0, 1));
     case IR_OPERATION:
         return operation_text(printer, each);
+    case IR_CALL:
+        return call_text(printer, each);
+    case IR_LOOKUP:
+        return llvm_lookup(printer, each);
     case IR_MODULO:
         return binary_text(printer, each, is_signed(each->type) ? "srem" : "urem", "");
     case IR_EXTRACT:
@@ -324,11 +316,15 @@ typedef struct open_block {
 
 static void print_body(llvm_printer *printer)
 {
+    for (ir_value value = 0; value < printer->function->code.count; value++)
+        if (at(printer, value)->opcode == IR_VARIABLE)
+            text_print(printer->out, "  %%%s = alloca %s\n", printer->names[value],
+                       llvm_type(printer, at(printer, value)->type, at(printer, value)->lanes));
     open_block *top = ARENA_NEW(printer->scratch, open_block, printer->function->code.count + 1);
     for (ir_value value = 0; value < printer->function->code.count; value++) {
         const ir_instruction *each = at(printer, value);
         const char *name = printer->names[value];
-        if (each->uses == 0 || each->opcode == IR_CONSTANT || each->opcode == IR_PARAMETER)
+        if (each->uses == 0 || each->opcode <= IR_ARGUMENT)
             continue;
         if (each->opcode < IR_STORE) {
             const char *instruction = value_text(printer, each);
@@ -346,8 +342,14 @@ static void print_body(llvm_printer *printer)
             print_loop(printer, value);
         } else if (each->opcode == IR_IF) {
             *++top = (open_block){value, false};
-            text_print(printer->out, "  br %s, label %%%s.then, label %%%s.else\n%s.then:\n",
-                       llvm_typed(printer, each->operands[0], 1), name, name, name);
+            text_print(
+                printer->out, "  br %s, label %%%s.then, label %%%s.else%s\n%s.then:\n",
+                llvm_typed(printer, each->operands[0], 1), name, name,
+                each->detail == IR_RARELY ? ", !prof !{!\"branch_weights\", i32 1, i32 10000}" : "",
+                name);
+        } else if (each->opcode == IR_RETURN) {
+            text_print(printer->out, "  ret %s\n}\n\n",
+                       llvm_typed(printer, each->operands[0], printer->function->lanes));
         } else if (each->opcode == IR_BREAK_UNLESS) {
             text_print(printer->out, "  br %s, label %%%s.stay, label %%%s.done\n%s.stay:\n",
                        llvm_typed(printer, each->operands[0], 1), name, printer->names[top->opened],
@@ -386,9 +388,6 @@ static bool print_entry(llvm_printer *printer)
         streams |= is_access && (each->hints & ACCESS_STREAMED);
         stages |= is_access && each->operands[1] != NO_VALUE && dtype_bytes(each->type) < 4;
         stages |= is_access && (each->hints & ACCESS_SKIPS);
-        if (each->opcode == IR_VARIABLE)
-            text_print(printer->out, "  %%%s = alloca %s\n", printer->names[value],
-                       llvm_type(printer, each->type, each->lanes));
     }
     for (int32_t number = 0; number < description->local_count; number++) {
         const kernel_local local = kernel_locals(description)[number];
@@ -402,7 +401,7 @@ static bool print_entry(llvm_printer *printer)
     return streams;
 }
 
-void emit_llvm(const ir *function, text *out)
+static llvm_printer make_printer(const ir *function, definitions *declarations, text *out)
 {
     bool *wants_name = ARENA_NEW(function->scratch, bool, function->code.count);
     for (ir_value value = 0; value < function->code.count; value++) {
@@ -410,24 +409,32 @@ void emit_llvm(const ir *function, text *out)
         wants_name[value] = each->uses > 0 && each->opcode != IR_CONSTANT &&
                             each->opcode != IR_STORE && each->opcode != IR_PREFETCH &&
                             each->opcode != IR_SET && each->opcode != IR_ELSE &&
-                            each->opcode != IR_END;
+                            each->opcode != IR_END && each->opcode != IR_RETURN;
     }
-    llvm_printer printer = {.function = function,
-                            .scratch = function->scratch,
-                            .out = out,
-                            .names = ir_unique_names(function, wants_name)};
+    return (llvm_printer){.function = function,
+                          .scratch = function->scratch,
+                          .out = out,
+                          .names = ir_unique_names(function, wants_name),
+                          .declarations = declarations};
+}
+
+void emit_llvm(const ir *function, text *out)
+{
+    definitions declarations = {0};
+    llvm_printer printer = make_printer(function, &declarations, out);
     const bool streams = print_entry(&printer);
     print_body(&printer);
     text_print(out, "%s  ret void\n}\n\n", streams ? "  fence seq_cst\n" : "");
-
-    const target *device = &function->description->device;
-    llvm_math_define(device, printer.maths.items, (size_t)printer.maths.count, out);
-    for (int32_t each = 0; each < printer.declarations.texts.count; each++) {
-        /* The maths functions may have declared the same intrinsic. */
-        const char *declaration = printer.declarations.texts.items[each];
-        if (!strstr(text_view(out), declaration))
-            text_print(out, "%s\n", declaration);
+    for (int32_t each = 0; each < function->routines->count; each++) {
+        if (!function->routines->items[each]->is_used)
+            continue;
+        printer = make_printer(function->routines->items[each], &declarations, out);
+        llvm_begin_routine(&printer);
+        print_body(&printer);
     }
+    for (int32_t each = 0; each < declarations.texts.count; each++)
+        text_print(out, "%s\n", declarations.texts.items[each]);
+    const target *device = &function->description->device;
     for (int group = 0; group < 2; group++)
         text_print(out,
                    "attributes #%d = { %snounwind \"min-legal-vector-width\"=\"%d\" "

@@ -29,17 +29,17 @@ static const char *masked(llvm_printer *printer, const ir_instruction *access, c
                     scattered ? arena_print(scratch, "v%dp0", lanes) : "p0");
     const char *mask = live_mask(printer, access);
     if (!loads) {
-        definitions_add(scratch, &printer->declarations,
+        definitions_add(scratch, printer->declarations,
                         arena_print(scratch, "declare void %s(%s, %s, i32, <%d x i1>)", name, type,
                                     pointer_type, lanes));
         return arena_print(scratch, "call void %s(%s, %s %s, i32 1, <%d x i1> %s)", name,
                            llvm_typed(printer, access->operands[2], lanes), pointer_type, pointer,
                            lanes, mask);
     }
-    definitions_add(scratch, &printer->declarations,
+    definitions_add(scratch, printer->declarations,
                     arena_print(scratch, "declare %s %s(%s, i32, <%d x i1>, %s)", type, name,
                                 pointer_type, lanes, type));
-    /* Ones keep the idle lanes off the maths library's slow paths. */
+    /* Ones keep the idle lanes off the maths functions' slow paths. */
     return arena_print(scratch, "call %s %s(%s %s, i32 1, <%d x i1> %s, %s %s)", type, name,
                        pointer_type, pointer, lanes, mask, type,
                        scattered ? "poison" : llvm_sequence(printer, access->type, lanes, 1, 0));
@@ -52,7 +52,7 @@ static const char *through_stack(llvm_printer *printer, const ir_instruction *ac
     static const char copy[] = "@llvm.memcpy.p0.p0.i64";
     arena *scratch = printer->scratch;
     const char *type = llvm_type(printer, access->type, access->lanes);
-    definitions_add(scratch, &printer->declarations,
+    definitions_add(scratch, printer->declarations,
                     arena_print(scratch, "declare void %s(ptr, ptr, i64, i1)", copy));
     const char *live = llvm_operand(printer, access->operands[1], 1);
     if (printer->function->description->index_bits == 32)
@@ -92,7 +92,7 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access)
                    name_parameter(scratch, printer->function->description, (int32_t)access->detail),
                    llvm_typed(printer, access->operands[0], address_lanes));
     if (access->opcode == IR_PREFETCH) {
-        definitions_add(scratch, &printer->declarations,
+        definitions_add(scratch, printer->declarations,
                         "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)");
         /* To be read, into the nearest cache, as data. */
         return arena_print(scratch, "call void @llvm.prefetch.p0(ptr %s, i32 0, i32 3, i32 1)",

@@ -121,8 +121,7 @@ static void run_threads(pass *current)
 
 ir *lower_kernel(arena *scratch, const kernel *description)
 {
-    ir *code = ARENA_NEW(scratch, ir, 1);
-    *code = (ir){.scratch = scratch, .description = description};
+    ir *code = ir_create(scratch, description);
     lowering state = {.code = code,
                       .description = description,
                       .facts = dependence_analyse(scratch, description),

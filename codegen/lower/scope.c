@@ -45,8 +45,7 @@ static ir_value apply(lowering *state, const kernel_value *value, const ir_value
     default: {
         const int last = operation_table[value->operation].arity - 1;
         const int type = lowering_value(state, value->operands[last])->type;
-        return value->operation == OP_CAST ? expand_cast(code, type, value->type, x[0])
-                                           : expand_operation(code, value->operation, type, x);
+        return expand_elementwise(code, value->operation, type, value->type, x);
     }
     }
 }

@@ -50,12 +50,7 @@ static void test_condition(trips *loop)
     if (ir_at(code, holds)->lanes > 1 && state->here.live != NO_VALUE)
         holds = ir_binary(code, OP_BITWISE_AND, holds,
                           ir_binary(code, OP_LESS, scope_lane_numbers(state), state->here.live));
-    if (ir_at(code, holds)->lanes > 1)
-        holds = ir_add(code, (ir_instruction){.opcode = IR_ANY,
-                                              .type = WF_BOOL,
-                                              .lanes = 1,
-                                              .operands = {holds, NO_VALUE, NO_VALUE}});
-    ir_simple(code, IR_BREAK_UNLESS, WF_BOOL, holds, NO_VALUE);
+    ir_simple(code, IR_BREAK_UNLESS, WF_BOOL, ir_any(code, holds), NO_VALUE);
     ir_set(code, loop->made,
            ir_with_number(code, OP_ADD, state->here.variables[loop->current.last_loop], 1));
 }

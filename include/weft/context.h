@@ -25,7 +25,9 @@ typedef enum wf_option {
     WF_OPT_DEFAULT_FLOAT = 4, /* WF_F64 by default, or WF_F32: the type where NumPy picks float64
                                  though no operand has it, as for integers divided */
     WF_OPT_PROFILE = 5,       /* 0 by default; 1 times each launch */
-    WF_OPT_MAX_TRIPS = 6      /* of a `while` loop, before it is an error; 1,000,000 by default */
+    WF_OPT_MAX_TRIPS = 6,     /* of a `while` loop, before it is an error; 1,000,000 by default */
+    WF_OPT_PORTABLE_MATH = 7  /* 0 by default; 1 gives element-wise results the same bits on every
+                                 device, and overrides WF_OPT_FAST_MATH */
 } wf_option;
 
 WF_API wf_status wf_set(wf_context *context, wf_option option, int64_t value);

@@ -1,7 +1,6 @@
 #include "jit/cpu/linker.h"
 
 #include "codegen/emit.h"
-#include "jit/cpu/machine.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -62,10 +61,9 @@ static wf_status start_session(void)
     TRY(llvm_check(llvm.LLVMOrcCreateLLJIT(&session, builder), "start its linker"));
     llvm.LLVMOrcExecutionSessionSetErrorReporter(llvm.LLVMOrcLLJITGetExecutionSession(session),
                                                  report, NULL);
-    /* By name, so that a program's own `exp` is never picked. The C library comes with libm, and
+    /* By name, so that a program's own `fma` is never picked. The C library comes with libm, and
      * libgcc has the float16 casts. */
     offer_symbols("libm.so.6");
-    offer_symbols(VECTOR_MATHS_LIBRARY);
     offer_symbols("libgcc_s.so.1");
     return WF_OK;
 }

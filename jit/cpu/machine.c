@@ -1,9 +1,7 @@
 #include "jit/cpu/machine.h"
 
-#include "codegen/math/functions.h"
 #include "support/library.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -85,34 +83,14 @@ const char *machine_baseline(const target *device)
     return device->vector_bytes == 32 ? "x86-64-v3" : "x86-64";
 }
 
-static uint64_t find_vector_functions(const target *device)
-{
-    const char *setting = environment_get("WEFT_VECTOR_MATH");
-    if (setting && strcmp(setting, "off") == 0)
-        return 0;
-    void *library = dlopen(VECTOR_MATHS_LIBRARY, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-    if (!library)
-        return 0;
-    uint64_t found = 0;
-    for (int bit = 0; bit < 64; bit++) {
-        char symbol[MATH_SYMBOL_BYTES];
-        if (llvm_math_symbol(device, bit, symbol) && dlsym(library, symbol))
-            found |= UINT64_C(1) << bit;
-    }
-    dlclose(library);
-    return found;
-}
-
 target machine_target(void)
 {
     const int native = native_vector_bytes(), allowed = allowed_vector_bytes();
     const int vector_bytes = allowed > 0 && allowed < native ? allowed : native;
-    target device = {.features = TARGET_FLOAT64 | features_at(vector_bytes),
-                     .model = MODEL_VECTOR_CPU,
-                     .language = LANGUAGE_LLVM,
-                     .vector_bytes = vector_bytes,
-                     .block_size = 1,
-                     .argument_bytes = CPU_ARGUMENT_BYTES};
-    device.vector_functions = find_vector_functions(&device);
-    return device;
+    return (target){.features = TARGET_FLOAT64 | features_at(vector_bytes),
+                    .model = MODEL_VECTOR_CPU,
+                    .language = LANGUAGE_LLVM,
+                    .vector_bytes = vector_bytes,
+                    .block_size = 1,
+                    .argument_bytes = CPU_ARGUMENT_BYTES};
 }

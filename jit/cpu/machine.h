@@ -7,9 +7,7 @@
 #include <stddef.h>
 #include <weft/types.h>
 
-#define VECTOR_MATHS_LIBRARY "libmvec.so.1"
-
-/* Within WEFT_CPU_FEATURES, and without vector routines if WEFT_VECTOR_MATH is "off". */
+/* Within WEFT_CPU_FEATURES. */
 target machine_target(void);
 
 /* Fails if WEFT_CPU_FEATURES holds something unknown. */

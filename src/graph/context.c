@@ -100,6 +100,7 @@ wf_status wf_set(wf_context *context, wf_option option, int64_t value)
         [WF_OPT_DEFAULT_FLOAT] = {"WF_OPT_DEFAULT_FLOAT", "WF_F32 or WF_F64", 0, 0},
         [WF_OPT_PROFILE] = {"WF_OPT_PROFILE", "0 or 1", 0, 1},
         [WF_OPT_MAX_TRIPS] = {"WF_OPT_MAX_TRIPS", "0 to 10^9", 0, WF_MAX_TRIPS},
+        [WF_OPT_PORTABLE_MATH] = {"WF_OPT_PORTABLE_MATH", "0 or 1", 0, 1},
     };
     TRY(check_option(context, option));
     const bool is_allowed = option == WF_OPT_DEFAULT_FLOAT

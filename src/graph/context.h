@@ -5,7 +5,7 @@
 #include "src/graph/stripes.h"
 #include "support/cache.h"
 
-enum { OPTION_COUNT = WF_OPT_MAX_TRIPS + 1, LOAN_LISTS = 64 };
+enum { OPTION_COUNT = WF_OPT_PORTABLE_MATH + 1, LOAN_LISTS = 64 };
 
 /* Wrapped memory whose handles live. */
 typedef struct loan_list {

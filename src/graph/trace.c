@@ -256,13 +256,19 @@ void trace_init(trace *captured, wf_context *context, trace_purpose purpose, int
     captured->words.items[captured->words.count++] = first_word;
 }
 
+int64_t trace_options(const wf_context *context)
+{
+    return (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
+           (context_option(context, WF_OPT_PORTABLE_MATH) ? TRACE_PORTABLE_MATH
+            : context_option(context, WF_OPT_FAST_MATH)   ? TRACE_FAST_MATH
+                                                          : 0);
+}
+
 wf_status trace_capture(trace *captured, trace_purpose purpose, size_t count,
                         const trace_root *roots)
 {
     wf_context *context = roots[0].array->context;
-    trace_init(captured, context, purpose,
-               (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
-                   (context_option(context, WF_OPT_FAST_MATH) ? TRACE_FAST_MATH : 0));
+    trace_init(captured, context, purpose, trace_options(context));
     captured->oldest_variable = roots[0].oldest_variable;
 
     stripe_set reach = 0;

@@ -47,9 +47,13 @@ enum {
     TRACE_FUSION = 1,
     TRACE_FAST_MATH = 2,
     TRACE_LOOPED = 4, /* it is a loop's body, so its kernels are cheap to launch */
-    TRACE_SMALLER = 8,
+    TRACE_PORTABLE_MATH = 8,
+    TRACE_SMALLER = 16,
     TRACE_MOST_HALVINGS = 3
 };
+
+/* The bits of the first word that the context's options give. */
+int64_t trace_options(const wf_context *context);
 
 /* A trace past either of the first two is long, and runs in segments: see src/runtime/segments.h.
  * Only an item that is deeper than the third is worth leaving stored afterwards. */

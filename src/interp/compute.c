@@ -56,12 +56,16 @@ static int64_t viewed_position(const dense *source, const int64_t *attributes, c
     return position_of(source, source->rank, &inside);
 }
 
-static scalar map_at(operation which, const dense *operands, const dense *result, const point *at)
+/* `portable` may be NULL. */
+static scalar map_at(operation which, const portable_operation *portable, const dense *operands,
+                     const dense *result, const point *at)
 {
     const int arity = operation_table[which].arity;
     scalar values[NODE_MAX_OPERANDS] = {{0}};
     for (int each = 0; each < arity; each++)
         values[each] = element_at(&operands[each], result->rank, at);
+    if (portable)
+        return portable_evaluate(portable, values);
     if (which == OP_CAST)
         return scalar_cast(operands[0].dtype, result->dtype, values[0]);
     return operation_evaluate(which, operands[arity - 1].dtype, values);
@@ -151,7 +155,7 @@ static scalar value_at(node_kind kind, operation which, const int64_t *attribute
     case NODE_INDEX:
         return (scalar){.integer = at->along[0]};
     case NODE_MAP:
-        return map_at(which, operands, result, at);
+        return map_at(which, NULL, operands, result, at);
     case NODE_VIEW:
         return scalar_load(result->dtype, operands[0].elements,
                            viewed_position(&operands[0], attributes, at));
@@ -206,4 +210,29 @@ void compute_node(node_kind kind, operation which, const int64_t *attributes, co
         put(result, position, value_at(kind, which, attributes, operands, result, &at));
         advance(&at, result->rank, result->extents);
     }
+}
+
+typedef struct map_job {
+    operation which;
+    const dense *operands, *result;
+} map_job;
+
+static wf_status map_portably(arena *scratch, void *job_pointer)
+{
+    const map_job *job = job_pointer;
+    const dense *result = job->result,
+                *last = &job->operands[operation_table[job->which].arity - 1];
+    const portable_operation *portable =
+        portable_prepare(scratch, job->which, last->dtype, result->dtype);
+    point at = {{0}};
+    for (int64_t position = 0; position < result->size; position++) {
+        put(result, position, map_at(job->which, portable, job->operands, result, &at));
+        advance(&at, result->rank, result->extents);
+    }
+    return WF_OK;
+}
+
+wf_status compute_portable_map(operation which, const dense *operands, const dense *result)
+{
+    return arena_run(map_portably, &(map_job){which, operands, result});
 }

@@ -2,6 +2,7 @@
 #ifndef WEFT_SRC_INTERP_COMPUTE_H
 #define WEFT_SRC_INTERP_COMPUTE_H
 
+#include "codegen/portable.h"
 #include "src/graph/node.h"
 
 /* Row-major. */
@@ -15,5 +16,8 @@ typedef struct dense {
 
 void compute_node(node_kind kind, operation which, const int64_t *attributes, const dense *operands,
                   const dense *result);
+
+/* A NODE_MAP, with portable maths. */
+wf_status compute_portable_map(operation which, const dense *operands, const dense *result);
 
 #endif

@@ -57,6 +57,8 @@ static wf_status compute_item(trace *captured, size_t position, const record *de
     wf_status status = WF_OK;
     if (described->kind == NODE_CALL)
         status = compute_call(captured, position, operands);
+    else if (described->kind == NODE_MAP && (captured->words.items[0] & TRACE_PORTABLE_MATH))
+        status = compute_portable_map(described->operation, operands, &result);
     else
         compute_node(described->kind, described->operation, node_attributes(item->array), operands,
                      &result);

@@ -95,8 +95,7 @@ static wf_status interpret_loop(block *loop, const node_list *operands)
 static wf_status find_program(const program_request *request, program **found)
 {
     wf_context *context = request->context;
-    const int64_t options =
-        ~(2 * context_option(context, WF_OPT_FUSION) + context_option(context, WF_OPT_FAST_MATH));
+    const int64_t options = ~trace_options(context);
     text key = {0};
     text_append_bytes(&key, &options, sizeof options);
     text_append_bytes(&key, request->inputs, request->input_count * sizeof *request->inputs);

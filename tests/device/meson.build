@@ -63,7 +63,7 @@ suites += {
   'embedding': {'devices': every_device, 'sources': child},
   'fastest': {'sources': child},
   'interop': {'devices': every_device},
-  'llvm_math': {'devices': ['cpu']},
+  'llvm_math': {'devices': ['cpu'], 'sources': files('../accuracy/samples.c')},
   'oclgrind': {'sources': [child, files('../support/random_graph.c')]},
   'opencl_memory': {'devices': ['opencl']},
   'product_libraries': {
