@@ -44,13 +44,19 @@ static term flip_in_lower_half(term value, term quarters)
     return flip_sign(value, shift_up(both(quarters, 2), by_type(value, 30, 62)));
 }
 
+/* The sine is r + r^3 P, and the cosine 1 + r^2 P. This gives P. */
+static term series_rest(term square, circular which)
+{
+    return which == SINE ? polynomial(square, &sin_terms)
+                         : multiply_add(square, polynomial(square, &cos_terms), -0.5);
+}
+
 static term sine_of(angle x)
 {
     const term r = x.rest.high, square = named("square", multiply(r, r)), odd = is_odd(x.quarters);
-    const term terms = choose(odd, multiply_add(square, polynomial(square, &cos_terms), -0.5),
-                              polynomial(square, &sin_terms));
+    const term rest = choose(odd, series_rest(square, COSINE), series_rest(square, SINE));
     const term first = choose(odd, 1, r);
-    return flip_in_lower_half(multiply_add(multiply(first, square), terms, first), x.quarters);
+    return flip_in_lower_half(multiply_add(multiply(first, square), rest, first), x.quarters);
 }
 
 static pair precise_sine(pair r)
@@ -132,52 +138,73 @@ static angle reduce_huge(term size)
                           differ(shift_up(bottom, 2), mask)};
     const int width = (int)by_type(size, 16, 32);
     pair sum = pair_of(number_like(size, 0));
-    for (int end = 4 * width; end > 0; end -= width) {
+    for (int end = width; end <= 4 * width; end += width) {
         const term digit =
             both(shift_down(words[(end - 1) / 64], (128 - end) % 64), ldexp(1, width) - 1);
         const term value = converted(converted(digit, WF_U32), term_type(size));
-        sum = pair_add(sum, pair_of(multiply(value, ldexp(1, -end))));
+        const pair more = ordered_sum(sum.high, multiply(value, ldexp(1, -end)));
+        sum = (pair){more.high, add(sum.low, more.low)};
     }
     sum = pair_multiply(sum, pair_constant(size, &half_pi_parts));
     return (angle){converted(add(shift_down(top, 62), is_past), term_type(bits_of(size))),
                    pair_scale(ordered_sum(sum.high, sum.low), choose(equal(is_past, 0), 1, -1))};
 }
 
-/* The second argument is a `circular`. */
-term write_huge_angle(const term *arguments)
+/* The second argument is SINE or COSINE. */
+term write_huge_sine(const term *arguments)
 {
-    const term size = arguments[0], which = arguments[1];
-    angle x = reduce_huge(size);
-    x.quarters = add(x.quarters, converted(equal(which, COSINE), term_type(x.quarters)));
-    return choose(less(size, INFINITY), choose(equal(which, TANGENT), tangent_of(x), sine_of(x)),
-                  NAN);
+    angle x = reduce_huge(arguments[0]);
+    x.quarters = add(x.quarters, converted(arguments[1], term_type(x.quarters)));
+    return choose(less(arguments[0], INFINITY), sine_of(x), NAN);
 }
 
-static term write_circular(term x, circular which)
+term write_huge_tangent(const term *arguments)
 {
-    const term size = magnitude(x);
+    return choose(less(arguments[0], INFINITY), tangent_of(reduce_huge(arguments[0])), NAN);
+}
+
+static term of_any_size(term size, circular which)
+{
     const angle reduced = reduce(size, which);
     const term usual = which == TANGENT ? tangent_of(reduced) : sine_of(reduced);
-    const term result = variable("result", usual), huge = is_huge(size);
+    const term result = variable("reduced", usual), huge = is_huge(size);
     begin_rare(huge);
-    assign(result, choose(huge, call_routine(MATH_HUGE_ANGLE, size, number_like(x, which)), usual));
-    end_block(x);
-    return which == COSINE ? value_of(result) : flip_sign(value_of(result), sign_bit(x));
+    const term careful = which == TANGENT
+                             ? call_routine(MATH_HUGE_TANGENT, size, term_plain(0))
+                             : call_routine(MATH_HUGE_SINE, size, number_like(size, which));
+    assign(result, choose(huge, careful, usual));
+    end_block(size);
+    return value_of(result);
+}
+
+/* Small angles are common, and need no reduction and only one polynomial. Their bits are the same
+ * either way. */
+static term write_sine(term size, circular which)
+{
+    const term result = variable("result", size);
+    begin_if(greater(size, 0.78));
+    assign(result, of_any_size(size, which));
+    ir_else(size.code);
+    const term square = named("square", multiply(size, size)), rest = series_rest(square, which);
+    assign(result, which == SINE ? multiply_add(multiply(size, square), rest, size)
+                                 : multiply_add(square, rest, 1));
+    end_block(size);
+    return value_of(result);
 }
 
 term write_sin(const term *arguments)
 {
-    return write_circular(arguments[0], SINE);
+    return flip_sign(write_sine(magnitude(arguments[0]), SINE), sign_bit(arguments[0]));
 }
 
 term write_cos(const term *arguments)
 {
-    return write_circular(arguments[0], COSINE);
+    return write_sine(magnitude(arguments[0]), COSINE);
 }
 
 term write_tan(const term *arguments)
 {
-    return write_circular(arguments[0], TANGENT);
+    return flip_sign(of_any_size(magnitude(arguments[0]), TANGENT), sign_bit(arguments[0]));
 }
 
 /* eighths * pi/4 + t + t^3 P(t^2), for a whole number of eighths of a turn up to 4. */
@@ -185,8 +212,7 @@ static term eighths_plus(term eighths, term t, term square, const coefficients *
 {
     const pair whole = pair_scale(pair_constant(t, &quarter_pi_parts), eighths);
     const term small = multiply_add(multiply(t, square), polynomial(square, terms), whole.low);
-    const pair sum = ordered_sum(whole.high, t);
-    return add(sum.high, add(sum.low, small));
+    return add(whole.high, add(t, small));
 }
 
 /* Above 1/2, asin(x) = pi/2 - 2 asin(sqrt((1 - x) / 2)). This gives that root, or else x. */

@@ -64,24 +64,21 @@ scaled precise_exp(pair x)
     return (scaled){add(line.high, curve), parts.exponent};
 }
 
-static scaled reduced_exp2(term x, int offset)
-{
-    const double shift = rounder(x) + offset;
-    const term rounded = add(x, shift), r = named("r", subtract(x, subtract(rounded, shift)));
-    return (scaled){multiply_add(r, polynomial(r, &exp2_terms), 1), bits_of(rounded)};
-}
-
 term write_exp2(const term *arguments)
 {
     const double limit = by_type(arguments[0], 160, 1080);
     const term x = at_most(at_least(arguments[0], -limit), limit);
-    return apply_scale(reduced_exp2(x, 2 * exponent_bias(x)));
+    const double shift = rounder(x) + 2 * exponent_bias(x);
+    const term rounded = add(x, shift), r = named("r", subtract(x, subtract(rounded, shift)));
+    return apply_scale((scaled){multiply_add(r, polynomial(r, &exp2_terms), 1), bits_of(rounded)});
 }
 
-term normal_exp2(term x)
+term normal_exp2(term x, const coefficients *terms)
 {
-    const scaled power = reduced_exp2(x, exponent_bias(x));
-    return multiply(power.fraction, from_exponent(power.exponent));
+    const double shift = rounder(x) + exponent_bias(x);
+    const term rounded = add(x, shift), r = named("r", subtract(x, subtract(rounded, shift)));
+    const term scale = from_exponent(bits_of(rounded));
+    return multiply_add(multiply(r, scale), polynomial(r, terms), scale);
 }
 
 /* Works on half the result, since 2^n itself may overflow. */
@@ -143,12 +140,26 @@ static term sign_power(term power, term x, term y)
     return choose(is_one, 1, choose(has_no_root, NAN, choose(is_odd, with_sign(power, x), power)));
 }
 
+/* In float64, which leaves bits to spare, and is quicker than pairs where it is native. */
+static term widened_power(term size, term y)
+{
+    const split parts = split_number(size);
+    const term f = converted(subtract(parts.size, 1), WF_F64), s = named("s", divide(f, add(f, 2)));
+    const term logarithm = multiply_add(s, polynomial(multiply(s, s), &rough_log2_terms),
+                                        converted(parts.exponent, WF_F64));
+    const term product = at_most(at_least(multiply(logarithm, converted(y, WF_F64)), -160), 160);
+    return converted(normal_exp2(product, &rough_exp2_terms), WF_F32);
+}
+
 term write_pow(const term *arguments)
 {
     const term x = arguments[0], y = arguments[1], size = magnitude(x);
+    const target *device = &x.code->description->device;
     term power;
-    if (term_type(x) == WF_F32 && (x.code->description->device.features & TARGET_FAST_MATH)) {
+    if (term_type(x) == WF_F32 && (device->features & TARGET_FAST_MATH)) {
         power = write_exp((const term[]){multiply(write_log(&size), y)});
+    } else if (term_type(x) == WF_F32 && term_fuses(x) && !target_is_gpu(device)) {
+        power = widened_power(size, y);
     } else {
         const pair logarithm = precise_log(size), product = exact_product(logarithm.high, y);
         power = apply_scale(

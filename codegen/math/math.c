@@ -46,7 +46,8 @@ static const routine_row rows[MATH_ROUTINE_COUNT] = {
     [OP_SQRT] = {.write = write_sqrt, .is_out_of_line = true},
     [OP_FMA] = {.write = write_fma, .is_out_of_line = true},
     [MATH_CANONICAL] = {write_canonical, false, "canonical"},
-    [MATH_HUGE_ANGLE] = {write_huge_angle, true, "huge_angle"},
+    [MATH_HUGE_SINE] = {write_huge_sine, true, "huge_sine"},
+    [MATH_HUGE_TANGENT] = {write_huge_tangent, true, "huge_tangent"},
     [MATH_ANGLE_WORD] = {write_angle_word, true, "angle_word"},
     [MATH_LONG_FMOD] = {write_long_fmod, true, "long_fmod"},
     [MATH_LGAMMA_ZERO] = {write_lgamma_zero, true, "lgamma_zero"}};

@@ -10,7 +10,8 @@
 /* An operation, or one of these. */
 typedef enum math_routine {
     MATH_CANONICAL = OP_COUNT, /* its argument, with one NaN for them all */
-    MATH_HUGE_ANGLE,
+    MATH_HUGE_SINE,
+    MATH_HUGE_TANGENT,
     MATH_ANGLE_WORD,
     MATH_LONG_FMOD,
     MATH_LGAMMA_ZERO,

@@ -27,8 +27,8 @@ typedef struct scaled {
 scaled precise_exp(pair x);
 term apply_scale(scaled x);
 
-/* For a result that is normal. */
-term normal_exp2(term x);
+/* For a result that is normal. The polynomial is (2^r - 1) / r. */
+term normal_exp2(term x, const coefficients *terms);
 
 /* logarithm.c */
 
@@ -51,8 +51,8 @@ pair precise_log(term x);
 
 /* circular.c */
 
-routine_writer write_sin, write_cos, write_tan, write_huge_angle, write_angle_word, write_asin,
-    write_acos, write_atan, write_atan2;
+routine_writer write_sin, write_cos, write_tan, write_huge_sine, write_huge_tangent,
+    write_angle_word, write_asin, write_acos, write_atan, write_atan2;
 
 /* |sin(pi x)| */
 pair sine_of_half_turns(term x);

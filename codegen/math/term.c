@@ -111,13 +111,13 @@ void assign(term assigned, term value)
 
 void begin_if(term condition)
 {
-    ir_if(condition.code, condition.value);
+    ir_if(condition.code, ir_any(condition.code, condition.value));
 }
 
 void begin_rare(term condition)
 {
-    ir *code = condition.code;
-    ir_if(code, ir_any(code, condition.value));
+    const ir *code = condition.code;
+    begin_if(condition);
     ir_at(code, code->code.count - 1)->detail = IR_RARELY;
 }
 

@@ -118,8 +118,8 @@ term is_finite(term x);
 term variable(const char *name, term initial);
 term value_of(term assigned);
 void assign(term assigned, term value);
-void begin_if(term condition);   /* in a routine of one lane */
-void begin_rare(term condition); /* runs for every lane, if the condition holds in any */
+void begin_if(term condition);   /* runs for every lane, if the condition holds in any */
+void begin_rare(term condition); /* the same, and seldom */
 void begin_loop(term like);      /* goes on until a leave_unless fails */
 void leave_unless(term condition);
 void end_block(term like);
