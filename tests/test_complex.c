@@ -88,6 +88,53 @@ static void functions_keep_their_branch_cuts_and_do_not_overflow(void **state)
         check_function(*state, at / 2, at % 2);
 }
 
+/* Beside NaN, C leaves a part's sign open. */
+static bool is_same_special(long double ours, long double theirs, bool has_sign)
+{
+    if (!has_sign)
+        ours = fabsl(ours), theirs = fabsl(theirs);
+    return isnan(theirs) ? isnan(ours) : ours == theirs || fabsl(ours - theirs) < 1e-13L;
+}
+
+static void infinities_and_nan_follow_annex_g(void **state)
+{
+    static const struct {
+        const char *formula;
+        double x, y, real, imaginary;
+    } cases[] = {
+        {"exp(z)", INFINITY, NAN, INFINITY, NAN},
+        {"expm1(z)", INFINITY, INFINITY, INFINITY, NAN},
+        {"sinh(z)", 0, INFINITY, 0, NAN},
+        {"sinh(z)", INFINITY, NAN, INFINITY, NAN},
+        {"sinh(z)", NAN, 0, NAN, 0},
+        {"cosh(z)", 0, NAN, NAN, 0},
+        {"cosh(z)", INFINITY, INFINITY, INFINITY, NAN},
+        {"tanh(z)", 30, INFINITY, NAN, NAN},
+        {"tanh(z)", 0, NAN, 0, NAN},
+        {"tanh(z)", NAN, 0, NAN, 0},
+        {"tanh(z)", -INFINITY, NAN, -1, 0},
+        {"acos(z)", 0, NAN, M_PI / 2, NAN},
+        {"acos(z)", NAN, INFINITY, NAN, -INFINITY},
+        {"acosh(z)", -INFINITY, NAN, INFINITY, NAN},
+        {"asinh(z)", NAN, 0, NAN, 0},
+        {"asinh(z)", NAN, INFINITY, INFINITY, NAN},
+        {"atanh(z)", 0, NAN, 0, NAN},
+        {"atanh(z)", INFINITY, NAN, 0, NAN},
+        {"1 / sign(z).real + 0j", -0.0, 0, INFINITY, 0},
+    };
+    const size_t stride = harness_device_is("opencl") && !harness_is_exhaustive() ? 5 : 1;
+    for (size_t at = 0; at < COUNT_OF(cases); at += stride) {
+        const wf_array z =
+            wf_from_host(*state, WF_C128, WF_SHAPE(), (double[]){cases[at].x, cases[at].y});
+        double parts[2];
+        assert_ok(wf_read(WF_EXPR(cases[at].formula, z), parts, sizeof parts));
+        if (!is_same_special(parts[0], cases[at].real, !isnan(parts[1])) ||
+            !is_same_special(parts[1], cases[at].imaginary, !isnan(parts[0])))
+            fail_msg("%s at %g%+gj is %g%+gj", cases[at].formula, cases[at].x, cases[at].y,
+                     parts[0], parts[1]);
+    }
+}
+
 static void a_gradient_is_the_slope_along_each_part(void **state)
 {
     static const char *const formulas[] = {
@@ -152,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(results_match_numpy),
         DEVICE_TEST(functions_keep_their_branch_cuts_and_do_not_overflow),
+        DEVICE_TEST(infinities_and_nan_follow_annex_g),
         DEVICE_TEST(a_gradient_is_the_slope_along_each_part),
         DEVICE_TEST(memory_is_laid_out_as_in_c),
         DEVICE_TEST(a_complex_loop_is_one_kernel),

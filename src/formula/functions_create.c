@@ -87,7 +87,11 @@ static value call_eye(invocation *current)
 {
     const int64_t rows = argument_integer(current, 0, 0),
                   columns = argument_integer(current, 1, rows);
-    const int64_t diagonal = argument_integer(current, 2, 0);
+    /* Any diagonal outside the matrix gives zeros, even one whose number int64 cannot hold. */
+    const value *k = &current->arguments[2];
+    const bool is_huge = k->kind == FORMULA_ARRAY && (tag_flags(k->array) & TAG_WEAK) &&
+                         ((tag_flags(k->array) & TAG_OVERSIZED) || tag_detail(k->array) == WF_U64);
+    const int64_t diagonal = is_huge ? columns : argument_integer(current, 2, 0);
     const wf_dtype dtype = argument_dtype(current, 3, WF_NO_DTYPE);
     return value_of(wf_eye(invocation_context(current), dtype, rows, columns, diagonal));
 }

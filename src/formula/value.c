@@ -77,6 +77,8 @@ static const char *describe_array(wf_array array)
 {
     if (!wf_is_weak(array))
         return "an array";
+    if (tag_flags(array) & TAG_OVERSIZED)
+        return "a number beyond 64 bits";
     const wf_dtype dtype = wf_dtype_of(array);
     return dtype == WF_BOOL   ? "a bool"
            : dtype == WF_F64  ? "a float"

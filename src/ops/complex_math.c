@@ -1,6 +1,7 @@
 /* Complex element-wise functions, as formulas on the parts: z is x + yj, and w is u + vj. So they
- * fuse, and have gradients. Branch cuts follow the sign of a zero, as in C and NumPy. The inverse
- * functions and tanh use the identities in Kahan's "Branch Cuts for Complex Elementary Functions".
+ * fuse, and have gradients. Branch cuts, infinities and NaN are as in C's Annex G and NumPy. The
+ * inverse functions and tanh use the identities in Kahan's "Branch Cuts for Complex Elementary
+ * Functions".
  */
 #include "src/graph/array.h"
 #include "src/ops/complex.h"
@@ -41,7 +42,7 @@ static const char *const formulas[OP_ELEMENTWISE_COUNT] = {
     [OP_POSITIVE] = "complex(x, y)",
     [OP_ABS] = "hypot(x, y)",
     [OP_SIGN] = "k = where(maximum(abs(x), abs(y)) > huge, 0.5, one); m = hypot(x * k, y * k)\n"
-                "m = where(m == 0, 1, m); complex(x * k / m, y * k / m)",
+                "n = where(m == 0, 1, m); where(m == 0, 0, complex(x * k / n, y * k / n))",
     [OP_SQUARE] = "complex(x * x - y * y, x * y + x * y)",
     [OP_RECIPROCAL] = "1 / z",
     [OP_EQUAL] = "(x == u) & (y == v)",
@@ -68,10 +69,10 @@ static const char *const formulas[OP_ELEMENTWISE_COUNT] = {
         "s = where(isinf(y), inf, abs(y) / where(t == 0, 1, t + t))\n"
         "complex(where(x < 0, s, t), copysign(where(x < 0, t, s), y))",
     [OP_RSQRT] = "1 / sqrt(z)",
-    [OP_EXP] =
-        WEIGH "big = x > 80; e = exp(where(big, x * 0.5, x)); f = where(big, e, 1)\n"
-              "a = where((x == -inf) & ~isfinite(y), 0, y)\n"
-              "complex(e * cos(a) * f, where(isnan(x) & (y == 0), y, weigh(weigh(sin(a), e), f)))",
+    [OP_EXP] = WEIGH "big = x > 80; e = exp(where(big, x * 0.5, x)); f = where(big, e, 1)\n"
+                     "a = where((x == -inf) & ~isfinite(y), 0, y)\n"
+                     "complex(where((x == inf) & ~isfinite(y), inf, e * cos(a) * f),\n"
+                     "        where(isnan(x) & (y == 0), y, weigh(weigh(sin(a), e), f)))",
     [OP_EXP2] = "exp(z * 0.6931471805599453)",
     [OP_EXPM1] = "t = exp(z); s = sin(y * 0.5)\n"
                  "complex(where(abs(x) < 1, expm1(x) * cos(y) - 2 * s * s, real(t) - 1), imag(t))",
@@ -87,33 +88,40 @@ static const char *const formulas[OP_ELEMENTWISE_COUNT] = {
                  "complex(where(small, 0.5 * log1p(x * (2 + x) + y * y), real(t)), imag(t))",
     [OP_SINH] =
         WEIGH "big = abs(x) > 80; h = where(big, x * 0.5, x); f = where(big, 2 * cosh(h), 1)\n"
-              "complex(sinh(h) * cos(y) * f, weigh(weigh(sin(y), cosh(h)), f))",
+              "complex(where(((x == 0) | isinf(x)) & ~isfinite(y), x, sinh(h) * cos(y) * f),\n"
+              "        where(isnan(x) & (y == 0), y, weigh(weigh(sin(y), cosh(h)), f)))",
     [OP_COSH] =
         WEIGH "big = abs(x) > 80; h = where(big, x * 0.5, x); f = where(big, 2 * cosh(h), 1)\n"
-              "complex(cosh(h) * cos(y) * f, weigh(weigh(sin(y), sinh(h)), f))",
+              "flat = ((x == 0) & ~isfinite(y)) | (isnan(x) & (y == 0))\n"
+              "complex(where(isinf(x) & ~isfinite(y), inf, cosh(h) * cos(y) * f),\n"
+              "        where(flat, 0, weigh(weigh(sin(y), sinh(h)), f)))",
     [OP_TANH] = "big = abs(x) > 20; t = tan(y); b = 1 + t * t; s = sinh(where(big, 0, x))\n"
                 "d = 1 + b * s * s; e = exp(-abs(x))\n"
-                "complex(where(big, copysign(1, x), b * sqrt(1 + s * s) * s / d),\n"
-                "        where(isinf(x), copysign(0, t), where(big, 4 * t / b * e * e, t / d)))",
+                "p = where(big, copysign(1, x), b * sqrt(1 + s * s) * s / d)\n"
+                "q = where(isinf(x), copysign(0, t), where(big, 4 * t / b * e * e, t / d))\n"
+                "complex(where(isfinite(y) | isinf(x), p, where(x == 0, x, nan)),\n"
+                "        where(isnan(x) & (y == 0), y, q))",
     [OP_SIN] = TURNED("sinh"),
     [OP_COS] = "cosh(complex(-y, x))",
     [OP_TAN] = TURNED("tanh"),
     [OP_ACOS] = "p = sqrt(complex(1 - x, -y)); q = sqrt(complex(1 + x, y))\n"
-                "far = maximum(abs(x), abs(y)) > huge\n"
-                "complex(where(far, atan2(abs(y), x), 2 * atan2(real(p), real(q))),\n"
+                "far = (abs(x) > huge) | (abs(y) > huge)\n"
+                "r = where(far, atan2(abs(y), x), 2 * atan2(real(p), real(q)))\n"
+                "complex(where((x == 0) & isnan(y), pi / 2, r),\n"
                 "        where(far, copysign(real(log(z)) + 0.6931471805599453, -y),\n"
                 "              asinh(real(q) * imag(p) - imag(q) * real(p))))",
     [OP_ASIN] = "p = sqrt(complex(1 - x, -y)); q = sqrt(complex(1 + x, y))\n"
-                "far = maximum(abs(x), abs(y)) > huge\n"
-                "complex(atan2(x, where(far, abs(y), real(p) * real(q) - imag(p) * imag(q))), "
-                "-imag(acos(z)))",
+                "far = (abs(x) > huge) | (abs(y) > huge)\n"
+                "r = atan2(x, where(far, abs(y), real(p) * real(q) - imag(p) * imag(q)))\n"
+                "complex(where((x == 0) & isnan(y), x, r), -imag(acos(z)))",
     [OP_ACOSH] = "t = acos(z); complex(abs(imag(t)), copysign(real(t), y))",
     [OP_ASINH] = TURNED("asin"),
     [OP_ATANH] =
         "m = hypot(x * 0.5, y * 0.5); far = m > 1e17; a = abs(x); d = hypot(1 - a, y)\n"
         "r = where(d < 1e-17, 0.5 * (0.6931471805599453 - log(d)), 0.25 * log1p(4 * a / d / d))\n"
-        "complex(copysign(where(far, where(isinf(m), 0, a * 0.25 / m / m), r), x),\n"
-        "        where(far, copysign(pi / 2, y), 0.5 * atan2(y + y, (1 - x) * (1 + x) - y * y)))",
+        "r = where(isinf(m) | ((x == 0) & isnan(y)), 0, where(far, a * 0.25 / m / m, r))\n"
+        "s = 0.5 * atan2(y + y, (1 - x) * (1 + x) - y * y)\n"
+        "complex(copysign(r, x), where(far & ~isnan(y), copysign(pi / 2, y), s))",
     [OP_ATAN] = TURNED("atanh"),
     [OP_SIGMOID] = "1 / (1 + exp(-z))",
 };
