@@ -93,6 +93,9 @@ typedef struct bytecode {
 /* Gives one reference, which cache_item_release ends. The key is the whole of `formula`. */
 wf_status bytecode_compile(span formula, bytecode **compiled);
 
+/* The same, through the cache. */
+wf_status bytecode_find(const char *formula, bytecode **found);
+
 /* `results` has room for result_count handles, which belong to the innermost scope or are the
  * caller's own. A variable's arrays are let go after the last statement that uses it. On failure
  * the first of them is an error array, and the rest are not set. */

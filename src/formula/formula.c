@@ -35,7 +35,7 @@ static void prepare_shards(void)
     pthread_atfork(lock_cache, unlock_cache, unlock_cache);
 }
 
-static wf_status find_bytecode(const char *formula, bytecode **found)
+wf_status bytecode_find(const char *formula, bytecode **found)
 {
     static pthread_once_t prepared = PTHREAD_ONCE_INIT;
     if (!formula)
@@ -109,7 +109,7 @@ static wf_status evaluate(const char *formula, const bindings *bound, wf_array *
     bytecode *compiled = NULL;
     wf_status status = bound->count > 0 && !bound->values
                            ? error_set(WF_ERROR_ARGUMENT, "the formula's values are NULL")
-                           : find_bytecode(formula, &compiled);
+                           : bytecode_find(formula, &compiled);
     if (status != WF_OK)
         return fail_all(results, count, array_error(status));
     status = run_in_scope(compiled, bound, results, count);
@@ -160,7 +160,7 @@ wf_array wf_detail_expr(wf_context *context, const char *spelling, const char *f
 int64_t wf_expr_result_count(const char *formula)
 {
     bytecode *compiled;
-    if (find_bytecode(formula, &compiled) != WF_OK)
+    if (bytecode_find(formula, &compiled) != WF_OK)
         return -1;
     const int64_t count = compiled->result_count;
     cache_item_release(&compiled->cached);
@@ -185,7 +185,7 @@ wf_function *wf_compile(wf_context *context, const char *formula, size_t count,
     if (count > 0 && !values)
         return function_failed(error_set(WF_ERROR_ARGUMENT, "the formula's values are NULL"));
     bytecode *compiled;
-    wf_status status = find_bytecode(formula, &compiled);
+    wf_status status = bytecode_find(formula, &compiled);
     if (status != WF_OK)
         return function_failed(status);
     tracing job = {compiled,

@@ -162,6 +162,17 @@ static wf_status run_operator(machine *state, const instruction *step)
     return apply(state, step->callee, state->top);
 }
 
+static wf_status invoke(machine *state, invocation *current)
+{
+    if (!current->callee->handler)
+        return apply(state, current->callee, current->arguments);
+    const value result = current->callee->handler(current);
+    if (current->failed || result.kind == FORMULA_ARRAY)
+        return push_array(state, current->failed ? current->failure : result.array);
+    *state->top++ = result;
+    return WF_OK;
+}
+
 static wf_status run_call(machine *state, const instruction *step)
 {
     invocation current = {.callee = step->callee, .storage = state->storage, .bound = state->bound};
@@ -169,13 +180,15 @@ static wf_status run_call(machine *state, const instruction *step)
     state->top -= step->count;
     for (int32_t at = 0; at < step->count; at++)
         current.arguments[instruction_parameter(step, at)] = state->top[at];
-    if (!step->callee->handler)
-        return apply(state, step->callee, current.arguments);
-    const value result = step->callee->handler(&current);
-    if (current.failed || result.kind == FORMULA_ARRAY)
-        return push_array(state, current.failed ? current.failure : result.array);
-    *state->top++ = result;
-    return WF_OK;
+    return invoke(state, &current);
+}
+
+wf_status machine_call(const bindings *bound, const function *callee, const value *arguments,
+                       value *storage, value *result)
+{
+    invocation current = {.callee = callee, .storage = storage, .bound = bound};
+    memcpy(current.arguments, arguments, sizeof current.arguments);
+    return invoke(&(machine){.bound = bound, .top = result}, &current);
 }
 
 /* A symbol goes to `*moving`, unless that is NULL. */
@@ -296,6 +309,16 @@ static wf_status run_update(machine *state, int32_t count)
     TRY(to_array(state, state->top + 1, &array));
     TRY(to_array(state, state->top, &assigned));
     return push_array(state, subscript_set(array, &chosen, assigned));
+}
+
+wf_status machine_subscript(const bindings *bound, wf_array array, const value *key,
+                            const value *assigned, value *result)
+{
+    value stack[3] = {assigned ? *assigned : (value){0}, value_of(array), *key};
+    machine state = {.bound = bound, .top = stack + 3};
+    TRY((assigned ? run_update : run_index)(&state, 1));
+    *result = state.top[-1];
+    return WF_OK;
 }
 
 /* A sequence gives its items, and an array its rows. */

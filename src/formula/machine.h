@@ -19,6 +19,14 @@ typedef struct machine {
 wf_status machine_run(machine *state, const instruction *first, const instruction *end,
                       wf_array *last);
 
+/* One call and one subscript, for a language that parses its own expressions. Handles that they
+ * make belong to the innermost scope. `arguments` has a value for every parameter, and `storage`
+ * room for the callee's. With `assigned`, the result is `array` after array[key] = assigned. */
+wf_status machine_call(const bindings *bound, const function *callee, const value *arguments,
+                       value *storage, value *result);
+wf_status machine_subscript(const bindings *bound, wf_array array, const value *key,
+                            const value *assigned, value *result);
+
 /* The name that an instruction points at. */
 span machine_name_at(const machine *state, const instruction *step);
 

@@ -4,7 +4,8 @@
 
 #include <weft/function.h>
 
-/* Builds the results, as temporaries, from placeholders and symbols. */
+/* Builds the results, as temporaries, from placeholders and symbols. A tracer that learns only as
+ * it runs how many results there are may set the request's result_count, up to the limit. */
 typedef wf_status function_tracer(void *user, const wf_array *arguments, wf_array *results);
 
 typedef struct function_request {

@@ -59,6 +59,7 @@ static void bind_inputs(const trace *captured, const plan *chosen, uint64_t *slo
 static wf_status run_step(trace *captured, plan_step *next, uint64_t *slots)
 {
     device *owner = captured->context->device;
+    TRY(executor_check_interruption());
     TRY(executor_prepare(owner, &next->action));
     for (int32_t at = 0; at < next->output_count; at++)
         TRY(place_output(captured, &next->outputs[at], slots));
@@ -114,6 +115,7 @@ static wf_status run_kernels(trace *captured, void *chosen)
 static wf_status run_interpreter(trace *captured, void *unused)
 {
     (void)unused;
+    TRY(executor_check_interruption());
     return interpret(captured);
 }
 

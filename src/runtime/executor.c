@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Thread_local wf_status (*executor_interruption)(void);
+
 wf_status executor_prepare(device *owner, device_step *action)
 {
     if (action->kind != STEP_KERNEL ||

@@ -5,6 +5,15 @@
 #include "src/graph/block.h"
 #include "src/plan/step.h"
 
+/* If it is set, this thread calls it between launches, with no lock held. Any status but WF_OK
+ * fails the evaluation as a failed launch would. */
+extern _Thread_local wf_status (*executor_interruption)(void);
+
+static inline wf_status executor_check_interruption(void)
+{
+    return executor_interruption ? executor_interruption() : WF_OK;
+}
+
 /* Compiles what the step needs, the first time. Any thread may prepare a step that others run. */
 wf_status executor_prepare(device *owner, device_step *action);
 

@@ -66,6 +66,7 @@ static wf_status repeat(void *repetition_pointer)
         return run_steps(job->compiled, job->compiled->steps.items,
                          (int32_t)job->compiled->steps.count, job->slots);
     for (int64_t run = 0; run < job->runs; run++) {
+        TRY(executor_check_interruption());
         TRY(run_steps(job->compiled, head + 1, head->loop.length, job->slots));
         for (int32_t at = 0; at < head->slot_count; at += 2) {
             const uint64_t first = job->slots[head->slots[at]];
@@ -123,6 +124,7 @@ static wf_status run_while(repetition job)
     const int64_t most = (int64_t)job.slots[loop->trips];
     for (int64_t trips = 0;; trips += job.runs) {
         bool is_going;
+        TRY(executor_check_interruption());
         TRY(read_flag(job.compiled, job.slots[loop->going], &is_going));
         if (!is_going)
             return WF_OK;
