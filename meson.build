@@ -29,7 +29,9 @@ public_includes = include_directories('include')
 internal_includes = include_directories('.', 'include')
 maths = compiler.find_library('m')
 runtime = [maths, dependency('threads'), dependency('dl')]
-xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+is_wheel = get_option('wheel')
+xxhash = dependency('libxxhash', required: not is_wheel)
+xxhash = xxhash.partial_dependency(compile_args: true, includes: true)
 
 library_sources = []
 subdir('support')
@@ -45,6 +47,11 @@ internals = static_library(
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
+if is_wheel
+  subdir('python')
+  subdir_done()
+endif
+
 libweft = shared_library(
   'weft',
   link_whole: internals,
@@ -91,6 +98,9 @@ subdir('tools')
 subdir('benchmarks')
 if get_option('examples')
   subdir('examples')
+endif
+if get_option('examples') or get_option('tests').enabled()
+  subdir('python')
 endif
 subdir('benchmarks/ranks')
 subdir('tests')

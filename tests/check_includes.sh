@@ -7,7 +7,8 @@ git grep --untracked -E '^#include "[^"]*/' -- '*.c' '*.h' '*.def' ':!tests' ':!
     awk -F '[:"]' '
     BEGIN {
         count = split("support codegen jit src/graph src/interp|src/plan src/runtime src/ops " \
-                      "src/function src/formula|src/gradient src/device|src/io src/split mpi", layers, " ")
+                      "src/function src/formula|src/gradient src/device|src/io src/split " \
+                      "mpi|python", layers, " ")
     }
     function home(path) {
         match(path, /^(src\/)?[^\/]*/)

@@ -16,6 +16,8 @@ class Block:
     outputs: list["Block"] = field(default_factory=list)
 
     def is_program(self):
+        if self.language == "python":
+            return "import weft" in self.text
         return self.language in ("c", "cpp") and "int main(" in self.text
 
 

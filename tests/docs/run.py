@@ -76,6 +76,8 @@ def write_inputs(folder, build, program):
 def reason_to_skip(block, has_mpi):
     if key := special.key_for(special.NOT_RUN, block):
         return special.NOT_RUN[key]
+    if block.language == "python" and block.is_program():
+        return "it needs the Python package; python/tests/run.sh runs it"
     if needs_mpi(block) and not (has_mpi and shutil.which("mpirun")):
         return "no MPI; install libopenmpi-dev and openmpi-bin"
     if block.text.startswith("gfortran") and not shutil.which("gfortran"):

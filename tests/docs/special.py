@@ -11,6 +11,7 @@ NOT_RUN = {
     ("installing.md", "[wrap-git]"): "needs a git URL; ./dev installed does the same",
     ("interop.md", "<<<"): "launches CUDA kernels",
     ("numerics.md", "./dev test"): "runs another suite, on a GPU",
+    ("python.md", "pip install"): "installs; python/tests/run.sh does the same",
 }
 
 # The messages, with a command that fails with each.
