@@ -3,6 +3,7 @@
 The whole programs of programs/ come first, and write programs.txt, programs.json and programs.log.
 The loops and compiled functions write loops.txt, loops.json and loops.log.
 The numerical cases, such as sorts and sparse products, write numerical.txt, .json and .log.
+The Python package, beside numexpr and NumPy on the CPU, writes python.txt.
 The fourteen workloads write results.json, report.txt, chart.svg, and a log of any process that had
 something to say. The status is 1 if Weft or a C program failed, or if results disagree.
 Neither a library's failure nor a missed target changes it.
@@ -70,8 +71,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--devices", type=list_of(PLAN), help=f"some of {','.join(PLAN)}; by default all present")
     add(
         "--only",
-        choices=("programs", "loops", "numerical", "workloads"),
-        help="run one of the four benchmarks",
+        choices=("programs", "loops", "numerical", "python", "workloads"),
+        help="run one of the five benchmarks",
     )
     for name, choices in (
         ("peers", (*WEFT_MODES, *RIVALS, "openmp")),
@@ -177,6 +178,26 @@ def time_cases(
     return run_loop_tables(tables, arguments.peers, present)
 
 
+def time_python(arguments: argparse.Namespace, output: Path, present: dict[str, str]) -> bool:
+    package = arguments.build.resolve() / "python"
+    if "cpu" not in (arguments.devices or present):
+        print("python: not run, since it is timed on the cpu device alone")
+        return True
+    if not any(package.glob("weft/_core*.so")):
+        print("python: not run, since the build found no Python.h; install python3-dev")
+        return True
+    script = Path(__file__).with_name("python_package.py")
+    done = subprocess.run(
+        [sys.executable, script, str(arguments.size), str(arguments.seconds)],
+        env=os.environ | {"PYTHONPATH": str(package), "WEFT_DEVICE": "cpu"},
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+    print(done.stdout)
+    (output / "python.txt").write_text(done.stdout)
+    return done.returncode == 0
+
+
 def time_workloads(
     arguments: argparse.Namespace, output: Path, present: dict[str, str], scratch: Path
 ) -> Results:
@@ -229,6 +250,8 @@ def main() -> int:
         for kind in (LoopTable, NumericalTable):
             if arguments.only in (None, kind.title):
                 passed &= time_cases(kind, arguments, output, present, Path(scratch))
+        if arguments.only in (None, "python"):
+            passed &= time_python(arguments, output, present)
         if arguments.only in (None, "workloads"):
             results = time_workloads(arguments, output, present, Path(scratch))
             passed &= report_workloads(results, output)
