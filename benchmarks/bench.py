@@ -26,6 +26,7 @@ from harness.loop_table import LoopTable, run_loop_tables
 from harness.numerical_table import NumericalTable
 from harness.peer_weft import present_devices
 from harness.program import FILES
+from harness.program_table import PEERS as PROGRAM_PEERS
 from harness.program_table import TableOptions, run_tables
 from harness.report import report
 from harness.results import RIVALS, WEFT_MODES, Device, Results
@@ -134,6 +135,9 @@ def find_devices(arguments: argparse.Namespace) -> dict[str, str]:
     for device in arguments.devices or ():
         if device not in present:
             sys.exit(f"there is no {device} device; `weft devices` says why")
+    # A software Vulkan device imitates a GPU slowly, and is timed only when it is named.
+    if not arguments.devices and present.get("vulkan", "").startswith("llvmpipe"):
+        del present["vulkan"]
     return present
 
 
@@ -158,7 +162,8 @@ def time_programs(arguments: argparse.Namespace, output: Path, present: dict[str
         arguments.seconds,
         arguments.limit,
     )
-    return run_tables(options, arguments.devices or list(present), present)
+    devices = [each for each in arguments.devices or present if each in PROGRAM_PEERS]
+    return run_tables(options, devices, present)
 
 
 def time_cases(

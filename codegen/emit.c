@@ -1,6 +1,5 @@
 #include "codegen/emit.h"
 
-#include "codegen/c/dialect.h"
 #include "codegen/emitters.h"
 #include "codegen/lower/lower.h"
 #include "support/float_mode.h"
@@ -28,8 +27,10 @@ static wf_status emit_in_arena(arena *scratch, void *job_pointer)
     emit_formula_lines(scratch, job->description, job->formula_prefix, job->out);
     if (job->with_code) {
         text_append(job->out, "\n");
-        (job->description->device.language == LANGUAGE_LLVM ? emit_llvm : emit_c)(
-            lower_kernel(scratch, job->description), job->out);
+        const language wanted = (language)job->description->device.language;
+        (wanted == LANGUAGE_LLVM   ? emit_llvm
+         : wanted == LANGUAGE_GLSL ? emit_glsl
+                                   : emit_c)(lower_kernel(scratch, job->description), job->out);
     }
     return job->out->failed ? error_out_of_memory() : WF_OK;
 }
@@ -40,21 +41,6 @@ static wf_status emit(emission job)
     const wf_status status = arena_run(emit_in_arena, &job);
     float_mode_leave(mode);
     return status;
-}
-
-void emit_written_preamble(const target *device, text *out)
-{
-    const c_dialect *words = c_dialect_of(device);
-    text_append(out, device->features & TARGET_FLOAT64 ? words->float64_preamble : "");
-    text_print(out,
-               "#define THREADS %d\n#define KERNEL %sTHREADS%s " KERNEL_ENTRY "\n"
-               "#define GLOBAL %s\n#define SHARED %s\n"
-               "#define BLOCK %s\n#define THREAD %s\n#define BARRIER %s\n",
-               device->block_size, words->kernel_before_size, words->kernel_after_size,
-               words->global, words->shared, words->block, words->thread, words->barrier);
-    for (wf_dtype type = 0; type <= WF_U64; type++)
-        if (dtype_bytes(type) >= 4)
-            text_print(out, "typedef %s %s;\n", words->types[type], dtype_short_name(type));
 }
 
 wf_status emit_source(const kernel *description, text *out)

@@ -7,14 +7,12 @@
 
 /* The entry point of every kernel.
  * CPU: void weft_kernel(const uint64_t *words, int64_t first_task, int64_t end_task).
- * GPU: takes the parameters in order, in a one-dimensional grid of one group for each task. */
+ * GPU: takes the parameters in order, in a one-dimensional grid of one group for each task.
+ * For GLSL, see c/glsl.h. */
 #define KERNEL_ENTRY "weft_kernel"
 
 /* Appends the source, in the language of the description's target. */
 wf_status emit_source(const kernel *description, text *out);
-
-/* Appends the definitions that a hand-written GPU kernel starts with; see jit/gpu/written.h. */
-void emit_written_preamble(const target *device, text *out);
 
 /* Appends what the kernel computes, in a formula's notation, each line after `prefix`. */
 wf_status emit_formula(const kernel *description, const char *prefix, text *out);

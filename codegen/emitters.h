@@ -7,6 +7,7 @@
 
 void emit_llvm(const ir *function, text *out);
 void emit_c(const ir *function, text *out);
+void emit_glsl(const ir *function, text *out);
 void emit_formula_lines(arena *scratch, const kernel *description, const char *prefix, text *out);
 void emit_schedule_lines(arena *scratch, const kernel *description, const uint64_t *words,
                          int64_t tasks, int depth, text *out);

@@ -26,12 +26,18 @@ typedef enum target_feature {
     TARGET_FMA = 1 << 2,             /* CPU and Vulkan: fused multiply-add is an instruction */
     TARGET_HALF_CONVERSION = 1 << 3, /* casts between float16 and float32 are too */
     TARGET_X86 = 1 << 4,
-    TARGET_INEXACT_FLOAT32 = 1 << 5, /* OpenCL: flushes subnormals, or rounds / and sqrt loosely */
-    TARGET_LOOPED_THREADS = 1 << 6,  /* OpenCL on a CPU: a group's threads become a loop */
-    TARGET_NO_ATOMICS_64 = 1 << 7,   /* OpenCL: the device lacks the extensions for them */
-    TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8, /* CUDA before compute capability 6.0 */
+    TARGET_INEXACT_FLOAT32 = 1 << 5,       /* flushes subnormals, or rounds / and sqrt loosely */
+    TARGET_LOOPED_THREADS = 1 << 6,        /* OpenCL on a CPU: a group's threads become a loop */
+    TARGET_NO_ATOMICS_64 = 1 << 7,         /* the device lacks the extensions for them */
+    TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8, /* CUDA before 6.0, and some Vulkan */
     TARGET_PTX_ATOMIC_ADD = 1 << 9, /* OpenCL: NVIDIA's from 6.0 on adds float64 in inline PTX */
-    TARGET_PORTABLE_MATH = 1 << 10  /* set by the planner from WF_OPT_PORTABLE_MATH */
+    TARGET_PORTABLE_MATH = 1 << 10, /* set by the planner from WF_OPT_PORTABLE_MATH */
+    /* The rest are Vulkan's. */
+    TARGET_INEXACT_FLOAT64 = 1 << 11,  /* flushes subnormals, or rounds / loosely */
+    TARGET_INEXACT_ROOT = 1 << 12,     /* rounds sqrt loosely */
+    TARGET_WIDENED_DIVISION = 1 << 13, /* float32 / and sqrt are exact only by way of float64 */
+    TARGET_FOLDS_ZEROS = 1 << 14,      /* takes x * 0 for 0 and x + 0 for x, if it can see the 0 */
+    TARGET_CAPPED_LOOPS = 1 << 15      /* the driver may leave a long loop early, and say nothing */
 } target_feature;
 
 typedef struct target {
@@ -40,6 +46,7 @@ typedef struct target {
     int32_t vector_bytes;   /* CPU: a register's width; GPU: the widest load */
     int32_t block_size;     /* GPU: threads per block or work-group, a power of two */
     int32_t largest_block;  /* GPU: what a schedule may raise that to */
+    int32_t warp_size;      /* GPU: how many neighbouring threads shuffle with no shared memory */
     int32_t argument_bytes; /* the most that one launch may pass */
     int32_t processors;     /* GPU: multiprocessors; 0 for a CPU, whose plans ignore threads */
 } target;

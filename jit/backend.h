@@ -15,6 +15,7 @@ typedef struct device_facts {
     char name[DEVICE_NAME_BYTES]; /* as wf_open takes it; filled in above the table */
     char model[DEVICE_MODEL_BYTES];
     int64_t memory_bytes;
+    bool is_software; /* it imitates a GPU, and is opened only by name */
 } device_facts;
 
 typedef struct device_list {
@@ -94,16 +95,18 @@ typedef struct backend {
 /* What a GPU back end starts from, before it asks its device. */
 static inline target backend_typical_gpu(language dialect)
 {
-    return (target){.features = TARGET_FLOAT64 | TARGET_HALF_CONVERSION,
+    return (target){.features = TARGET_FLOAT64 |
+                                (dialect == LANGUAGE_GLSL ? TARGET_FMA : TARGET_HALF_CONVERSION),
                     .model = MODEL_GPU,
                     .language = (uint16_t)dialect,
                     .vector_bytes = 16,
                     .block_size = 256,
                     .largest_block = 1024,
+                    .warp_size = dialect == LANGUAGE_OPENCL ? 1 : 32,
                     .argument_bytes = dialect == LANGUAGE_CUDA ? 4096 : 1024,
                     .processors = 128};
 }
 
-extern const backend interp_backend, cpu_backend, cuda_backend, opencl_backend;
+extern const backend interp_backend, cpu_backend, cuda_backend, opencl_backend, vulkan_backend;
 
 #endif

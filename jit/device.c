@@ -70,7 +70,7 @@ static wf_status open_best(device **opened)
     wf_status status = WF_ERROR_UNAVAILABLE;
     for (int rank = 0; status != WF_OK && registry_at(rank); rank++) {
         device_choice choice;
-        status = registry_default(registry_at(rank), &choice);
+        status = registry_candidate(registry_at(rank), &choice);
         if (status == WF_OK)
             status = open_choice(choice, NULL, opened);
         /* A passing shortage or a bad setting must not leave the caller on the interpreter. */

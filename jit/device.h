@@ -90,7 +90,7 @@ typedef struct buffer {
     atomic_int references;
     atomic_bool foreign; /* borrowed or exported: others can see it, so it is never overwritten */
     device *owner;
-    void *memory; /* a host address, a CUdeviceptr or a cl_mem */
+    void *memory; /* a host address, a CUdeviceptr, a cl_mem or a VkDeviceAddress */
     size_t bytes;
     bool aligned; /* starts on a multiple of 16 bytes; Weft's own start on BUFFER_ALIGNMENT */
     bool unreadable, unwritable; /* borrowed: by kernels, so its data must be copied */

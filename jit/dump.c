@@ -25,8 +25,10 @@ static bool write_file(const char *path, const char *contents)
 
 void dump_source(uint64_t hash, language dialect, const char *source)
 {
-    static const char *const extensions[] = {
-        [LANGUAGE_LLVM] = "ll", [LANGUAGE_CUDA] = "cu", [LANGUAGE_OPENCL] = "cl"};
+    static const char *const extensions[] = {[LANGUAGE_LLVM] = "ll",
+                                             [LANGUAGE_CUDA] = "cu",
+                                             [LANGUAGE_OPENCL] = "cl",
+                                             [LANGUAGE_GLSL] = "comp"};
     const char *place = environment_get("WEFT_DUMP");
     if (!place)
         return;

@@ -33,6 +33,13 @@ library_sources += files(
   'opencl/clblast.c',
   'opencl/memory.c',
   'opencl/platform.c',
+  'vulkan/adapter.c',
+  'vulkan/backend.c',
+  'vulkan/compiler.c',
+  'vulkan/heap.c',
+  'vulkan/probe.c',
+  'vulkan/spirv.c',
+  'vulkan/stream.c',
 )
 library_sources += vcs_tag(
   command: ['sh', meson.current_source_dir() / 'build_id.sh'],

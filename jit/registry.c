@@ -9,7 +9,7 @@
 
 /* The CPU comes before OpenCL, whose first device may well be the same CPU. */
 static const backend *const backends[] = {&cuda_backend, &cpu_backend, &opencl_backend,
-                                          &interp_backend};
+                                          &vulkan_backend, &interp_backend};
 enum { BACKEND_COUNT = sizeof backends / sizeof backends[0] };
 
 typedef struct discovery {
@@ -96,6 +96,14 @@ wf_status registry_default(const backend *kind, device_choice *choice)
     return WF_OK;
 }
 
+wf_status registry_candidate(const backend *kind, device_choice *choice)
+{
+    TRY(registry_default(kind, choice));
+    if (discovery_of(kind)->found.devices[choice->index].is_software)
+        return error_set(WF_ERROR_UNAVAILABLE, "%s has only a software device", kind->name);
+    return WF_OK;
+}
+
 /* Reads ":number". */
 static bool parse_index(const char *suffix, int *index)
 {
@@ -119,10 +127,11 @@ wf_status registry_parse(const char *name, device_choice *choice)
             return registry_facts(*choice, &facts);
         }
     }
-    return error_set(WF_ERROR_ARGUMENT,
-                     "unknown device \"%.64s\": expected cpu, cuda, opencl or interp, with an "
-                     "optional number as in cuda:1, or fastest",
-                     name);
+    return error_set(
+        WF_ERROR_ARGUMENT,
+        "unknown device \"%.64s\": expected cpu, cuda, opencl, vulkan or interp, with an "
+        "optional number as in cuda:1, or fastest",
+        name);
 }
 
 const char *registry_requested(void)

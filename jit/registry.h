@@ -20,6 +20,9 @@ wf_status registry_facts(device_choice choice, const device_facts **facts);
 /* The device that a back end's bare name stands for. */
 wf_status registry_default(const backend *kind, device_choice *choice);
 
+/* The same for a caller who named no device, and so must not be given a software one. */
+wf_status registry_candidate(const backend *kind, device_choice *choice);
+
 /* Turns "cuda:1" into a device that is present. */
 wf_status registry_parse(const char *name, device_choice *choice);
 

@@ -3,8 +3,8 @@ if not cmocka.found()
   subdir_done()
 endif
 
-every_device = ['interp', 'cpu', 'opencl', 'cuda']
-compiled_devices = ['cpu', 'opencl', 'cuda']
+every_device = ['interp', 'cpu', 'opencl', 'cuda', 'vulkan']
+compiled_devices = ['cpu', 'opencl', 'cuda', 'vulkan']
 
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
 slow_on_opencl = [
@@ -29,6 +29,9 @@ slow_on_opencl = [
   'random_schedules',
   'workloads',
 ]
+
+# lavapipe is as slow, and a bare ./dev test runs only these suites on it.
+quick_on_vulkan = ['device', 'interop', 'vulkan']
 
 # The calls that support/faults.c takes over.
 wrapping = []
@@ -164,22 +167,23 @@ foreach name, suite : suites
     dependencies: [harness, suite.get('dependencies', [])],
   )
   foreach device : suite.get('devices', ['interp'])
+    is_slow = (device == 'opencl' and name in slow_on_opencl) or (device == 'vulkan' and name not in quick_on_vulkan)
     test(
       'devices' in suite ? name + '-' + device : name,
-      program,
-      suite: ['devices' in suite ? device : 'host']
-      + (device == 'opencl' and name in slow_on_opencl ? ['slow'] : []),
+      device == 'vulkan' ? validated : program,
+      args: device == 'vulkan' ? [program] : [],
+      suite: ['devices' in suite ? device : 'host'] + (is_slow ? ['slow'] : []),
       env: {
         'WEFT_DEVICE': device,
         'WEFT_COMMAND': command_path,
         'WEFT_EXAMPLES': meson.project_build_root() / 'examples',
         # PoCL has a cache of its own, and compiles a second time when it is asked for a binary.
         'WEFT_CACHE_DIR': device == 'opencl' ? 'off' : meson.current_build_dir() / 'kernel-cache',
-      },
-      depends: suite.get('programs', []),
+      } + (device == 'vulkan' ? vulkan_environment : {}),
+      depends: [suite.get('programs', []), device == 'vulkan' ? shaderc_standin : []],
       workdir: meson.current_source_dir(),
       # The slowest first, so that no core is left idle at the end.
-      priority: (name == 'random_graphs' ? 2 : 0) + (device == 'opencl' ? 1 : 0),
+      priority: (name == 'random_graphs' ? 2 : 0) + (device in ['opencl', 'vulkan'] ? 1 : 0),
       timeout: 900,
     )
   endforeach

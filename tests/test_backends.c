@@ -17,6 +17,7 @@ static void nothing_installed(void)
 {
     setenv("WEFT_LLVM_LIBRARY", "libabsent.so", 1);
     setenv("WEFT_OPENCL_LIBRARY", "libabsent.so", 1);
+    setenv("WEFT_VULKAN_LIBRARY", "libabsent.so", 1);
     setenv("WEFT_CUDA_LIBRARY", "libm.so.6", 1);
     assert_int_equal(wf_backend_mask(), WF_BACKEND_INTERP);
     assert_int_equal(wf_backend_count(), 1);

@@ -113,11 +113,9 @@ static void takes_gradients_against_its_inputs(void **state)
 static void shows_each_format(void **state)
 {
     (void)state;
-    static const char *const formats[][2] = {{"cuda", "__global__"},
-                                             {"opencl", "__kernel"},
-                                             {"llvm", "define "},
-                                             {"plan", "kernel"},
-                                             {"dot", "digraph"}};
+    static const char *const formats[][2] = {{"cuda", "__global__"}, {"opencl", "__kernel"},
+                                             {"glsl", "#version"},   {"llvm", "define "},
+                                             {"plan", "kernel"},     {"dot", "digraph"}};
     for (size_t at = 0; at < COUNT_OF(formats); at++) {
         assert_int_equal(WEFT("show", "exp(a) + 1", "a=f32[4096,4096]", "--as", formats[at][0]), 0);
         assert_contains(process_output, formats[at][1]);

@@ -83,7 +83,7 @@ static void check_function(wf_context *context, size_t which, bool is_double)
 
 static void functions_keep_their_branch_cuts_and_do_not_overflow(void **state)
 {
-    const size_t stride = harness_device_is("opencl") && !harness_is_exhaustive() ? 5 : 1;
+    const size_t stride = harness_compiles_slowly() && !harness_is_exhaustive() ? 5 : 1;
     for (size_t at = 0; at < 2 * COUNT_OF(functions); at += stride)
         check_function(*state, at / 2, at % 2);
 }
@@ -142,7 +142,7 @@ static void a_gradient_is_the_slope_along_each_part(void **state)
         "sum(exp(z) / (z + 3)).imag + sum(sqrt(z) * log(z)).real",
         "abs(prod(z)) + sum(angle(cumsum(z)))", "vecdot(z, z[::-1] * 2j + z.imag).real",
         "w = z\nfor i in range(3): w = w * w * 0.3 + z\nsum(w).imag"};
-    for (size_t at = 0; at < (harness_device_is("opencl") ? 1 : COUNT_OF(formulas)); at++)
+    for (size_t at = 0; at < (harness_compiles_slowly() ? 1 : COUNT_OF(formulas)); at++)
         complex_check_gradient(*state, formulas[at]);
 }
 

@@ -78,6 +78,80 @@
 #include "jit/cuda/cufft_api.h"
 #endif
 
+#if __has_include(<vulkan/vulkan_core.h>)
+#include <vulkan/vulkan_core.h>
+
+#include "jit/vulkan/vulkan_api.h"
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define DECLARE_OURS(name, members) \
+    typedef struct {                \
+        members                     \
+    } our_##name;
+VULKAN_STRUCTS(DECLARE_OURS, VULKAN_FIELD, VULKAN_ARRAY, VULKAN_GAP)
+#define CHECK_STRUCT(name, members)                         \
+    {                                                       \
+        typedef name theirs;                                \
+        typedef our_##name ours;                            \
+        assert_int_equal(sizeof(theirs), sizeof(ours));     \
+        assert_int_equal(_Alignof(theirs), _Alignof(ours)); \
+        members                                             \
+    }
+#define CHECK_FIELD(type, name)                                     \
+    assert_int_equal(offsetof(theirs, name), offsetof(ours, name)); \
+    assert_true(                                                    \
+        __builtin_types_compatible_p(__typeof__((theirs){0}.name), __typeof__((ours){0}.name)));
+#define CHECK_ARRAY(type, name, count) CHECK_FIELD(type, name)
+#define CHECK_GAP(number, bytes)
+/* NOLINTEND(bugprone-macro-parentheses) */
+#endif
+
+#if __has_include(<shaderc/shaderc.h>)
+#include <shaderc/shaderc.h>
+
+#include "jit/vulkan/shaderc_api.h"
+#endif
+
+#if __has_include(<spirv/unified1/spirv.h>)
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+#include "jit/vulkan/spirv_api.h"
+#endif
+
+static void vulkan_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef VULKAN_CONSTANTS
+    VULKAN_FUNCTIONS(CHECK_FUNCTION)
+    VULKAN_CONSTANTS(CHECK_CONSTANT)
+    VULKAN_ERRORS(CHECK_CONSTANT)
+    VULKAN_STRUCTS(CHECK_STRUCT, CHECK_FIELD, CHECK_ARRAY, CHECK_GAP)
+#else
+    skip();
+#endif
+}
+
+static void shaderc_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef SHADERC_CONSTANTS
+    SHADERC_FUNCTIONS(CHECK_FUNCTION)
+    SHADERC_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
+static void spirv_is_declared_as_in_its_headers(void **state)
+{
+    (void)state;
+#ifdef SPIRV_CONSTANTS
+    SPIRV_CONSTANTS(CHECK_CONSTANT)
+#else
+    skip();
+#endif
+}
+
 static void fftw_is_declared_as_in_its_headers(void **state)
 {
     (void)state;
@@ -200,6 +274,9 @@ int main(void)
                                        cmocka_unit_test(llvm_is_declared_as_in_its_headers),
                                        cmocka_unit_test(cuda_is_declared_as_in_its_headers),
                                        cmocka_unit_test(opencl_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(vulkan_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(shaderc_is_declared_as_in_its_headers),
+                                       cmocka_unit_test(spirv_is_declared_as_in_its_headers),
                                        cmocka_unit_test(blas_is_declared_as_in_its_headers),
                                        cmocka_unit_test(cublas_is_declared_as_in_its_headers),
                                        cmocka_unit_test(lapack_is_declared_as_in_its_headers),

@@ -71,7 +71,8 @@ static void eight_processes_share_a_cold_cache(void **state)
         children[i] = child_start("compute_somehow", NULL);
     for (size_t i = 0; i < COUNT_OF(children); i++)
         child_assert_success(children[i]);
-    assert_int_equal(count_entries(), 1);
+    /* On Vulkan, a process also keeps what its probe of the device found. */
+    assert_int_equal(count_entries(), 1 + harness_device_is("vulkan"));
     compute_without_compiling();
 }
 

@@ -83,9 +83,9 @@ static void greeks_match_the_closed_forms(void **state)
 static void monte_carlo_converges_in_under_ten_megabytes(void **state)
 {
     (void)state;
-    const char *paths = harness_device_is("interp")   ? "200000"
-                        : harness_device_is("opencl") ? "20000000"
-                                                      : "100000000";
+    const char *paths = harness_device_is("interp") ? "200000"
+                        : harness_compiles_slowly() ? "20000000"
+                                                    : "100000000";
     run_example("monte_carlo", paths, NULL);
     assert_loop_is_steady();
     double figures[6];

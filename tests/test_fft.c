@@ -44,7 +44,7 @@ static void check_length(wf_context *context, int64_t length)
 static void long_and_prime_lengths_are_accurate(void **state)
 {
     check_length(*state, 8192);
-    if (harness_device_is("opencl") && !harness_is_exhaustive())
+    if (harness_compiles_slowly() && !harness_is_exhaustive())
         return;
     check_length(*state, 4200);
     check_length(*state, 4099);
@@ -82,7 +82,7 @@ static void gradients_are_slopes(void **state)
         "sum(abs(fft.fft(z, 64)) * arange(64))", "sum(abs(fft.ifft2(z.reshape(2, 3)) + 1) ** 3)",
         "sum(abs(fft.rfft2(z.real.reshape(3, 2)) + 1j)) + sum(abs(fft.rfft(z.imag, 5) + 1j))",
         "sum(exp(fft.irfft2(z.reshape(2, 3)))) + sum(exp(fft.irfft(z, 9)))"};
-    for (size_t at = 0; at < (harness_device_is("opencl") ? 1 : COUNT_OF(formulas)); at++)
+    for (size_t at = 0; at < (harness_compiles_slowly() ? 1 : COUNT_OF(formulas)); at++)
         complex_check_gradient(*state, formulas[at]);
 }
 

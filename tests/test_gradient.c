@@ -111,7 +111,7 @@ static void check_order(wf_context *context, int order, const point *at, size_t 
  * gets a sample of the cases and, in these lists, only their first derivatives. */
 static int sample_stride(void)
 {
-    return harness_device_is("opencl") ? 4 : 1;
+    return harness_compiles_slowly() ? 4 : 1;
 }
 
 static void check_formulas(wf_context *context, point at, size_t count, const char *const *formulas)

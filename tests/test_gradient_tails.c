@@ -15,7 +15,7 @@ enum { MOST_LENGTH = 300, ROWS = 64 };
 /* PoCL takes minutes to compile the rows' kernels for every type. */
 static bool takes_rows_of(wf_dtype type)
 {
-    return type == WF_F32 || !harness_device_is("opencl") || harness_is_exhaustive();
+    return type == WF_F32 || !harness_compiles_slowly() || harness_is_exhaustive();
 }
 
 /* A row of x, and the cotangent: one value for a reduction, and otherwise a row. */

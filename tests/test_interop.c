@@ -20,6 +20,14 @@ static bool on_gpu(void)
     return harness_device_is("cuda") || harness_device_is("opencl");
 }
 
+static void skip_on_vulkan(void)
+{
+    if (harness_device_is("vulkan")) {
+        print_message("Vulkan memory cannot be wrapped, or given to another library\n");
+        skip();
+    }
+}
+
 /* Stands for memory that the caller allocated on the device. */
 static buffer *device_numbers(wf_context *context)
 {
@@ -64,6 +72,7 @@ static void strided_host_memory_is_read_on_any_device(void **state)
 
 static void device_memory_is_given_back_after_its_last_use(void **state)
 {
+    skip_on_vulkan();
     buffer *mine = device_numbers(*state);
     int releases = 0;
     const wf_array wrapped = wrap(*state, WF_SHAPE(3), (int64_t[]){-2}, mine->memory, 5, &releases);
@@ -79,6 +88,7 @@ static void device_memory_is_given_back_after_its_last_use(void **state)
 
 static void a_refused_wrap_keeps_the_memory_with_the_caller(void **state)
 {
+    skip_on_vulkan();
     buffer *mine = device_numbers(*state);
     int releases = 0;
     assert_error(wrap(*state, WF_SHAPE(3), (int64_t[]){INT64_MAX}, mine->memory, 0, &releases),
@@ -106,6 +116,7 @@ static void a_refused_wrap_keeps_the_memory_with_the_caller(void **state)
 
 static void a_lent_result_outlives_updates_and_its_context(void **state)
 {
+    skip_on_vulkan();
     wf_context *source = wf_open(harness_device());
     wf_array u = wf_keep(wf_add(ARRAY(source, WF_F32, WF_SHAPE(3), 1, 2, 3), wf_int(1)));
     void *memory = NULL;
@@ -156,6 +167,7 @@ static void a_context_on_the_callers_queue_writes_the_callers_memory(void **stat
 
 static void a_dlpack_round_trip_shares_memory_in_every_type(void **state)
 {
+    skip_on_vulkan();
     for (wf_dtype dtype = 0; dtype_is_valid(dtype); dtype++) {
         const wf_array real = ARRAY(*state, dtype_real_of(dtype), WF_SHAPE(2, 2), 1, 0, 0, 1);
         const wf_array array = dtype_is_complex(dtype) ? wf_mul(real, wf_complex(2, 3)) : real;

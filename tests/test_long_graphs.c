@@ -110,8 +110,8 @@ static void many_steps_take_little_memory_and_few_kernels(void **state)
     (void)state;
     /* The interpreter stores views too. The tenth is for scalars. */
     const double spare = harness_device_is("interp") ? 4.1 : 3.1;
-    /* OpenCL on a CPU takes fifty times as long to compile. */
-    const size_t count = harness_device_is("opencl") ? 3 : COUNT_OF(recurrences);
+    /* OpenCL or Vulkan on a CPU takes fifty times as long to compile. */
+    const size_t count = harness_compiles_slowly() ? 3 : COUNT_OF(recurrences);
     for (const recurrence *loop = recurrences; loop < recurrences + count; loop++) {
         wf_array expected[2];
         wf_context *reference = start("interp", expected);

@@ -150,7 +150,8 @@ static char *restore_line_ends(char *formula)
 static void check_group(wf_context *context, const char *group, size_t gpu_stride)
 {
     oracle state = {.context = context};
-    const size_t stride = is_gpu() && !harness_is_exhaustive() ? gpu_stride : 1;
+    const size_t stride =
+        (is_gpu() || harness_device_is("vulkan")) && !harness_is_exhaustive() ? gpu_stride : 1;
     FILE *file = fopen("data/oracle.txt", "r");
     assert_non_null(file);
     char *line = NULL;

@@ -59,7 +59,7 @@ static void for_each_seed(uint64_t count, void (*body)(random_graph *graph), int
         .contexts = {wf_open("interp"), wf_open(harness_device()), wf_open(harness_device())},
         .most_elements = most_elements,
         .library_ulps = harness_device_is("cpu") ? 4 : 16};
-    count = count / (harness_device_is("opencl") ? 4 : 1) * harness_setting("WEFT_TEST_SEEDS", 1);
+    count = count / (harness_compiles_slowly() ? 4 : 1) * harness_setting("WEFT_TEST_SEEDS", 1);
     const uint64_t first = harness_setting("WEFT_TEST_FIRST_SEED", 1);
     for (current_seed = first; current_seed < first + count; current_seed++) {
         const wf_scope scope = wf_scope_begin();

@@ -4,6 +4,7 @@
 #include <weft/cuda.h>
 #include <weft/host.h>
 #include <weft/opencl.h>
+#include <weft/vulkan.h>
 
 static wf_status borrow(compiled_call *call, size_t at, wf_array array)
 {
@@ -13,6 +14,8 @@ static wf_status borrow(compiled_call *call, size_t at, wf_array array)
     }
     if (wf_array_backend(array) == WF_BACKEND_OPENCL)
         return wf_opencl_memory(array, (void **)&call->memory[at], &call->owners[at]);
+    if (wf_array_backend(array) == WF_BACKEND_VULKAN)
+        return wf_vulkan_pointer(array, &call->memory[at], &call->owners[at]);
     return (wf_array_backend(array) == WF_BACKEND_CUDA ? wf_cuda_pointer : wf_host_pointer)(
         array, &call->memory[at], &call->owners[at]);
 }

@@ -5,7 +5,8 @@
 
 static const char usage[] =
     "usage: weft run   FORMULA [NAME=VALUE]... [-o OUT.npy]... [--no-fuse] [--stats] [--profile]\n"
-    "       weft show  FORMULA [NAME=VALUE]... [--as cuda|opencl|llvm|plan|dot|asm] [--no-fuse]\n"
+    "       weft show  FORMULA [NAME=VALUE]... [--as cuda|opencl|glsl|llvm|plan|dot|asm] "
+    "[--no-fuse]\n"
     "       weft bench FORMULA [NAME=VALUE]... [--json]\n"
     "       weft devices\n"
     "       weft cache [clear]\n"
@@ -13,7 +14,8 @@ static const char usage[] =
     "FORMULA is NumPy's notation. -f FILE reads it from a file, and -f - from standard input.\n"
     "VALUE is a number, a list, FILE.npy, FILE.npz:MEMBER, or random data such as 'f32[512,512]'.\n"
     "\n"
-    "  --device D    cpu, cuda, opencl or interp, with an optional number: cuda:1\n"
+    "  --device D    cpu, cuda, opencl, vulkan or interp, with an optional number: cuda:1;\n"
+    "                or fastest\n"
     "  --threads N   CPU threads, for run and bench\n"
     "  --max-trips N the most trips that a while may make; a million by default\n"
     "  --fast-math   allow contraction and approximate functions\n"

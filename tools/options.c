@@ -31,14 +31,15 @@ static outcome parse_format(const char *name, wf_format *format)
 {
     static const char *const names[] = {
         [WF_AS_CUDA] = "cuda", [WF_AS_OPENCL] = "opencl", [WF_AS_LLVM] = "llvm",
-        [WF_AS_PLAN] = "plan", [WF_AS_DOT] = "dot",       [WF_AS_ASM] = "asm"};
+        [WF_AS_PLAN] = "plan", [WF_AS_DOT] = "dot",       [WF_AS_ASM] = "asm",
+        [WF_AS_GLSL] = "glsl"};
     for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
         if (strcmp(name, names[at]) == 0) {
             *format = (wf_format)at;
             return SUCCEEDED;
         }
     }
-    return report_misuse("--as takes cuda, opencl, llvm, plan, dot or asm, not '%s'", name);
+    return report_misuse("--as takes cuda, opencl, glsl, llvm, plan, dot or asm, not '%s'", name);
 }
 
 static outcome parse_count(const char *option, const char *digits, int64_t *count)

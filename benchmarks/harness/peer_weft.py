@@ -25,7 +25,7 @@ MAX_RANK = 16
 MOST_INPUTS, MOST_RESULTS = 4, 3
 OPTION_THREADS, OPTION_FUSION, OPTION_FAST_MATH = 0, 1, 2
 COUNTERS = {"kernels": 0, "compiles": 1, "peak_bytes": 2, "disk_hits": 6}
-BACKENDS = {"cuda": 4, "opencl": 8, "cpu": 2}
+BACKENDS = {"cuda": 4, "opencl": 8, "vulkan": 16, "cpu": 2}
 
 
 class Handle(Structure):

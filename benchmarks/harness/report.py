@@ -9,6 +9,8 @@ from .workloads import WORKLOADS
 SPARE_SHARE, SPARE_BYTES = 0.05, 16e6
 # "No slower" and "linear" allow this much for noise and for caches.
 NOISE, LINEAR = 1.1, 2.0
+# How many times CUDA's time another back end may take on the same GPU.
+BEHIND_CUDA = {"opencl": 1.15, "vulkan": 1.25}
 
 
 def line(label: str, value: float, note: str = "", *, least: float = 0, most: float = 0) -> str:
@@ -89,13 +91,12 @@ def against_floors(results: Results, device: str) -> Iterator[str]:
         name = max(excess, key=excess.__getitem__)
         note = f"{name}; geometric mean {geometric_mean(excess.values()):.2f}"
         yield line("weft / floor, worst", excess[name], note, most=1.15 if device == "cuda" else 0)
-    on_cuda_device = device == "opencl" and results.hardware(device) == "cuda"
+    on_cuda_device = device in BEHIND_CUDA and results.hardware(device) == "cuda"
     if on_cuda_device and (excess := ratios(weft, results.column("cuda", "weft"))):
         name = max(excess, key=excess.__getitem__)
         note = f"of {len(excess)}; worst {excess[name]:.2f}, {name}"
-        yield line(
-            "opencl / cuda, geometric mean", geometric_mean(excess.values()), note, most=1.15
-        )
+        mean = geometric_mean(excess.values())
+        yield line(f"{device} / cuda, geometric mean", mean, note, most=BEHIND_CUDA[device])
 
 
 def small_calls(results: Results, device: str) -> Iterator[str]:

@@ -64,7 +64,7 @@ class Results:
         return best
 
     def hardware(self, device: str) -> str:
-        """The device whose floors and peers apply: for OpenCL, CUDA's if that is the same GPU."""
+        """The device whose floors and peers apply: CUDA's, if that is the same GPU."""
         cuda = self.devices.get("cuda")
         return "cuda" if cuda and cuda.name == self.devices[device].name else device
 

@@ -31,6 +31,7 @@ PLAN = {
         "cupy": "workloads small",
     },
     "opencl": {"weft": "first workloads", "fast-math": "workloads", "unfused": "workloads"},
+    "vulkan": {"weft": "first workloads", "fast-math": "workloads", "unfused": "workloads"},
     "cpu": {
         "weft": "first workloads threads",
         "c": "workloads threads floor",
@@ -183,7 +184,7 @@ class Runner:
             self.run_program(device, "bare", "bare_cuda", megabytes)
         if device == "cpu" and "floor" in options.parts:
             self.run_program(device, "bare", "bare_host", megabytes)
-        if device != "opencl" and "small" in options.parts and "weft" in options.peers:
+        if device in ("cpu", "cuda") and "small" in options.parts and "weft" in options.peers:
             self.run_program(device, "weft", "small_calls", device)
         for peer, possible in PLAN[device].items():
             parts = [part for part in possible.split() if part in options.parts]

@@ -12,20 +12,27 @@ static const char *define_swap_loop(c_printer *printer, operation which, wf_dtyp
     const char *combined = which == OP_ADD       ? "old + value"
                            : which == OP_MINIMUM ? "old < value || old != old ? old : value"
                                                  : "old > value || old != old ? old : value";
+    const bool is_glsl = c_is_glsl(printer->function);
+    const char *pointer =
+        is_glsl ? arena_print(printer->scratch, "%s ", glsl_pointer(printer, bits, 1, false))
+                : arena_print(printer->scratch, "%s%s *", dialect->global, real);
+    const char *place = is_glsl
+                            ? "place.value"
+                            : arena_print(printer->scratch, "(%s%s *)place", dialect->global, word);
     definitions_add(printer->scratch, &printer->helpers,
                     arena_print(printer->scratch,
-                                "%svoid %s(%s%s *place, %s value)\n"
+                                "%svoid %s(%splace, %s value)\n"
                                 "{\n"
                                 "    %s expected, seen = 0;\n"
                                 "    do {\n"
                                 "        expected = seen;\n"
                                 "        const %s old = %s(expected), combined = %s;\n"
-                                "        seen = %s((%s%s *)place, expected, %s(combined));\n"
+                                "        seen = %s(%s, expected, %s(combined));\n"
                                 "    } while (seen != expected);\n"
                                 "}\n",
-                                dialect->function, name, dialect->global, real, real, word, real,
+                                dialect->function, name, pointer, real, word, real,
                                 dialect->bitcasts[type], combined,
-                                dialect->atomic_swap_if[bits == WF_U64], dialect->global, word,
+                                dialect->atomic_swap_if[bits == WF_U64], place,
                                 dialect->bitcasts[bits]));
     return name;
 }
@@ -43,6 +50,26 @@ static const char *define_ptx_add(c_printer *printer)
     return "scatter_add_f64";
 }
 
+/* Only float64 takes the device's own addition, since that of float32 may flush subnormals. */
+static const char *glsl_atomic(c_printer *printer, const ir_instruction *atomic, const char *own)
+{
+    arena *scratch = printer->scratch;
+    const wf_dtype type = (wf_dtype)atomic->type;
+    const uint32_t features = printer->function->description->device.features;
+    const char *value = c_use(printer, atomic->operands[2], "lane").words;
+    const bool adds_wide =
+        type == WF_F64 && atomic->operation == OP_ADD && !(features & TARGET_NO_FLOAT64_ATOMIC_ADD);
+    if (adds_wide)
+        definitions_add(scratch, &printer->helpers,
+                        "#extension GL_EXT_shader_atomic_float : require\n");
+    if (adds_wide || !dtype_is_float(type))
+        return arena_print(scratch, "%s(%s, %s)", own, c_memory(printer, atomic, "lane"), value);
+    const char *loop = define_swap_loop(printer, atomic->operation, type);
+    const char *pointer = glsl_pointer(printer, dtype_unsigned_of(dtype_bytes(type)), 1, false);
+    return arena_print(scratch, "%s(%s(%s), %s)", loop, pointer,
+                       glsl_address(printer, atomic, "lane"), value);
+}
+
 const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
 {
     const c_dialect *dialect = printer->dialect;
@@ -51,11 +78,14 @@ const char *c_atomic(c_printer *printer, const ir_instruction *atomic)
     const bool wide = dtype_bytes(type) == 8, adds = atomic->operation == OP_ADD;
     if (wide && dialect->atomic64_preamble)
         definitions_add(printer->scratch, &printer->helpers, dialect->atomic64_preamble);
+    const char *own = (adds                              ? dialect->atomic_add
+                       : atomic->operation == OP_MINIMUM ? dialect->atomic_min
+                                                         : dialect->atomic_max)[wide];
+    if (c_is_glsl(printer->function))
+        return glsl_atomic(printer, atomic, own);
     const char *function;
     if (!dtype_is_float(type))
-        function = (adds                              ? dialect->atomic_add
-                    : atomic->operation == OP_MINIMUM ? dialect->atomic_min
-                                                      : dialect->atomic_max)[wide];
+        function = own;
     else if (adds && dialect->atomic_float_add &&
              !(wide && (features & TARGET_NO_FLOAT64_ATOMIC_ADD)))
         function = dialect->atomic_float_add;

@@ -98,6 +98,30 @@ static const c_dialect opencl = {
                "}\n",
 };
 
+/* See glsl.c for the rest. */
+static const c_dialect glsl = {
+    .types = {"bool", "int8_t", "int16_t", "int", "int64_t", "uint8_t", "uint16_t", "uint",
+              "uint64_t", NULL, NULL, "float", "double"},
+    .long_suffix = "L",
+    .float32_suffix = "",
+    .shared = "shared ",
+    .block = "first_block + gl_WorkGroupID.x",
+    .thread = "gl_LocalInvocationID.x",
+    .barrier = "barrier()",
+    .bitcasts = {[WF_U32] = "floatBitsToUint",
+                 [WF_U64] = "doubleBitsToUint64",
+                 [WF_F32] = "uintBitsToFloat",
+                 [WF_F64] = "uint64BitsToDouble"},
+    .atomic_add = {"atomicAdd", "atomicAdd"},
+    .atomic_min = {"atomicMin", "atomicMin"},
+    .atomic_max = {"atomicMax", "atomicMax"},
+    .atomic_swap_if = {"atomicCompSwap", "atomicCompSwap"},
+    .atomic64_preamble = "#extension GL_EXT_shader_atomic_int64 : require\n",
+    .function = "",
+    .table = "const ",
+    .unroll = "[[unroll]]",
+};
+
 /* It has one thread and one lane. See freestanding.c. */
 static const c_dialect c99 = {
     .types = {"bool", "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t",
@@ -116,5 +140,7 @@ const c_dialect *c_dialect_of(const target *device)
 {
     if (device->language == LANGUAGE_C)
         return &c99;
+    if (device->language == LANGUAGE_GLSL)
+        return &glsl;
     return device->language == LANGUAGE_CUDA ? &cuda : &opencl;
 }

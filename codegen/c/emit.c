@@ -1,5 +1,5 @@
-/* Prints the loop IR as CUDA C or OpenCL C: decides which values get a statement, gathers the
- * lane-wise ones into loops, and lays out the kernel. */
+/* Prints the loop IR in a language that is like C: decides which values get a statement, gathers
+ * the lane-wise ones into loops, and lays out the kernel. */
 #include "codegen/emit.h"
 #include "codegen/c/printer.h"
 #include "codegen/names.h"
@@ -185,7 +185,10 @@ static void print_statement(c_printer *printer, ir_value value)
             c_whole_type(printer, each->type, placement->is_struct ? each->lanes : 1);
         /* Clang follows both sides of each constant that is a choice, in exponential time. */
         const bool is_choice = each->opcode == IR_OPERATION && each->operation == OP_WHERE;
-        LINE(printer, "%s%s %s = %s;", each->opcode == IR_VARIABLE || is_choice ? "" : "const ",
+        /* glslang works out a constant's float32 arithmetic in float64. */
+        LINE(printer, "%s%s %s = %s;",
+             each->opcode == IR_VARIABLE || is_choice || c_is_glsl(printer->function) ? ""
+                                                                                      : "const ",
              type, printer->names[value], c_compute(printer, value, "lane").words);
     }
 }
@@ -254,17 +257,15 @@ static void print_preamble(const c_printer *printer, text *out)
                                                                : printer->dialect->strict_preamble);
     if (out->length > before)
         text_append(out, "\n");
-    for (int32_t each = 0; each < printer->helpers.texts.count; each++)
-        text_print(out, "%s\n", printer->helpers.texts.items[each]);
 }
 
-void c_print_locals(const c_printer *printer, text *out)
+void c_print_locals(const c_printer *printer, const char *indent, text *out)
 {
     const kernel *description = printer->function->description;
     for (int32_t number = 0; number < description->local_count; number++) {
         const kernel_local local = kernel_locals(description)[number];
         text_print(
-            out, "    %s%s %s[%d];\n", printer->dialect->shared,
+            out, "%s%s%s %s[%d];\n", indent, printer->dialect->shared,
             c_type(printer, ir_memory_type(local.type)),
             name_parameter(printer->scratch, description, description->parameter_count + number),
             local.length);
@@ -290,6 +291,9 @@ c_printer c_print_body(const ir *function)
                                                      opcode != IR_BARRIER && opcode <= IR_LOOP;
     }
     printer.names = ir_unique_names(function, wants_name);
+    for (ir_value value = 0; c_is_glsl(function) && value < count; value++)
+        if (printer.names[value])
+            printer.names[value] = glsl_free_name(printer.scratch, printer.names[value]);
     for (ir_value value = 0; value < count; value++) {
         if (printer.placements[value].lane_loop)
             value = print_lane_loop(&printer, value);
@@ -327,16 +331,28 @@ void c_print_routine(const ir *routine, text *out)
     text_append(out, "}\n\n");
 }
 
+void c_print_helpers(const c_printer *printer, text *out)
+{
+    for (int32_t each = 0; each < printer->helpers.texts.count; each++)
+        text_print(out, "%s\n", printer->helpers.texts.items[each]);
+}
+
+void c_print_routines(const ir *function, text *out)
+{
+    for (int32_t each = 0; each < function->routines->count; each++)
+        if (function->routines->items[each]->is_used)
+            c_print_routine(function->routines->items[each], out);
+}
+
 void emit_c(const ir *function, text *out)
 {
     const c_printer printer = c_print_body(function);
     print_preamble(&printer, out);
-    for (int32_t each = 0; each < function->routines->count; each++)
-        if (function->routines->items[each]->is_used)
-            c_print_routine(function->routines->items[each], out);
+    c_print_helpers(&printer, out);
+    c_print_routines(function, out);
     print_signature(&printer, out);
     text_append(out, "{\n");
-    c_print_locals(&printer, out);
+    c_print_locals(&printer, "    ", out);
     for (int32_t each = 0; each < printer.shared_arrays.texts.count; each++)
         text_print(out, "    %s\n", printer.shared_arrays.texts.items[each]);
     for (int32_t each = 0; each < printer.lines.count; each++)

@@ -1,13 +1,13 @@
 /* The loop IR's values as C expressions. Integer arithmetic goes through unsigned types, so that
  * it wraps. Recursion is bounded by how deeply emit.c lets expressions nest. */
+#include "codegen/c/glsl.h"
 #include "codegen/c/printer.h"
 #include "codegen/names.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-enum { WARP = 32 };
 
 const char *c_type(const c_printer *printer, int type)
 {
@@ -21,17 +21,29 @@ const char *c_whole_type(c_printer *printer, int type, int lanes)
     const wf_dtype element = ir_machine_type(printer->function, type);
     const int bytes = lanes * dtype_bytes(element);
     const char *name = arena_print(printer->scratch, "%sx%d", dtype_short_name(element), lanes);
-    definitions_add(printer->scratch, &printer->helpers,
-                    arena_print(printer->scratch,
-                                "typedef struct __attribute__((aligned(%d))) { %s at[%d]; } %s;\n",
-                                bytes < 16 ? bytes : 16, c_type(printer, type), lanes, name));
+    definitions_add(
+        printer->scratch, &printer->helpers,
+        c_is_glsl(printer->function)
+            ? arena_print(printer->scratch, "struct %s { %s; };\n", name,
+                          glsl_lanes(printer, element, lanes))
+            : arena_print(printer->scratch,
+                          "typedef struct __attribute__((aligned(%d))) { %s at[%d]; } %s;\n",
+                          bytes < 16 ? bytes : 16, c_type(printer, type), lanes, name));
     return name;
 }
 
 static phrase cast(const c_printer *printer, int type, phrase operand)
 {
+    if (c_is_glsl(printer->function))
+        return phrase_call(printer->scratch, c_type(printer, type), 1, &operand);
     return phrase_prefix(printer->scratch,
                          arena_print(printer->scratch, "(%s)", c_type(printer, type)), operand);
+}
+
+static bool hides_zeros(const c_printer *printer)
+{
+    const uint32_t features = printer->function->description->device.features;
+    return (features & (TARGET_FOLDS_ZEROS | TARGET_FAST_MATH)) == TARGET_FOLDS_ZEROS;
 }
 
 phrase c_constant(const c_printer *printer, int of_type, uint64_t bits)
@@ -42,6 +54,15 @@ phrase c_constant(const c_printer *printer, int of_type, uint64_t bits)
     const char *length = dtype_bytes(type) == 8 ? printer->dialect->long_suffix : "";
     if (type == WF_BOOL)
         return phrase_atom(value.natural ? "true" : "false");
+    const bool is_glsl = c_is_glsl(printer->function);
+    if (dtype_is_float(type) && value.real == 0 && hides_zeros(printer))
+        return phrase_atom(arena_print(scratch, "%s(hidden_zero | 0x%" PRIx64 "U%s)",
+                                       printer->dialect->bitcasts[type], bits, length));
+    /* glslang may read a subnormal's digits as 0. */
+    if (is_glsl && dtype_is_float(type) && value.real != 0 &&
+        fabs(value.real) < (type == WF_F32 ? FLT_MIN : DBL_MIN))
+        return phrase_atom(arena_print(scratch, "%s(0x%" PRIx64 "U%s)",
+                                       printer->dialect->bitcasts[type], bits, length));
     if (dtype_is_float(type) && !isfinite(value.real))
         return phrase_atom(arena_print(scratch, "%s(0x%" PRIx64 "U%s) /* %s */",
                                        printer->dialect->bitcasts[type], bits, length,
@@ -54,9 +75,32 @@ phrase c_constant(const c_printer *printer, int of_type, uint64_t bits)
     char digits[SCALAR_TEXT_BYTES];
     scalar_format(type, value, digits);
     if (dtype_is_float(type))
-        return phrase_atom(arena_print(scratch, "%s%s", digits, type == WF_F32 ? "f" : ""));
+        return phrase_atom(arena_print(scratch, "%s%s", digits,
+                                       type == WF_F32 ? "f"
+                                       : is_glsl      ? "lf"
+                                                      : ""));
+    if (is_glsl && dtype_bytes(type) < 4)
+        return cast(printer, type, phrase_atom(digits));
     return phrase_atom(arena_print(scratch, "%s%s%s", digits,
                                    type == WF_U32 || type == WF_U64 ? "U" : "", length));
+}
+
+/* Integers wrap and keep their types. Bools have no order, and % takes no negative operand. */
+static phrase glsl_infix(c_printer *printer, const ir_instruction *each, const char *symbol,
+                         phrase *x)
+{
+    arena *scratch = printer->scratch;
+    if (ir_type(printer->function, each->operands[0]) == WF_BOOL && strchr("<>", symbol[0]))
+        for (int which = 0; which < 2; which++)
+            x[which] = cast(printer, WF_U32, x[which]);
+    if (each->opcode != IR_MODULO || !dtype_is_signed(each->type))
+        return phrase_infix(scratch, x[0], symbol, x[1]);
+    const char *type = c_type(printer, each->type);
+    const char *name = arena_print(scratch, "modulo_%s", dtype_short_name((wf_dtype)each->type));
+    definitions_add(scratch, &printer->helpers,
+                    arena_print(scratch, "%s %s(%s x, %s y)\n{\n    return x - x / y * y;\n}\n",
+                                type, name, type, type));
+    return phrase_call(scratch, name, 2, x);
 }
 
 static phrase infix(c_printer *printer, const ir_instruction *each, const char *symbol, phrase *x)
@@ -69,6 +113,8 @@ static phrase infix(c_printer *printer, const ir_instruction *each, const char *
                  : each->operation == OP_BITWISE_OR ? "||"
                                                     : "!=";
     }
+    if (c_is_glsl(printer->function))
+        return glsl_infix(printer, each, symbol, x);
     if (!dtype_is_integer(each->type) || each->type == WF_U32 || each->type == WF_U64)
         return phrase_infix(scratch, x[0], symbol, x[1]);
     const bool can_overflow =
@@ -100,6 +146,21 @@ static phrase operation_phrase(c_printer *printer, const ir_instruction *each, p
                     BINDS_LOOSELY};
 }
 
+static bool is_widened(const c_printer *printer, const ir_instruction *each)
+{
+    const uint32_t features = printer->function->description->device.features;
+    return each->type == WF_F32 && (each->operation == OP_DIVIDE || each->operation == OP_SQRT) &&
+           (features & (TARGET_WIDENED_DIVISION | TARGET_FAST_MATH)) == TARGET_WIDENED_DIVISION;
+}
+
+/* float64 has digits enough that its quotient or root rounds correctly to float32. */
+static phrase widened_phrase(c_printer *printer, const ir_instruction *each, phrase *x)
+{
+    for (int which = 0; which < operation_table[each->operation].arity; which++)
+        x[which] = cast(printer, WF_F64, x[which]);
+    return cast(printer, WF_F32, operation_phrase(printer, each, x));
+}
+
 static const char *fill_template(const c_printer *printer, const char *template, const char *type)
 {
     const char *filled = "";
@@ -115,7 +176,7 @@ static phrase shuffle(c_printer *printer, const ir_instruction *each, phrase *x)
     const kernel *description = printer->function->description;
     const c_dialect *dialect = printer->dialect;
     if (dialect->shuffle_in_warp &&
-        description->threads.sharing * description->threads.stride <= WARP)
+        description->threads.sharing * description->threads.stride <= description->device.warp_size)
         return phrase_call(scratch, dialect->shuffle_in_warp, 3,
                            (const phrase[]){phrase_atom("0xffffffff"), x[0], x[1]});
     const char *type = c_type(printer, each->type), *brief = dtype_short_name((wf_dtype)each->type);
@@ -135,6 +196,8 @@ static phrase shuffle(c_printer *printer, const ir_instruction *each, phrase *x)
 
 const char *c_memory(c_printer *printer, const ir_instruction *access, const char *lane)
 {
+    if (c_is_glsl(printer->function))
+        return glsl_memory(printer, access, lane);
     const char *buffer =
         name_parameter(printer->scratch, printer->function->description, (int32_t)access->detail);
     const char *element = arena_print(printer->scratch, "%s[%s]", buffer,
@@ -146,11 +209,26 @@ const char *c_memory(c_printer *printer, const ir_instruction *access, const cha
                        c_whole_type(printer, access->type, access->lanes), element);
 }
 
+static phrase convert(c_printer *printer, const ir_instruction *each, phrase *x)
+{
+    arena *scratch = printer->scratch;
+    const ir *function = printer->function;
+    const wf_dtype from = ir_machine_type(function, ir_type(function, each->operands[0]));
+    /* The integer may be a 0 that the driver can see, once it has unrolled a loop. */
+    if (dtype_is_float(each->type) && !dtype_is_float(from) && hides_zeros(printer))
+        x[0] = phrase_infix(scratch, x[0], from == WF_BOOL ? "!=" : "|",
+                            cast(printer, from, phrase_atom("hidden_zero")));
+    if (!c_is_glsl(function) || from != WF_I32 || ir_machine_type(function, each->type) != WF_I64)
+        return cast(printer, each->type, x[0]);
+    definitions_add(scratch, &printer->helpers, GLSL_WIDEN);
+    return phrase_call(scratch, "widen", 1, x);
+}
+
 static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
 {
     switch (each->opcode) {
     case IR_OPERATION:
-        return operation_phrase(printer, each, x);
+        return (is_widened(printer, each) ? widened_phrase : operation_phrase)(printer, each, x);
     case IR_CALL: {
         const ir *routine = printer->function->routines->items[each->detail];
         return phrase_call(printer->scratch, routine->name, routine->arity, x);
@@ -160,11 +238,13 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
     case IR_MODULO:
         return infix(printer, each, "%", x);
     case IR_CONVERT:
-        return cast(printer, each->type, x[0]);
+        return convert(printer, each, x);
     case IR_BITCAST:
         return phrase_call(printer->scratch, printer->dialect->bitcasts[each->type], 1, x);
     case IR_SHUFFLE:
-        return shuffle(printer, each, x);
+        return c_is_glsl(printer->function)
+                   ? glsl_shuffle(printer, ir_machine_type(printer->function, each->type), x)
+                   : shuffle(printer, each, x);
     case IR_FROM_FLOAT16:
         definitions_add(printer->scratch, &printer->helpers, printer->dialect->from_float16);
         return phrase_call(printer->scratch, "from_float16", 1, x);
@@ -176,6 +256,20 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
     }
 }
 
+/* GLSL gives these as uint: the numbers of the block and the thread, and narrow parameters. */
+static phrase given(const c_printer *printer, ir_value value)
+{
+    const ir_instruction *each = ir_at(printer->function, value);
+    const bool is_builtin = each->opcode == IR_BUILTIN;
+    const phrase name = phrase_atom(!is_builtin                ? printer->names[value]
+                                    : each->detail == IR_BLOCK ? printer->dialect->block
+                                                               : printer->dialect->thread);
+    const bool is_narrow = each->type != TYPE_INDEX && dtype_bytes(each->type) < 4;
+    return c_is_glsl(printer->function) && (is_builtin || is_narrow)
+               ? cast(printer, each->type, name)
+               : name;
+}
+
 phrase c_compute(c_printer *printer, ir_value value, const char *lane)
 {
     const ir_instruction *each = ir_at(printer->function, value);
@@ -184,10 +278,8 @@ phrase c_compute(c_printer *printer, ir_value value, const char *lane)
         return c_constant(printer, each->type, each->detail);
     case IR_PARAMETER:
     case IR_ARGUMENT:
-        return phrase_atom(printer->names[value]);
     case IR_BUILTIN:
-        return phrase_atom(each->detail == IR_BLOCK ? printer->dialect->block
-                                                    : printer->dialect->thread);
+        return given(printer, value);
     case IR_LANE:
         return phrase_atom(lane);
     case IR_LOAD:

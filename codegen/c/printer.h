@@ -26,7 +26,9 @@ typedef struct c_printer {
 
 /* Gives a printer that holds the lines of the function's body. */
 c_printer c_print_body(const ir *function);
-void c_print_locals(const c_printer *printer, text *out);
+void c_print_helpers(const c_printer *printer, text *out);
+void c_print_routines(const ir *function, text *out);
+void c_print_locals(const c_printer *printer, const char *indent, text *out);
 void c_print_routine(const ir *routine, text *out);
 
 const char *c_type(const c_printer *printer, int type);
@@ -48,10 +50,25 @@ const char *c_memory(c_printer *printer, const ir_instruction *access, const cha
 /* The call that does an IR_ATOMIC. */
 const char *c_atomic(c_printer *printer, const ir_instruction *atomic);
 
+/* GLSL's forms of some of those, and their parts. */
+const char *glsl_memory(c_printer *printer, const ir_instruction *access, const char *lane);
+const char *glsl_address(c_printer *printer, const ir_instruction *access, const char *lane);
+const char *glsl_pointer(c_printer *printer, int type, int lanes, bool is_constant);
+const char *glsl_lanes(c_printer *printer, wf_dtype element, int lanes);
+const char *glsl_free_name(arena *scratch, const char *name);
+phrase glsl_shuffle(c_printer *printer, wf_dtype type, phrase *x);
+
+static inline bool c_is_glsl(const ir *function)
+{
+    return function->description->device.language == LANGUAGE_GLSL;
+}
+
+/* GLSL cannot read a shared array as another type. */
 static inline bool c_is_whole_access(const ir *function, const ir_instruction *each)
 {
     return (each->opcode == IR_LOAD || each->opcode == IR_STORE) && each->lanes > 1 &&
-           ir_at(function, each->operands[0])->lanes == 1;
+           ir_at(function, each->operands[0])->lanes == 1 &&
+           !(c_is_glsl(function) && kernel_is_local(function->description, each->detail));
 }
 
 #endif

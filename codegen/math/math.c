@@ -60,9 +60,14 @@ bool math_is_own(const target *device, operation which)
     case FORM_LIBRARY:
         return !has_library || (device->features & TARGET_PORTABLE_MATH);
     case FORM_INTRINSIC:
-        return device->language == LANGUAGE_C ||
-               (device->language == LANGUAGE_GLSL && which == OP_FMA &&
-                !(device->features & TARGET_FMA));
+        if (device->language != LANGUAGE_GLSL)
+            return device->language == LANGUAGE_C;
+        /* GLSL's functions need not keep a zero's sign or a NaN. Two are probed, for their speed.
+         */
+        if (which == OP_SQRT)
+            return (device->features & (TARGET_INEXACT_ROOT | TARGET_FAST_MATH)) ==
+                   TARGET_INEXACT_ROOT;
+        return which != OP_FMA || !(device->features & TARGET_FMA);
     default:
         return false;
     }

@@ -6,7 +6,8 @@
 
 WF_BEGIN_DECLARATIONS
 
-/* Opens "cpu", "cuda", "opencl" or "interp", with an optional device number: "cuda:1".
+/* Opens "cpu", "cuda", "opencl", "vulkan" or "interp", with an optional device number: "cuda:1".
+ * "fastest" times the devices once, and opens the best.
  * NULL takes the default: WEFT_DEVICE if it is set, else the best device that works.
  * Gives NULL on failure; calls that are given that NULL fail with the reason. */
 WF_API wf_context *wf_open(const char *device);

@@ -21,7 +21,8 @@ typedef enum wf_backend {
     WF_BACKEND_INTERP = 1,
     WF_BACKEND_CPU = 2,
     WF_BACKEND_CUDA = 4,
-    WF_BACKEND_OPENCL = 8
+    WF_BACKEND_OPENCL = 8,
+    WF_BACKEND_VULKAN = 16
 } wf_backend;
 
 /* The back ends that have a device here, and how many those are. */

@@ -14,22 +14,19 @@ enum { TILE_BYTES = 16384, PER_THREAD = 8, NEIGHBOUR_BITS = 3, SHORTEST = 64 };
 // clang-format off
 static const char *const source[] = {
     "#define PLACE(at) tile[(at) + ((at) >> 4) + ((at) >> 8)]",
-    "#define UNROLLED _Pragma(\"unroll\")",
     "#define TIMES(z, w) { const real t = z.x * w.x - z.y * w.y; z.y = z.x * w.y + z.y * w.x; z.x = t; }",
-    "#define TURN(w, fraction) { const real a = -2 * (fraction); w.x = COSPI(a); w.y = SINPI(a); }",
-    "#define SWAPPED(z) if (is_backward) { const real t = z.x; z.x = z.y; z.y = t; }",
-    "KERNEL(GLOBAL const pair *input, GLOBAL pair *output, i64 columns, i64 rest, i64 given_stride,",
-    "       i64 is_backward)",
-    "{",
+    "#define SWAPPED(z) if (is_backward != 0) { const real t = z.x; z.x = z.y; z.y = t; }",
+    "DECLARATIONS",
     "    SHARED pair tile[TILE + TILE / 16 + TILE / 256];",
+    "BODY",
     "    const int thread = THREAD, width = TILE / RADIX;",
     "    const i64 stride = IS_UNIT ? 1 : given_stride, span = IS_ROW ? 1 : rest * stride;",
-    "    const i64 first = (i64)BLOCK * width;",
+    "    const i64 first = CAST(i64, BLOCK) * width;",
     "    UNROLLED for (int step = 0; step < TILE / THREADS; step++) {",
     "        const int at = step * THREADS + thread, term = IS_ROW ? at % RADIX : at / width;",
     "        const int own = IS_ROW ? at / RADIX : thread % width;",
     "        const i64 column = first + own < columns ? first + own : 0;",
-    "        pair z = input[(column / span * RADIX + term) * span + column % span];",
+    "        pair z = AT(pair, from, (column / span * RADIX + term) * span + column % span);",
     "        SWAPPED(z)",
     "        PLACE(own * RADIX + term) = z;",
     "    }",
@@ -44,17 +41,17 @@ static const char *const source[] = {
     "        }",
     "        UNROLLED for (int gap = 4; gap > 0; gap /= 2)",
     "            UNROLLED for (int at = 0; at < 8; at++) {",
-    "                if (gap >= count || (at & gap)) continue;",
+    "                if (gap >= count || (at & gap) != 0) continue;",
     "                const int eighths = at % gap * (4 / gap);",
     "                const real x = v[at].x - v[at + gap].x, y = v[at].y - v[at + gap].y;",
-    "                const real root = (real)ROOT_HALF;",
+    "                const real root = ROOT_HALF;",
     "                v[at].x += v[at + gap].x;",
     "                v[at].y += v[at + gap].y;",
     "                v[at + gap].x = eighths == 0 ? x : eighths == 2 ? y : root * (eighths == 1 ? y + x : y - x);",
     "                v[at + gap].y = eighths == 0 ? y : eighths == 2 ? -x : root * (eighths == 1 ? y - x : -x - y);",
     "            }",
     "        pair powers[8];",
-    "        if (left > 8) TURN(powers[1], (real)(thread % each / apart) / left)",
+    "        if (left > 8) TURN(powers[1], CAST(real, thread % each / apart) / left)",
     "        BARRIER;",
     "        UNROLLED for (int at = 0; at < 8; at++) {",
     "            const int step = thread + at / count * (TILE / 8), term = at % count;",
@@ -75,13 +72,13 @@ static const char *const source[] = {
     "        const i64 column = first + own, group = column / stride;",
     "        pair z = PLACE(own * RADIX + term), w;",
     "        if (!IS_LAST) {",
-    "            TURN(w, (real)((int)(group & (rest - 1)) * term) * (1 / (real)(rest * RADIX)))",
+    "            TURN(w, CAST(real, CAST(int, group & (rest - 1)) * term) * (1 / CAST(real, rest * RADIX)))",
     "            TIMES(z, w)",
     "        }",
     "        SWAPPED(z)",
-    "        if (column < columns) output[(group * RADIX + term) * stride + column % stride] = z;",
+    "        if (column < columns) AT(pair, to, (group * RADIX + term) * stride + column % stride) = z;",
     "    }",
-    "}",
+    "END",
     NULL,
 };
 // clang-format on
@@ -116,34 +113,74 @@ typedef struct pass {
     int64_t rest, stride;
 } pass;
 
+/* GLSL's sine is not accurate, so TURN sums Taylor's series within an eighth of a turn. */
+static void define_for_glsl(bool is_double, size_t alignment, text *out)
+{
+    const char *suffix = is_double ? "lf" : "f";
+    text_print(
+        out,
+        "struct pair { real x, y; };\n"
+        "layout(buffer_reference, buffer_reference_align = %zu) buffer pair_pointer "
+        "{ pair value; };\n"
+        "pair turn(real fraction)\n"
+        "{\n"
+        "    const int quarters = int(4 * fraction + 0.5);\n"
+        "    const real angle = (4 * fraction - quarters) * 1.5707963267948966192%s;\n"
+        "    real c = 1, s = 1;\n"
+        "    UNROLLED for (int n = %d; n > 0; n -= 2) {\n"
+        "        c = 1 - c * (angle * angle) * (1 / real(n * (n - 1)));\n"
+        "        s = 1 - s * (angle * angle) * (1 / real(n * (n + 1)));\n"
+        "    }\n"
+        "    const pair w = quarters %% 2 == 0 ? pair(c, -s * angle) : pair(-s * angle, -c);\n"
+        "    return (quarters & 2) == 0 ? w : pair(-w.x, -w.y);\n"
+        "}\n"
+        "#define TURN(w, fraction) w = turn(fraction);\n"
+        "#define ROOT_HALF 0.7071067811865475244%s\n",
+        alignment, suffix, is_double ? 16 : 10, suffix);
+}
+
+static void define_for_c(const target *traits, bool is_double, size_t alignment, text *out)
+{
+    const char *suffix = is_double ? "" : "f";
+    const char *function_suffix = traits->language == LANGUAGE_CUDA ? suffix : "";
+    text_print(out,
+               "typedef struct __attribute__((aligned(%zu))) { real x, y; } pair;\n"
+               "#define TURN(w, fraction) "
+               "{ const real a = -2 * (fraction); w.x = cospi%s(a); w.y = sinpi%s(a); }\n"
+               "#define ROOT_HALF 0.7071067811865475244%s\n",
+               alignment, function_suffix, function_suffix, suffix);
+}
+
 /* Borrowed memory may be aligned only as a real number is, so then the parts move one by one. */
 static void define(const target *traits, wf_dtype dtype, const pass *job, text *out)
 {
-    const bool is_double = dtype == WF_F64;
-    const char *real = is_double ? "double" : "float", *suffix = is_double ? "" : "f";
-    const char *function_suffix = traits->language == LANGUAGE_CUDA ? suffix : "";
     const bool is_aligned =
-        traits->language != LANGUAGE_CUDA ||
+        traits->language == LANGUAGE_OPENCL ||
         ((uintptr_t)job->input | (uintptr_t)job->output) % (2 * wf_dtype_size(dtype)) == 0;
-    text_print(
-        out,
-        "typedef %s real;\ntypedef struct __attribute__((aligned(%zu))) { real x, y; } pair;\n"
-        "#define SINPI sinpi%s\n#define COSPI cospi%s\n#define ROOT_HALF 0.7071067811865475244%s\n"
-        "#define TILE %d\n#define BITS %d\n#define RADIX (1 << BITS)\n"
-        "#define IS_UNIT %d\n#define IS_LAST %d\n#define IS_ROW (IS_UNIT && IS_LAST)\n",
-        real, (is_aligned ? 2 : 1) * wf_dtype_size(dtype), function_suffix, function_suffix, suffix,
-        1 << tile_bits(traits, dtype), job->bits, job->stride == 1, job->rest == 1);
+    const size_t alignment = (is_aligned ? 2 : 1) * wf_dtype_size(dtype);
+    if (traits->language == LANGUAGE_GLSL)
+        define_for_glsl(dtype == WF_F64, alignment, out);
+    else
+        define_for_c(traits, dtype == WF_F64, alignment, out);
+    text_print(out,
+               "#define TILE %d\n#define BITS %d\n#define RADIX (1 << BITS)\n"
+               "#define IS_UNIT %s\n#define IS_LAST %s\n#define IS_ROW (IS_UNIT && IS_LAST)\n",
+               1 << tile_bits(traits, dtype), job->bits, job->stride == 1 ? "true" : "false",
+               job->rest == 1 ? "true" : "false");
 }
 
 static wf_status enqueue(device *owner, const gpu_fft_job *job, const pass *next)
 {
+    static const char *const buffers[] = {"from", "to", NULL};
+    static const char *const numbers[] = {"columns", "rest", "given_stride", "is_backward", NULL};
+    const written_type types[] = {{"real", job->dtype}, {0}};
     text written = {0};
     char *definitions;
     define(device_target(owner), job->dtype, next, &written);
     TRY(text_finish(&written, &definitions));
     compiled_kernel *compiled;
-    wf_status status =
-        written_kernel_acquire(owner, &(written_kernel){definitions, source, 2, 4}, &compiled);
+    wf_status status = written_kernel_acquire(
+        owner, &(written_kernel){types, buffers, numbers, definitions, source}, &compiled);
     free(definitions);
     TRY(status);
     const int64_t columns = job->outer * next->rest * next->stride;

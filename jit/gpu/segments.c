@@ -20,15 +20,17 @@ enum { ITEMS = 7 }; /* for each thread; an odd count keeps threads in different 
 static const char *const source[] = {
     "#define LANES (THREADS / ACROSS)",
     "#define TILE (LANES * ITEMS)",
-    "#define EACH(item) _Pragma(\"unroll\") for (int item = 0; item < ITEMS; item++)",
+    "#define EACH(item) UNROLLED for (int item = 0; item < ITEMS; item++)",
     "#define CLIP(number, highest) ((number) < 0 ? 0 : (number) > (highest) ? (highest) : (number))",
-    "#define OFFSET(segment) CLIP((i64)offsets[segment], terms)",
-    "#define HEADS ((GLOBAL element *)(firsts + tiles + 1))",
-    "KERNEL(GLOBAL const element *values, GLOBAL const position *offsets, GLOBAL const element *weights,",
-    "       GLOBAL const position *indices, GLOBAL element *result, GLOBAL i64 *firsts, i64 rows,",
-    "       i64 terms, i64 width, i64 segments, i64 tiles)",
-    "{",
-    "    const i64 columns = IS_LINE ? 1 : width, number = (i64)BLOCK * THREADS + THREAD;",
+    "#define OFFSET(segment) CLIP(WIDEN(AT(position, offsets, segment)), terms)",
+    "#define FIRSTS(at) AT(i64, work, at)",
+    "#define HEADS(at) AT(element, work + 8 * (tiles + 1), at)",
+    "DECLARATIONS",
+    "#if STEP == SUM_TILES",
+    "    SHARED element held[TILE][ACROSS], runs[LANES][ACROSS];",
+    "#endif",
+    "BODY",
+    "    const i64 columns = IS_LINE ? 1 : width, number = CAST(i64, BLOCK) * THREADS + THREAD;",
     "#if STEP == FIND_FIRSTS",
     "    if (number > tiles) return;",
     "    i64 low = 0;",
@@ -37,20 +39,20 @@ static const char *const source[] = {
     "        if (OFFSET(middle) + middle < number * TILE) low = middle + 1;",
     "        else high = middle;",
     "    }",
-    "    firsts[number] = low;",
+    "    FIRSTS(number) = low;",
     "#elif STEP == SUM_TILES",
-    "    SHARED element held[TILE][ACROSS], runs[LANES][ACROSS];",
     "    const int own = THREAD % ACROSS, lane = THREAD / ACROSS;",
     "    const i64 strips = (columns + ACROSS - 1) / ACROSS, tile = BLOCK / strips;",
     "    const i64 column = BLOCK % strips * ACROSS + own;",
-    "    const i64 first = firsts[tile], next = firsts[tile + 1], origin = tile * TILE - first;",
-    "    const int count = (int)CLIP(min(TILE - (next - first), terms - origin), TILE);",
+    "    const i64 first = FIRSTS(tile), next = FIRSTS(tile + 1), origin = tile * TILE - first;",
+    "    const int count = CAST(int, CLIP(min(TILE - (next - first), terms - origin), TILE));",
     "    element loaded[ITEMS], sum = 0;",
     "    EACH(item) {",
     "        const i64 at = CLIP(origin + min(item * LANES + lane, count - 1), terms - 1);",
-    "        const i64 index = IS_WEIGHTED ? indices[at] : at, row = index + (index < 0 ? rows : 0);",
-    "        loaded[item] = values[CLIP(row, rows - 1) * columns + min(column, columns - 1)];",
-    "        if (IS_WEIGHTED) loaded[item] *= weights[at];",
+    "        const i64 index = IS_WEIGHTED ? WIDEN(AT(position, indices, at)) : at;",
+    "        const i64 row = index + (index < 0 ? rows : 0);",
+    "        loaded[item] = AT(element, values, CLIP(row, rows - 1) * columns + min(column, columns - 1));",
+    "        if (IS_WEIGHTED) loaded[item] *= AT(element, weights, at);",
     "    }",
     "    EACH(item) held[item * LANES + lane][own] = loaded[item];",
     "    BARRIER;",
@@ -59,28 +61,28 @@ static const char *const source[] = {
     "    BARRIER;",
     "    for (i64 segment = first - 1 + lane; segment < min(next, segments); segment += LANES) {",
     "        if (segment < 0 || column >= columns) continue;",
-    "        int at = (int)CLIP(OFFSET(segment) - origin, count);",
-    "        const int end = (int)CLIP(OFFSET(segment + 1) - origin, count);",
+    "        int at = CAST(int, CLIP(OFFSET(segment) - origin, count));",
+    "        const int end = CAST(int, CLIP(OFFSET(segment + 1) - origin, count));",
     "        for (sum = 0; at < end;) {",
     "            const bool is_run = at % ITEMS == 0 && at + ITEMS <= end;",
     "            sum += is_run ? runs[at / ITEMS][own] : held[at][own];",
     "            at += is_run ? ITEMS : 1;",
     "        }",
-    "        if (segment < first) HEADS[tile * columns + column] = sum;",
-    "        else result[segment * columns + column] = sum;",
+    "        if (segment < first) HEADS(tile * columns + column) = sum;",
+    "        else AT(element, result, segment * columns + column) = sum;",
     "    }",
     "#else",
     "    const i64 tile = number / columns, column = number - tile * columns;",
     "    if (tile >= tiles) return;",
-    "    const i64 next = firsts[tile + 1];",
-    "    if (next == firsts[tile] || next > segments) return;",
+    "    const i64 next = FIRSTS(tile + 1);",
+    "    if (next == FIRSTS(tile) || next > segments) return;",
     "    const i64 last = (OFFSET(next) + next) / TILE;",
     "    element sum = 0;",
-    "    _Pragma(\"unroll 16\") for (i64 later = tile + 1; later <= last; later++)",
-    "        sum += HEADS[later * columns + column];",
-    "    result[(next - 1) * columns + column] += sum;",
+    "    PARTLY_UNROLLED for (i64 later = tile + 1; later <= last; later++)",
+    "        sum += HEADS(later * columns + column);",
+    "    AT(element, result, (next - 1) * columns + column) += sum;",
     "#endif",
-    "}",
+    "END",
     NULL,
 };
 // clang-format on
@@ -107,18 +109,21 @@ size_t gpu_segments_workspace(const device *owner, const segments_job *job)
 static wf_status run_step(device *owner, const segments_job *job, segments_step step)
 {
     const int across = count_across(owner, job);
+    static const char *const buffers[] = {"values", "offsets", "weights", "indices",
+                                          "result", "work",    NULL};
+    static const char *const numbers[] = {"rows", "terms", "width", "segments", "tiles", NULL};
+    const written_type types[] = {{"element", dtype_is_float(job->dtype) ? job->dtype : WF_U64},
+                                  {"position", job->index_type},
+                                  {0}};
     char definitions[320];
     snprintf(definitions, sizeof definitions,
              "#define FIND_FIRSTS %d\n#define SUM_TILES %d\n#define STEP %d\n#define ITEMS %d\n"
-             "#define ACROSS %d\n#define IS_LINE %d\n#define IS_WEIGHTED %d\n"
-             "typedef %s element;\ntypedef %s position;\n",
-             FIND_FIRSTS, SUM_TILES, step, ITEMS, across, job->columns == 1, job->is_weighted,
-             job->dtype == WF_F32   ? "float"
-             : job->dtype == WF_F64 ? "double"
-                                    : "u64",
-             dtype_short_name(job->index_type));
+             "#define ACROSS %d\n#define IS_LINE %s\n#define IS_WEIGHTED %s\n",
+             FIND_FIRSTS, SUM_TILES, step, ITEMS, across, job->columns == 1 ? "true" : "false",
+             job->is_weighted ? "true" : "false");
     compiled_kernel *compiled;
-    TRY(written_kernel_acquire(owner, &(written_kernel){definitions, source, 6, 5}, &compiled));
+    TRY(written_kernel_acquire(
+        owner, &(written_kernel){types, buffers, numbers, definitions, source}, &compiled));
     const int64_t tiles = count_tiles(owner, job), threads = device_target(owner)->block_size;
     const int64_t blocks[] = {[FIND_FIRSTS] = 1 + tiles / threads,
                               [SUM_TILES] = tiles * ((job->columns + across - 1) / across),

@@ -13,28 +13,33 @@
 
 typedef enum sort_step { SORT_TILES, FIND_SPLITS, MERGE, STEP_COUNT } sort_step;
 
-/* SPLIT finds how many of the first `wanted` merged keys come from the first run. */
+/* SPLIT finds how many of the first `wanted` merged keys come from the first run. The runs begin at
+ * the positions `first` and `second` of KEY. */
 // clang-format off
 static const char *const source[] = {
     "#define TILE (THREADS * ITEMS)",
-    "#define EACH(item) _Pragma(\"unroll\") for (int item = 0; item < ITEMS; item++)",
-    "#define FOLD(bits) ((bits) ^ (-((bits) >> (8 * sizeof(key) - 1)) & (key)magnitude))",
-    "#define KEYS(side) ((GLOBAL key *)(work + (side) * side_bytes))",
-    "#define PLACES(side) ((GLOBAL place *)(KEYS(side) + tiles * TILE))",
-    "#define SPLITS ((GLOBAL i64 *)(work + 2 * side_bytes))",
-    "#define SPLIT(type, low, first, first_count, second, second_count, wanted) \\",
+    "#define EACH(item) UNROLLED for (int item = 0; item < ITEMS; item++)",
+    "#define FOLD(bits) ((bits) ^ (-((bits) >> (KEY_BITS - 1)) & CAST(key, magnitude)))",
+    "#define KEYS(side, at) AT(key, work + (side) * side_bytes, at)",
+    "#define PLACES(side, at) AT(place, work + (side) * side_bytes + tiles * TILE * (KEY_BITS / 8), at)",
+    "#define SPLITS(at) AT(i64, work + 2 * side_bytes, at)",
+    "#define STORED(at) KEYS(side, at)",
+    "#define HELD(at) keys[at]",
+    "#define SPLIT(type, low, KEY, first, first_count, second, second_count, wanted) \\",
     "    type low = wanted > second_count ? wanted - second_count : 0; \\",
     "    for (type high = wanted < first_count ? wanted : first_count; low < high;) { \\",
     "        const type middle = (low + high) >> 1; \\",
-    "        if ((first)[middle] <= (second)[wanted - 1 - middle]) low = middle + 1; \\",
+    "        if (KEY(first + middle) <= KEY(second + wanted - 1 - middle)) low = middle + 1; \\",
     "        else high = middle; \\",
     "    }",
-    "KERNEL(GLOBAL const key *source, GLOBAL result_type *result, GLOBAL char *work, i64 rows,",
-    "       i64 length, i64 padded, i64 tiles, i64 side_bytes, u64 flip, u64 magnitude, u64 bias,",
-    "       u64 infinity, i64 run, i64 side)",
-    "{",
+    "DECLARATIONS",
+    "#if STEP != FIND_SPLITS",
+    "    SHARED key keys[TILE + 1];",
+    "    SHARED place places[POSITIONS ? TILE : 1];",
+    "#endif",
+    "BODY",
     "    const int thread = THREAD;",
-    "    const i64 tile = STEP == FIND_SPLITS ? (i64)BLOCK * THREADS + thread : (i64)BLOCK;",
+    "    const i64 tile = STEP == FIND_SPLITS ? CAST(i64, BLOCK) * THREADS + thread : CAST(i64, BLOCK);",
     "    const i64 row = rows == 1 ? 0 : tile * TILE / padded, column = tile * TILE - row * padded;",
     "#if STEP != SORT_TILES",
     "    const i64 done = (column / TILE & 2 * run / TILE - 1) * TILE;",
@@ -44,32 +49,29 @@ static const char *const source[] = {
     "#endif",
     "#if STEP == FIND_SPLITS",
     "    if (tile >= tiles) return;",
-    "    GLOBAL const key *runs = KEYS(side) + pair;",
-    "    SPLIT(i64, split, runs, first_run, runs + first_run, second_run, done)",
-    "    SPLITS[tile] = split;",
+    "    SPLIT(i64, split, STORED, pair, first_run, pair + first_run, second_run, done)",
+    "    SPLITS(tile) = split;",
     "#else",
-    "    SHARED key keys[TILE + 1];",
-    "    SHARED place places[POSITIONS ? TILE : 1];",
     "    key own[ITEMS];",
     "    place own_places[ITEMS];",
-    "    const int span = padded < TILE ? (int)padded : TILE, mine = thread * ITEMS;",
+    "    const int span = padded < TILE ? CAST(int, padded) : TILE, mine = thread * ITEMS;",
     "#if STEP == SORT_TILES",
     "    EACH(item) {",
     "        const int slot = item * THREADS + thread, lap = span == TILE ? 0 : slot / span;",
     "        const i64 down = row + lap, along = column + slot - lap * span;",
-    "        key made = ~(key)0;",
+    "        key made = ~CAST(key, 0);",
     "        if (down < rows && along < length) {",
-    "            key bits = source[down * length + along];",
-    "            const key size = bits & (key)magnitude;",
-    "            bits = (POSITIONS && magnitude && !size ? 0 : bits) ^ (key)flip;",
-    "            if (!POSITIONS || size <= (key)infinity) made = FOLD(bits) + (key)bias;",
+    "            key bits = AT(key, source, down * length + along);",
+    "            const key size = bits & CAST(key, magnitude);",
+    "            bits = (POSITIONS && magnitude != 0 && size == 0 ? CAST(key, 0) : bits) ^ CAST(key, flip);",
+    "            if (!POSITIONS || size <= CAST(key, infinity)) made = FOLD(bits) + CAST(key, bias);",
     "        }",
     "        keys[slot] = made;",
     "    }",
     "    BARRIER;",
     "    EACH(item) {",
     "        own[item] = keys[mine + item];",
-    "        own_places[item] = (place)column + mine % span + item;",
+    "        own_places[item] = CAST(place, column) + mine % span + item;",
     "    }",
     "    EACH(turn) EACH(item) {",
     "        if (item % 2 == turn % 2 && item + 1 < ITEMS) {",
@@ -90,15 +92,15 @@ static const char *const source[] = {
     "        const int start = (thread & -2 * group) * ITEMS;",
     "        const int first_count = group * ITEMS, second_count = first_count;",
     "#else",
-    "    const i64 split = SPLITS[tile];",
-    "    const i64 next_split = done + TILE < first_run + second_run ? SPLITS[tile + 1] : first_run;",
-    "    const int start = 0, first_count = (int)(next_split - split), second_count = TILE - first_count;",
+    "    const i64 split = SPLITS(tile);",
+    "    const i64 next_split = done + TILE < first_run + second_run ? SPLITS(tile + 1) : first_run;",
+    "    const int start = 0, first_count = CAST(int, next_split - split), second_count = TILE - first_count;",
     "    const i64 first_from = pair + split, second_from = pair + first_run + done - split - first_count;",
     "    EACH(item) {",
     "        const int slot = item * THREADS + thread;",
     "        const i64 from = (slot < first_count ? first_from : second_from) + slot;",
-    "        own[item] = KEYS(side)[from];",
-    "        if (POSITIONS) own_places[item] = PLACES(side)[from];",
+    "        own[item] = KEYS(side, from);",
+    "        if (POSITIONS) own_places[item] = PLACES(side, from);",
     "    }",
     "    EACH(item) {",
     "        keys[item * THREADS + thread] = own[item];",
@@ -108,7 +110,7 @@ static const char *const source[] = {
     "    {",
     "#endif",
     "        const int border = start + first_count, end = border + second_count, before = mine - start;",
-    "        SPLIT(int, taken, keys + start, first_count, keys + border, second_count, before)",
+    "        SPLIT(int, taken, HELD, start, first_count, border, second_count, before)",
     "        int first = start + taken, second = border + before - taken;",
     "        key first_key = keys[first], second_key = keys[second];",
     "        EACH(item) {",
@@ -132,20 +134,21 @@ static const char *const source[] = {
     "    if ((STEP == MERGE ? 2 * run : TILE) < padded) {",
     "        EACH(item) {",
     "            const int slot = item * THREADS + thread;",
-    "            (KEYS(1 - side) + tile * TILE)[slot] = keys[slot];",
-    "            if (POSITIONS) (PLACES(1 - side) + tile * TILE)[slot] = places[slot];",
+    "            KEYS(1 - side, tile * TILE + slot) = keys[slot];",
+    "            if (POSITIONS) PLACES(1 - side, tile * TILE + slot) = places[slot];",
     "        }",
     "        return;",
     "    }",
     "    EACH(item) {",
     "        const int slot = item * THREADS + thread, lap = STEP == MERGE ? 0 : slot / span;",
     "        const i64 down = row + lap, along = column + slot - lap * span;",
-    "        const key bits = keys[slot] - (key)bias;",
+    "        const key bits = keys[slot] - CAST(key, bias);",
     "        if (down < rows && along < length)",
-    "            result[down * length + along] = POSITIONS ? places[slot] : FOLD(bits) ^ (key)flip;",
+    "            AT(result_type, result, down * length + along) =",
+    "                POSITIONS ? CAST(result_type, places[slot]) : CAST(result_type, FOLD(bits) ^ CAST(key, flip));",
     "    }",
     "#endif",
-    "}",
+    "END",
     NULL,
 };
 // clang-format on
@@ -159,7 +162,7 @@ typedef struct layout {
 static layout lay_out(const device *owner, const sort_job *job)
 {
     /* An odd count keeps threads in different banks. A tile must fit in CUDA's 48 KB of shared
-     * memory, or OpenCL's 32. */
+     * memory, or the 32 of OpenCL and Vulkan. */
     const int narrow_items = device_target(owner)->language == LANGUAGE_CUDA ? 33 : 17;
     layout made = {.threads = device_target(owner)->block_size,
                    .items = job->key_bytes == 4 && !job->gives_positions ? narrow_items : 7,
@@ -183,14 +186,23 @@ size_t gpu_sort_workspace(const device *owner, const sort_job *job)
 static wf_status acquire(device *owner, const sort_job *job, const layout *plan, sort_step step,
                          compiled_kernel **acquired)
 {
+    static const char *const buffers[] = {"source", "result", "work", NULL};
+    static const char *const numbers[] = {"rows",       "length", "padded",    "tiles",
+                                          "side_bytes", "flip",   "magnitude", "bias",
+                                          "infinity",   "run",    "side",      NULL};
+    const wf_dtype key = dtype_unsigned_of(job->key_bytes);
+    const written_type types[] = {{"key", key},
+                                  {"place", dtype_unsigned_of(plan->place_bytes)},
+                                  {"result_type", job->gives_positions ? WF_I64 : key},
+                                  {0}};
     char definitions[320];
     snprintf(definitions, sizeof definitions,
              "#define SORT_TILES %d\n#define FIND_SPLITS %d\n#define MERGE %d\n#define STEP %d\n"
-             "#define ITEMS %d\n#define POSITIONS %d\n"
-             "typedef u%d key;\ntypedef u%d place;\ntypedef %s result_type;\n",
-             SORT_TILES, FIND_SPLITS, MERGE, step, (int)plan->items, job->gives_positions,
-             8 * job->key_bytes, 8 * plan->place_bytes, job->gives_positions ? "i64" : "key");
-    return written_kernel_acquire(owner, &(written_kernel){definitions, source, 3, 11}, acquired);
+             "#define ITEMS %d\n#define POSITIONS %s\n#define KEY_BITS %d\n",
+             SORT_TILES, FIND_SPLITS, MERGE, step, (int)plan->items,
+             job->gives_positions ? "true" : "false", 8 * job->key_bytes);
+    return written_kernel_acquire(
+        owner, &(written_kernel){types, buffers, numbers, definitions, source}, acquired);
 }
 
 /* The step reads runs of length `run` from one side, and writes to the other. */

@@ -166,6 +166,11 @@ static wf_status export_array(wf_array array, bool has_place, exported_tensor **
 {
     if (!has_place)
         return error_set(WF_ERROR_ARGUMENT, "the place for the tensor is NULL");
+    wf_context *context = NULL;
+    TRY(share_context_of(array, &context));
+    if (device_backend(context->device) == WF_BACKEND_VULKAN)
+        return error_set(WF_ERROR_UNAVAILABLE, "no other library can use a Vulkan context's "
+                                               "memory; copy the array to another device first");
     exported_tensor *exported = calloc(1, sizeof *exported);
     if (!exported)
         return error_out_of_memory();

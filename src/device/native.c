@@ -1,4 +1,4 @@
-/* The calls of host.h, cuda.h and opencl.h. */
+/* The calls of host.h, cuda.h, opencl.h and vulkan.h. */
 #include "src/device/share.h"
 #include "src/graph/context.h"
 #include "src/runtime/evaluate.h"
@@ -7,6 +7,7 @@
 #include <weft/cuda.h>
 #include <weft/host.h>
 #include <weft/opencl.h>
+#include <weft/vulkan.h>
 
 static wf_context *open_on_queue(wf_backend id, int index, void *queue)
 {
@@ -103,4 +104,9 @@ wf_status wf_opencl_memory(wf_array array, void **memory, wf_export **owner)
 wf_status wf_opencl_eval_into(wf_array array, void *destination, size_t bytes)
 {
     return share_evaluate_into(array, WF_BACKEND_OPENCL, destination, bytes);
+}
+
+wf_status wf_vulkan_pointer(wf_array array, const void **data, wf_export **owner)
+{
+    return lend(array, WF_BACKEND_VULKAN, (void **)data, owner);
 }

@@ -89,7 +89,7 @@ const char *wf_default_device(void)
         registry_parse(requested, &choice) == WF_OK)
         facts = find_facts(choice.kind->id, choice.index);
     for (int rank = 0; !requested && !facts && registry_at(rank); rank++)
-        if (registry_default(registry_at(rank), &choice) == WF_OK)
+        if (registry_candidate(registry_at(rank), &choice) == WF_OK)
             facts = find_facts(choice.kind->id, choice.index);
     return facts ? facts->name : NULL;
 }

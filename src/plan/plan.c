@@ -132,11 +132,13 @@ static wf_status check_support(const group *owner)
                              "this device has no 64-bit atomics, which a scatter into %s needs; "
                              "use a 32-bit type",
                              wf_dtype_name(value->type));
-        if (computes && dtype_is_float(value->type) && value->type != WF_F64 &&
-            (features & TARGET_INEXACT_FLOAT32) && !(features & TARGET_FAST_MATH))
+        const bool is_wide = value->type == WF_F64;
+        if (computes && dtype_is_float(value->type) && !(features & TARGET_FAST_MATH) &&
+            (features & (is_wide ? TARGET_INEXACT_FLOAT64 : TARGET_INEXACT_FLOAT32)))
             return error_set(WF_ERROR_UNAVAILABLE,
-                             "this device cannot keep to strict float32 (subnormals, or correctly "
-                             "rounded division); set WF_OPT_FAST_MATH to accept that");
+                             "this device cannot keep to strict %s (subnormals, or correctly "
+                             "rounded division); set WF_OPT_FAST_MATH to accept that",
+                             is_wide ? "float64" : "float32");
     }
     if (target_is_gpu(&description->device) && owner->tasks > INT32_MAX)
         return error_set(WF_ERROR_LIMIT, "a kernel is past the limit of 2^31 thread groups");

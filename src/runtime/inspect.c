@@ -83,6 +83,7 @@ static listing begin_listing(wf_format format, const device *owner, text *out)
 {
     language wanted = format == WF_AS_CUDA     ? LANGUAGE_CUDA
                       : format == WF_AS_OPENCL ? LANGUAGE_OPENCL
+                      : format == WF_AS_GLSL   ? LANGUAGE_GLSL
                                                : LANGUAGE_LLVM;
     if (format == WF_AS_PLAN && device_target(owner))
         wanted = (language)device_target(owner)->language;
@@ -168,7 +169,7 @@ static wf_status print_roots(wf_format format, const root_list *roots, text *out
 
 wf_status inspect_check_format(wf_format format)
 {
-    return (unsigned)format > WF_AS_ASM
+    return (unsigned)format > WF_AS_GLSL
                ? error_set(WF_ERROR_ARGUMENT, "wf_inspect: %d is not a format", (int)format)
                : WF_OK;
 }

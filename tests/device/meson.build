@@ -33,6 +33,33 @@ blas_openmp = shared_library(
   include_directories: internal_includes,
   dependencies: dependency('openmp', required: false),
 )
+
+# With short vectors and no optimiser, lavapipe compiles several times as fast.
+vulkan_environment = {'LP_NATIVE_VECTOR_WIDTH': '128', 'GALLIVM_PERF': 'nopt'}
+
+# Where libshaderc does not link, as on Debian 12, glslang's archives stand in for it.
+shaderc_standin = []
+has_shaderc = compiler.links(
+  'void *shaderc_compiler_initialize(void); int main(void) { return !shaderc_compiler_initialize(); }',
+  args: '-lshaderc',
+  name: 'libshaderc',
+)
+glslang = [
+  dependency('spirv', required: false),
+  compiler.find_library('glslang-default-resource-limits', required: false),
+]
+if not has_shaderc and glslang[0].found() and glslang[1].found()
+  shaderc_standin = shared_module(
+    'shaderc_standin',
+    'shaderc_standin.c',
+    include_directories: internal_includes,
+    dependencies: glslang,
+    link_args: '-lstdc++',
+  )
+  vulkan_environment += {'WEFT_SHADERC_LIBRARY': shaderc_standin.full_path()}
+endif
+validated = find_program('validated.sh')
+
 standin_close = files('cuda_standin_close.c')
 child = files('child.c')
 
@@ -74,6 +101,7 @@ suites += {
       compile_args: '-DOPENMP_BLAS="@0@"'.format(blas_openmp.full_path()),
     ),
   },
+  'vulkan': {'devices': ['vulkan'], 'sources': child},
   'workers': {},
 }
 

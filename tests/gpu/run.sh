@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Everything that needs an NVIDIA GPU: the suite on CUDA, on NVIDIA's OpenCL and on the CPU, an
-# array of more than 2^31 elements, compute-sanitizer, and a DLPack round trip with PyTorch.
+# Everything that needs an NVIDIA GPU: the suite on CUDA, on NVIDIA's OpenCL and Vulkan and on the
+# CPU, an array of more than 2^31 elements, compute-sanitizer, and a DLPack round trip with PyTorch.
 #
 #     tests/gpu/run.sh [build] [suite] [sanitizer] [torch]      all four by default
 #
 # On a machine with no network, WEFT_DEBS names a folder of .deb files (cmocka, xxHash, libzip, MPFR
 # and GMP, with their -dev packages), which are unpacked into the build folder. Logs go there too.
+# For Vulkan, add libvulkan1, glslang-tools, glslang-dev, spirv-tools and vulkan-validationlayers.
 # shellcheck disable=SC2317 # check() calls the functions that look unreachable
 set -uo pipefail
 cd "$(dirname "$0")/../.." || exit
@@ -20,6 +21,8 @@ if [[ -n ${WEFT_DEBS:-} ]]; then
     libraries=$(echo "$build"/packages/usr/lib/*-linux-gnu)
     sed -i "s|/usr|$build/packages/usr|" "$libraries"/pkgconfig/*.pc
     export C_INCLUDE_PATH=$build/packages/usr/include/${libraries##*/} # gmp.h
+    export PATH=$PATH:$build/packages/usr/bin LIBRARY_PATH=$libraries
+    export XDG_DATA_DIRS=$build/packages/usr/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
     export PKG_CONFIG_PATH=$libraries/pkgconfig LD_LIBRARY_PATH=$libraries:${LD_LIBRARY_PATH:-}
 fi
 
@@ -27,7 +30,14 @@ fi
 mkdir -p "$build/vendors"
 ldconfig -p | awk '/libnvidia-opencl.so.1/ { print $NF; exit }' >"$build/vendors/nvidia.icd"
 export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
-export OCL_ICD_VENDORS=$build/vendors WEFT_TEST_REQUIRE=cpu,cuda,opencl
+export OCL_ICD_VENDORS=$build/vendors WEFT_TEST_REQUIRE=cpu,cuda,opencl,vulkan
+
+# NVIDIA's Vulkan driver alone, so that lavapipe cannot pass the suites in its place.
+for manifest in {/etc,/usr/share,/usr/local/nvidia/share}/vulkan/icd.d/nvidia_icd.json; do
+    [[ -n ${VK_DRIVER_FILES:-} || ! -f $manifest ]] || VK_DRIVER_FILES=$manifest
+done
+export VK_DRIVER_FILES=${VK_DRIVER_FILES:-nvidia_icd.json}
+export VK_ICD_FILENAMES=$VK_DRIVER_FILES
 
 # check NAME COMMAND...
 check() {

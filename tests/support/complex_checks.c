@@ -36,8 +36,7 @@ long double complex_distance(wf_array actual, wf_array expected)
 
 void complex_check_answers(wf_context *context, const char *group)
 {
-    const size_t stride =
-        harness_device_is("opencl") && !harness_is_exhaustive() ? OPENCL_STRIDE : 1;
+    const size_t stride = harness_compiles_slowly() && !harness_is_exhaustive() ? OPENCL_STRIDE : 1;
     wf_context *host = wf_open("interp");
     FILE *file = fopen("data/complex.txt", "r");
     assert_non_null(file);

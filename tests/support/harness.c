@@ -22,6 +22,11 @@ bool harness_device_is(const char *kind)
     return strcspn(device, ":") == strlen(kind) && strncmp(device, kind, strlen(kind)) == 0;
 }
 
+bool harness_compiles_slowly(void)
+{
+    return harness_device_is("opencl") || harness_device_is("vulkan");
+}
+
 uint64_t harness_setting(const char *name, uint64_t otherwise)
 {
     const char *given = getenv(name);

@@ -30,6 +30,9 @@ const char *harness_device(void);
 /* Whether the device is of this kind: "cuda:1" is "cuda". */
 bool harness_device_is(const char *kind);
 
+/* Whether the device may be PoCL or lavapipe, which take a second to compile a kernel. */
+bool harness_compiles_slowly(void);
+
 /* Whether WEFT_TEST_EXHAUSTIVE asks for the long form of a suite. */
 bool harness_is_exhaustive(void);
 
