@@ -11,7 +11,8 @@ typedef enum factor_kind {
     FACTOR_CHOLESKY, /* A's upper triangle; the factor in the same place, 0 unless it failed */
     FACTOR_QR,       /* A; Q, and R in the upper triangle of a matrix like A */
     FACTOR_EIGH,     /* A's lower triangle; the values, the vectors */
-    FACTOR_SVD       /* A; U, the values, Vh */
+    FACTOR_SVD,      /* A; U, the values, Vh */
+    FACTOR_EIG       /* A; the values, the vectors, both complex even for a real A */
 } factor_kind;
 
 /* How many columns Q, U and the eigenvectors have. */

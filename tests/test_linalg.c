@@ -53,6 +53,9 @@ static void a_library_solves_and_factors_every_type(void **state)
         "m = a @ h(a); l = linalg.cholesky(tril(m)); (l @ h(l) - m) / 12 + triu(l, 1)",
         "linalg.det(a) * linalg.det(linalg.inv(a)) - 1",
         "w, v = linalg.eigh(triu(a + h(a)), 'U'); (a + h(a)) @ v - v * w[:, None]",
+        "w, v = linalg.eig(a); a @ v - v * w[:, None]",
+        "linalg.vector_norm(linalg.eig(a).eigenvectors, axis=1) - 1",
+        "w = linalg.eigvals(a); stack((w.sum(1) - linalg.trace(a), w.prod(1) / linalg.det(a) - 1))",
         "q, r = linalg.qr(b, 'complete'); concat((q @ r - b, h(q) @ q - eye(12)), -1)",
         "u, s, vh = linalg.svd(b, full_matrices=False); u * s[:, None] @ vh - b"};
     for (size_t type = 0; type < COUNT_OF(every_type); type++) {
@@ -128,6 +131,7 @@ static void a_failure_makes_only_its_own_matrix_nan(void **state)
         check_spoilt("linalg.solve(a, a[0, 1])", singular);
         check_spoilt("linalg.cholesky(a)", indefinite);
         check_spoilt("linalg.eigh(a).eigenvectors", infinite);
+        check_spoilt("linalg.eig(a).eigenvectors.imag", infinite);
         check_spoilt("linalg.svdvals(a)", infinite);
         assert_values(wf_linalg_det(singular), WF_F64, WF_SHAPE(3), 1, 0, 0);
     }
@@ -256,6 +260,9 @@ static void bad_operands_are_named(void **state)
     wf_array results[4];
     assert_fails(wf_linalg_eigh(results, wide, false), WF_ERROR_SHAPE, "eigh: needs square");
     assert_error(results[1], WF_ERROR_SHAPE, "eigh: needs square");
+    assert_fails(wf_linalg_eig(results, wide), WF_ERROR_SHAPE, "eig: needs square");
+    assert_error(WF_EXPR("m = variable(square); grad(sum(linalg.eigvals(m).real), m)", square),
+                 WF_ERROR_TYPE, "no gradient");
     assert_fails(wf_linalg_lstsq(results, wide, square, WF_NO_ARRAY), WF_ERROR_SHAPE, "do not fit");
     assert_fails(wf_linalg_svd(results, WF_NO_ARRAY, true), WF_ERROR_HANDLE, "svd");
     assert_fails(wf_linalg_qr(NULL, wide, false), WF_ERROR_ARGUMENT, "NULL");

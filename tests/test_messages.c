@@ -69,7 +69,7 @@ static void what_numpy_has_and_weft_lacks_is_called_unsupported(void **state)
         {"np.sinc(x)", "NumPy's 'sinc' is not supported"},
         {"x.tolist()", "NumPy's 'tolist' is not supported"},
         {"x.flags", "NumPy's 'flags' is not supported"},
-        {"np.linalg.eig(x)", "NumPy's 'linalg.eig' is not supported"},
+        {"np.linalg.tensorinv(x)", "NumPy's 'linalg.tensorinv' is not supported"},
         {"inv(x)", "unknown function 'inv'; did you mean 'linalg.inv'?"},
         {"x.astype(np.longdouble)", "NumPy's 'longdouble' is not supported"},
         {"np.random.rand(3)", "NumPy's 'random.rand' is not supported; random, uniform, normal and "

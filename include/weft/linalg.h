@@ -29,6 +29,10 @@ WF_API wf_array wf_linalg_cholesky(wf_array a, bool upper);
 WF_API wf_status wf_linalg_eigh(wf_array results[2], wf_array a, bool upper);
 WF_API wf_array wf_linalg_eigvalsh(wf_array a, bool upper);
 
+/* The same for any square matrix. The results are complex, and the values are in no order. */
+WF_API wf_status wf_linalg_eig(wf_array results[2], wf_array a);
+WF_API wf_array wf_linalg_eigvals(wf_array a);
+
 /* Q and R. `complete` makes Q square. */
 WF_API wf_status wf_linalg_qr(wf_array results[2], wf_array a, bool complete);
 

@@ -167,6 +167,68 @@ static int decompose(const problem *one, const scratch *space)
     return info;
 }
 
+/* For a real matrix, `reals` takes the real parts, the imaginary parts, and then the vectors. */
+static int find_eigenvalues(const problem *one, const scratch *space)
+{
+    const factor_job *job = one->job;
+    const int *side = &job->rows;
+    const size_t step = space->number_count < 0 ? 0 : column_bytes(job);
+    void *imaginary = (char *)space->reals + step, *packed = (char *)space->reals + 2 * step;
+    int info = 0;
+#define HEAD "N", job->vectors == VECTORS_NONE ? "N" : "V", side, space->matrix, side
+#define REAL space->reals, imaginary, NULL, side, packed, side, space->numbers, &space->number_count
+#define COMPLEX                                                                               \
+    one->results[0], NULL, side, one->results[1], side, space->numbers, &space->number_count, \
+        space->reals
+    if (job->dtype == WF_F32)
+        lapack.sgeev_(HEAD, REAL, &info, 1, 1);
+    else if (job->dtype == WF_F64)
+        lapack.dgeev_(HEAD, REAL, &info, 1, 1);
+    else if (job->dtype == WF_C64)
+        lapack.cgeev_(HEAD, COMPLEX, &info, 1, 1);
+    else
+        lapack.zgeev_(HEAD, COMPLEX, &info, 1, 1);
+#undef HEAD
+#undef REAL
+#undef COMPLEX
+    return info;
+}
+
+static void store_complex(wf_dtype part, void *memory, size_t position, double real,
+                          double imaginary)
+{
+    if (part == WF_F32)
+        memcpy((float *)memory + 2 * position, (float[]){(float)real, (float)imaginary},
+               sizeof(float[2]));
+    else
+        memcpy((double *)memory + 2 * position, (double[]){real, imaginary}, sizeof(double[2]));
+}
+
+/* A conjugate pair's vectors come as two columns: the first one's real and imaginary parts. */
+static void unpack_eigenvalues(const problem *one, const void *reals)
+{
+    const wf_dtype dtype = one->job->dtype;
+    const size_t side = (size_t)one->job->rows;
+    for (size_t column = 0; column < side; column++) {
+        const double imaginary = real_at(dtype, reals, side + column);
+        store_complex(dtype, one->results[0], column, real_at(dtype, reals, column), imaginary);
+        const size_t first = (2 + column - (imaginary < 0)) * side;
+        for (size_t row = 0; one->job->vectors != VECTORS_NONE && row < side; row++) {
+            const double second = imaginary == 0 ? 0 : real_at(dtype, reals, first + side + row);
+            store_complex(dtype, one->results[1], column * side + row,
+                          real_at(dtype, reals, first + row), imaginary < 0 ? -second : second);
+        }
+    }
+}
+
+static int iterate(const problem *one, const scratch *space)
+{
+    const factor_kind kind = one->job->kind;
+    return (kind == FACTOR_EIGH  ? diagonalise
+            : kind == FACTOR_EIG ? find_eigenvalues
+                                 : decompose)(one, space);
+}
+
 static problem problem_at(const factor_job *job, int64_t item)
 {
     problem one = {.job = job};
@@ -192,9 +254,7 @@ static wf_status allocate_scratch(const factor_job *job, scratch *space)
     int integers = 1;
     const scratch query = {&numbers, &reals, &numbers, &integers, -1, -1, -1};
     const problem first = problem_at(job, 0);
-    (job->kind == FACTOR_QR     ? triangulate
-     : job->kind == FACTOR_EIGH ? diagonalise
-                                : decompose)(&first, &query);
+    (job->kind == FACTOR_QR ? triangulate : iterate)(&first, &query);
     double number_count = length_in(job->dtype, &numbers);
     double real_count = length_in(job->dtype, &reals);
     const double shorter = shorter_side(job), longer = (double)job->rows + job->columns - shorter;
@@ -203,6 +263,9 @@ static wf_status allocate_scratch(const factor_job *job, scratch *space)
             form_q(&first, &query);
         number_count = fmax(number_count, length_in(job->dtype, &numbers));
         real_count = 2 * shorter;
+    } else if (job->kind == FACTOR_EIG) {
+        real_count =
+            shorter * (2 + (dtype_is_complex(job->dtype) ? 0 : count_vectors(job, job->rows)));
     } else if (job->kind == FACTOR_SVD) {
         integers = 8 * shorter_side(job);
         if (dtype_is_complex(job->dtype))
@@ -220,7 +283,7 @@ static wf_status allocate_scratch(const factor_job *job, scratch *space)
     space->reals = malloc((size_t)space->real_count * sizeof(double));
     space->integers = malloc((size_t)integers * sizeof(int));
     const bool needs_copy =
-        job->kind == FACTOR_SVD || (job->kind == FACTOR_EIGH && job->vectors == VECTORS_NONE);
+        job->kind >= FACTOR_SVD || (job->kind == FACTOR_EIGH && job->vectors == VECTORS_NONE);
     space->matrix = needs_copy ? malloc(matrix_bytes(job)) : NULL;
     return space->numbers && space->reals && space->integers && (space->matrix || !needs_copy)
                ? WF_OK
@@ -257,10 +320,12 @@ static void factor_one(const problem *one, const scratch *space)
         break;
     case FACTOR_EIGH:
     case FACTOR_SVD:
+    case FACTOR_EIG:
         memcpy(space->matrix ? space->matrix : out[1], in[0], matrix_bytes(job));
-        if (!is_finite(job, in[0]) ||
-            (job->kind == FACTOR_EIGH ? diagonalise : decompose)(one, space) != 0)
+        if (!is_finite(job, in[0]) || iterate(one, space) != 0)
             fill_with_nan(one);
+        else if (job->kind == FACTOR_EIG && !dtype_is_complex(job->dtype))
+            unpack_eigenvalues(one, space->reals);
         break;
     }
 }

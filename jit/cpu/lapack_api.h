@@ -25,16 +25,22 @@
        int *, const int *, int *, size_t, size_t))                                                \
     X(void, letter##gesdd_,                                                                       \
       (const char *, const int *, const int *, real *, const int *, real *, real *, const int *,  \
-       real *, const int *, real *, const int *, int *, int *, size_t))
+       real *, const int *, real *, const int *, int *, int *, size_t))                           \
+    X(void, letter##geev_,                                                                        \
+      (const char *, const char *, const int *, real *, const int *, real *, real *, real *,      \
+       const int *, real *, const int *, real *, const int *, int *, size_t, size_t))
 
-#define LAPACK_FOR_COMPLEX(X, letter, number, real)                                      \
-    LAPACK_FOR_ANY(X, letter, number, letter##ungqr_)                                    \
-    X(void, letter##heevd_,                                                              \
-      (const char *, const char *, const int *, number *, const int *, real *, number *, \
-       const int *, real *, const int *, int *, const int *, int *, size_t, size_t))     \
-    X(void, letter##gesdd_,                                                              \
-      (const char *, const int *, const int *, number *, const int *, real *, number *,  \
-       const int *, number *, const int *, number *, const int *, real *, int *, int *, size_t))
+#define LAPACK_FOR_COMPLEX(X, letter, number, real)                                              \
+    LAPACK_FOR_ANY(X, letter, number, letter##ungqr_)                                            \
+    X(void, letter##heevd_,                                                                      \
+      (const char *, const char *, const int *, number *, const int *, real *, number *,         \
+       const int *, real *, const int *, int *, const int *, int *, size_t, size_t))             \
+    X(void, letter##gesdd_,                                                                      \
+      (const char *, const int *, const int *, number *, const int *, real *, number *,          \
+       const int *, number *, const int *, number *, const int *, real *, int *, int *, size_t)) \
+    X(void, letter##geev_,                                                                       \
+      (const char *, const char *, const int *, number *, const int *, number *, number *,       \
+       const int *, number *, const int *, number *, const int *, real *, int *, size_t, size_t))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define LAPACK_FUNCTIONS(X)                         \

@@ -111,6 +111,7 @@ def test_items_are_read_and_assigned(array, data):
         "xp.fft.irfft(xp.fft.rfft(a, norm='ortho'), a.shape[1] + 1)",
         "xp.linalg.solve(a @ a.T + np.eye(len(a)), a)",
         "xp.linalg.svd(a).S",
+        "xp.sort(abs(xp.linalg.eig(a @ a.T).eigenvalues))",
         "xp.linalg.norm(a, 1, axis=0)",
         "xp.unique_counts(a).counts",
         "xp.zeros_like(a, dtype=int) + a.argmax()",

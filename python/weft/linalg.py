@@ -4,6 +4,7 @@ from . import _types as _t
 from ._function import bind_declared as _bind_declared
 
 det: _t.Unary
+eigvals: _t.Unary
 inv: _t.Unary
 matrix_transpose: _t.Unary
 svdvals: _t.Unary
@@ -26,6 +27,7 @@ trace: _t.Giving
 vecdot: _t.Giving
 vector_norm: _t.Giving
 
+eig: _t.GivingOther
 eigh: _t.GivingOther
 lstsq: _t.GivingOther
 qr: _t.GivingOther

@@ -37,6 +37,13 @@ static value call_eigh(invocation *current)
                             results);
 }
 
+static value call_eig(invocation *current)
+{
+    wf_array results[2];
+    return invocation_tuple(current, wf_linalg_eig(results, argument_array(current, 0)), 2,
+                            results);
+}
+
 static value call_eigvalsh(invocation *current)
 {
     const bool upper = argument_choice(current, 1, "L|U", 0);
@@ -177,6 +184,8 @@ const function functions_linalg[] = {
     {"linalg.slogdet", call_slogdet, MATRICES, .storage = 2, .fields = "sign|logabsdet"},
     {"linalg.cholesky", call_cholesky, .parameters = {"x|a", "upper"}, 1, 1},
     {"linalg.eigh", call_eigh, TRIANGLE, .storage = 2, .fields = "eigenvalues|eigenvectors"},
+    {"linalg.eig", call_eig, MATRICES, .storage = 2, .fields = "eigenvalues|eigenvectors"},
+    {"linalg.eigvals", .unary = wf_linalg_eigvals, MATRICES},
     {"linalg.eigvalsh", call_eigvalsh, TRIANGLE},
     {"linalg.qr", call_qr, .parameters = {"x|a", "mode"}, 1, 2, .storage = 2, .fields = "Q|R"},
     {"linalg.svd", call_svd, .parameters = {"x|a", "full_matrices", "compute_uv"}, 1, 3,

@@ -13,7 +13,7 @@ static const char names[] =
     "complexfloating|compress|cond|copyto|"
     "ctypes|data|datetime64|datetime_as_string|datetime_data|default_rng|delete|"
     "device|diag_indices|diag_indices_from|diagflat|digitize|divmod|dsplit|"
-    "dtypes|dump|dumps|ediff1d|eig|eigvals|einsum_path|emath|"
+    "dtypes|dump|dumps|ediff1d|einsum_path|emath|"
     "errstate|euler_gamma|exponential|extract|fft|fft2|fftfreq|fftn|fftshift|fill|"
     "fill_diagonal|flags|flat|flatiter|flexible|fliplr|flipud|float128|float_power|"
     "floating|format_float_positional|format_float_scientific|frexp|from_dlpack|"

@@ -18,7 +18,8 @@ typedef enum linalg_routine {
     LINALG_CHOLESKY,
     LINALG_QR,
     LINALG_EIGH,
-    LINALG_SVD
+    LINALG_SVD,
+    LINALG_EIG
 } linalg_routine;
 
 /* A call's options. The variant is a factor_vectors, or for a solve whether it is transposed. */

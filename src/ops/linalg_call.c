@@ -17,7 +17,7 @@ static factor_kind kind_of(int64_t routine)
         [LINALG_LU] = FACTOR_LU,       [LINALG_DETERMINANT] = FACTOR_LU,
         [LINALG_SOLVE] = FACTOR_SOLVE, [LINALG_CHOLESKY] = FACTOR_CHOLESKY,
         [LINALG_QR] = FACTOR_QR,       [LINALG_EIGH] = FACTOR_EIGH,
-        [LINALG_SVD] = FACTOR_SVD};
+        [LINALG_SVD] = FACTOR_SVD,     [LINALG_EIG] = FACTOR_EIG};
     return kinds[routine];
 }
 
@@ -70,6 +70,12 @@ static wf_status find_results(call_site *site)
     const array_type values = batch_of(site, same.dtype, WF_SHAPE(shorter));
     const array_type vectors = batch_of(site, job.dtype, WF_SHAPE(left, job.rows));
     array_type *results = site->results;
+    if (job.kind == FACTOR_EIG) {
+        const wf_dtype complex_type = same.dtype == WF_F32 ? WF_C64 : WF_C128;
+        results[0] = batch_of(site, complex_type, WF_SHAPE(shorter));
+        results[1] = batch_of(site, complex_type, WF_SHAPE(left, job.rows));
+        return WF_OK;
+    }
     results[0] = job.kind == FACTOR_EIGH ? values : job.kind >= FACTOR_QR ? vectors : same;
     results[1] = job.kind == FACTOR_LU         ? batch_of(site, WF_I32, WF_SHAPE(job.rows))
                  : job.kind == FACTOR_CHOLESKY ? batch_of(site, WF_I32, WF_SHAPE())
@@ -214,7 +220,8 @@ static const call_descriptor descriptors[] = {
     [LINALG_CHOLESKY] = DESCRIPTOR("cholesky", "a Cholesky factorisation", 1, 2),
     [LINALG_QR] = DESCRIPTOR("qr", "a QR factorisation", 1, 2),
     [LINALG_EIGH] = DESCRIPTOR("eigh", "a Hermitian eigenvalue problem", 1, 2),
-    [LINALG_SVD] = DESCRIPTOR("svd", "a singular value decomposition", 1, 3)};
+    [LINALG_SVD] = DESCRIPTOR("svd", "a singular value decomposition", 1, 3),
+    [LINALG_EIG] = DESCRIPTOR("eig", "an eigenvalue problem", 1, 2)};
 
 static wf_status find_place(device *owner, factor_kind kind, wf_dtype dtype, place *found)
 {
@@ -268,8 +275,8 @@ static wf_status build(linalg_routine routine, int variant, const wf_array *oper
     TRY(find_place(wf_context_of(operands[0])->device, kind, dtype, &where));
     TRY(call_apply(descriptor, (int64_t[]){routine, dtype, variant, where}, pairs, results));
     const int values = kind == FACTOR_EIGH ? 0 : kind == FACTOR_QR ? -1 : 1;
-    for (int which = 0; dtype_is_complex(dtype) && which < descriptor->result_count; which++)
-        if (which != values)
+    for (int which = 0; which < descriptor->result_count; which++)
+        if (kind == FACTOR_EIG || (dtype_is_complex(dtype) && which != values))
             results[which] = complex_from_pairs(results[which]);
     return WF_OK;
 }

@@ -91,6 +91,33 @@ wf_array wf_linalg_eigvalsh(wf_array a, bool upper)
                                                         upper, VECTORS_NONE)));
 }
 
+/* Gives the values. There is no complex type of 16-bit floats to narrow the results to. */
+static wf_array eig(wf_array results[2], wf_array a, factor_vectors vectors)
+{
+    if (is_empty(a)) {
+        results[1] = wf_complex_from(wf_real_part(a), wf_imag_part(a));
+        return results[0] = linalg_diagonal(results[1]);
+    }
+    call_in_order(LINALG_EIG, vectors, a, results);
+    results[1] = wf_matrix_transpose(results[1]);
+    return results[0];
+}
+
+wf_status wf_linalg_eig(wf_array results[2], wf_array a)
+{
+    const composition call = COMPOSE_BEGIN("eig", a);
+    if (call.status == WF_OK && results)
+        eig(results, linalg_matrices(&call, a, true), VECTORS_THIN);
+    return compose_end_many(&call, call.status, 2, results);
+}
+
+wf_array wf_linalg_eigvals(wf_array a)
+{
+    const composition call = COMPOSE_BEGIN("eigvals", a);
+    wf_array results[2];
+    return COMPOSE_END(&call, eig(results, linalg_matrices(&call, a, true), VECTORS_NONE));
+}
+
 /* Gives the values. */
 static wf_array svd(wf_array results[3], wf_array a, factor_vectors vectors)
 {

@@ -161,6 +161,8 @@ wf_array linalg_pull_back(const call_pullback *through, int which)
                      .is_complex = dtype_is_complex((int)through->options[LINALG_TYPE])};
     if (call.routine == LINALG_LU)
         return through->cotangent;
+    if (call.routine == LINALG_EIG)
+        return compose_fail(WF_ERROR_TYPE, "eig and eigvals have no gradient; eigh has one");
     if (call.routine == LINALG_SOLVE && which == 1)
         return WF_NO_ARRAY;
     call.operand = unpack(&call, through->operands[0]);

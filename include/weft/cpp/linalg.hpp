@@ -50,6 +50,14 @@ inline std::array<array, 2> eigh(const array &a, bool upper = false)
 {
     return detail::fixed_results<2>([&](wf_array *out) { return wf_linalg_eigh(out, a, upper); });
 }
+inline std::array<array, 2> eig(const array &a)
+{
+    return detail::fixed_results<2>([&](wf_array *out) { return wf_linalg_eig(out, a); });
+}
+inline array eigvals(const array &a)
+{
+    return array::adopt(wf_linalg_eigvals(a));
+}
 inline array eigvalsh(const array &a, bool upper = false)
 {
     return array::adopt(wf_linalg_eigvalsh(a, upper));
