@@ -73,7 +73,8 @@ static wf_status add_mask(selection *found, wf_array array, int from, int axis, 
     const wf_shape shape = wf_shape_of(mask), whole = wf_shape_of(array);
     const wf_array positions = wf_nonzero(mask);
     for (int each = 0; each < shape.rank; each++) {
-        if (from + each >= whole.rank || whole.extents[from + each] != shape.extents[each])
+        if (from + each >= whole.rank ||
+            (whole.extents[from + each] != shape.extents[each] && shape.extents[each] != 0))
             return error_set(WF_ERROR_SHAPE, "a mask of shape %s does not fit shape %s at axis %d",
                              SHAPE_TEXT(shape.rank, shape.extents),
                              SHAPE_TEXT(whole.rank, whole.extents), from);
@@ -188,11 +189,23 @@ static wf_array merge_indices(const selection *found, bool for_writing)
     return for_writing ? wf_where(in_range, positions, past_end) : positions;
 }
 
+/* As in NumPy, a mask's extent of 0 fits any axis, but such a mask must be taken as positions. */
+static bool is_plain_mask(wf_array array, const subscript *chosen)
+{
+    if (chosen->count != 1 || !is_mask(chosen, 0))
+        return false;
+    const wf_shape shape = wf_shape_of(chosen->arrays[0]), whole = wf_shape_of(array);
+    for (int axis = 0; axis < shape.rank && axis < whole.rank; axis++)
+        if (shape.extents[axis] == 0 && whole.extents[axis] != 0)
+            return false;
+    return true;
+}
+
 wf_array subscript_get(wf_array array, const subscript *chosen)
 {
     if (!has_arrays(chosen))
         return chosen->count == 0 ? array : get_slice(array, chosen);
-    if (chosen->count == 1 && is_mask(chosen, 0))
+    if (is_plain_mask(array, chosen))
         return wf_take_mask(array, chosen->arrays[0]);
     selection found = {0};
     const wf_status status = merge_axes(array, chosen, &found);
@@ -205,7 +218,7 @@ wf_array subscript_set(wf_array array, const subscript *chosen, wf_array value)
 {
     if (!has_arrays(chosen))
         return set_slice(array, chosen, value);
-    if (chosen->count == 1 && is_mask(chosen, 0))
+    if (is_plain_mask(array, chosen))
         return wf_set_mask(array, chosen->arrays[0], value);
     selection found = {0};
     const wf_status status = merge_axes(array, chosen, &found);
