@@ -11,19 +11,20 @@ wf_dtype package_find_dtype(PyObject *object)
     return WF_NO_DTYPE;
 }
 
-static PyObject *exception_for(wf_status status, span message)
+/* Two statuses each cover two of Python's exceptions, and only the message tells them apart. */
+static PyObject *exception_for(wf_status status, const char *message)
 {
-    const span unknown = span_of("unknown ");
+    const char *axis = strstr(message, "axis ");
     switch (status) {
     case WF_ERROR_ARGUMENT:
+        return axis && strstr(axis, " is out of range") ? package.axis_error : PyExc_ValueError;
     case WF_ERROR_SHAPE:
     case WF_ERROR_HANDLE:
         return PyExc_ValueError;
     case WF_ERROR_TYPE:
         return PyExc_TypeError;
     case WF_ERROR_FORMULA:
-        return strncmp(message.start, unknown.start, unknown.length) == 0 ? PyExc_NameError
-                                                                          : PyExc_SyntaxError;
+        return strstr(message, "unknown ") == message ? PyExc_NameError : PyExc_SyntaxError;
     case WF_ERROR_MEMORY:
         return PyExc_MemoryError;
     case WF_ERROR_LIMIT:
@@ -36,17 +37,17 @@ static PyObject *exception_for(wf_status status, span message)
 PyObject *raise_status(wf_status status)
 {
     /* %s replaces the remains of a character that a long message was cut in. */
-    return PyErr_Format(exception_for(status, span_of(wf_last_error())), "%s", wf_last_error());
+    return PyErr_Format(exception_for(status, wf_last_error()), "%s", wf_last_error());
 }
 
 static PyObject *configure(PyObject *module, PyObject *arguments)
 {
     (void)module;
     package_objects given = {0};
-    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OOOO", &PyType_Type, &given.array, &PyType_Type,
+    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OOOOO", &PyType_Type, &given.array, &PyType_Type,
                           &given.ndarray, &PyType_Type, &given.numpy_scalar, &PyTuple_Type,
                           &given.dtypes, &given.empty, &given.to_numpy, &given.to_dtype,
-                          &given.default_device) ||
+                          &given.default_device, &given.axis_error) ||
         !(given.dtype_name = PyUnicode_InternFromString("dtype")) ||
         !(given.copy_name = PyUnicode_InternFromString("copy")) ||
         !(given.dispatch_name = PyUnicode_InternFromString("_dispatch")))

@@ -93,8 +93,12 @@ def test_tensors_cross_to_and_from_pytorch(device, dtype):
     copied = weft.from_dlpack(tensor.T[1:])
     shared = weft.from_dlpack(tensor, copy=False)
     assert (copied.device, copied.dtype) == (device, getattr(weft, dtype))
-    assert torch.from_dlpack(shared).data_ptr() == tensor.data_ptr()
+    first, second = torch.from_dlpack(copied), torch.from_dlpack(copied)
+    assert first.data_ptr() == second.data_ptr()
     tensor.zero_()
+    if device != "cpu":
+        torch.cuda.synchronize()
+    assert not shared.any()
     assert torch.equal(torch.from_dlpack(copied), before)
     assert torch.equal(torch.from_dlpack(copied * copied), before * before)
     assert weft.asarray(before).tolist() == before.tolist()

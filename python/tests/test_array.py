@@ -136,7 +136,7 @@ def test_arrays_act_as_python_objects():
     ("statement", "exception", "message"),
     [
         ("x + weft.ones(4)", ValueError, "do not broadcast"),
-        ("x.sum(axis=2)", ValueError, "sum: axis 2"),
+        ("x.sum(axis=2)", np.exceptions.AxisError, "sum: axis 2"),
         ("x.sum(axes=0)", TypeError, "sum has no parameter 'axes'"),
         ("weft.sin()", TypeError, "sin needs its argument 'x'"),
         ("weft.sin(x, x)", TypeError, "at most 1 positional"),

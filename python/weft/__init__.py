@@ -28,21 +28,22 @@ __array_namespace_info__ = _standard.Info
 e, inf, nan, pi = _math.e, _math.inf, _math.nan, _math.pi
 newaxis = None
 
-bool = _t.DTYPES["bool"]
-int8 = _t.DTYPES["int8"]
-int16 = _t.DTYPES["int16"]
-int32 = _t.DTYPES["int32"]
-int64 = _t.DTYPES["int64"]
-uint8 = _t.DTYPES["uint8"]
-uint16 = _t.DTYPES["uint16"]
-uint32 = _t.DTYPES["uint32"]
-uint64 = _t.DTYPES["uint64"]
-float16 = _t.DTYPES["float16"]
-bfloat16 = _t.DTYPES["bfloat16"]
-float32 = _t.DTYPES["float32"]
-float64 = _t.DTYPES["float64"]
-complex64 = _t.DTYPES["complex64"]
-complex128 = _t.DTYPES["complex128"]
+# These equal the arrays' dtypes. A dtype itself would not do, since float64's equals None.
+bool = _np.bool
+int8 = _np.int8
+int16 = _np.int16
+int32 = _np.int32
+int64 = _np.int64
+uint8 = _np.uint8
+uint16 = _np.uint16
+uint32 = _np.uint32
+uint64 = _np.uint64
+float16 = _np.float16
+bfloat16 = _t.ExtraType.bfloat16
+float32 = _np.float32
+float64 = _np.float64
+complex64 = _np.complex64
+complex128 = _np.complex128
 
 counters = _devices.counters
 default_device = _devices.default_device
@@ -281,6 +282,7 @@ _core.configure(
     _t.to_numpy,
     _t.to_dtype,
     default_device,
+    _np.exceptions.AxisError,
 )
 _os.register_at_fork(
     before=_core.before_fork,

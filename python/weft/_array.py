@@ -255,7 +255,7 @@ class Array(_core.Array):
         return bool((self == value).any())
 
     def __repr__(self) -> str:
-        if _core.is_tracing():
+        if _core.is_tracing() or self.size == 0:
             return f"Array(shape={self.shape}, dtype={self.dtype}, device='{self.device}')"
         values = np.array2string(self._values(), separator=", ", prefix="Array(")
         return f"Array({values}, dtype={self.dtype}, device='{self.device}')"

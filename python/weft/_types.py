@@ -37,10 +37,13 @@ complex64 complex128""".split()
 DTYPES: dict[str, DType] = {
     name: ExtraType.bfloat16 if name == "bfloat16" else np.dtype(name) for name in _NAMES
 }
+_BY_SCALAR_TYPE = {each.type: each for each in DTYPES.values() if isinstance(each, np.dtype)}
 
 
 def to_dtype(given: Any) -> DType:
     """Gives the one object that stands for a type."""
+    if isinstance(given, type) and given in _BY_SCALAR_TYPE:
+        return _BY_SCALAR_TYPE[given]
     is_extra = given is ExtraType.bfloat16 or (isinstance(given, str) and given == "bfloat16")
     name = "bfloat16" if is_extra else np.dtype(given).name
     if name not in DTYPES:
