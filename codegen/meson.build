@@ -3,6 +3,7 @@ library_sources += files(
   'c/dialect.c',
   'c/emit.c',
   'c/expression.c',
+  'c/freestanding.c',
   'c/glsl.c',
   'dtype.c',
   'emit.c',

@@ -17,7 +17,8 @@ typedef enum language {
 /* How a device runs a kernel, whatever language the kernel is printed in. */
 typedef enum execution_model {
     MODEL_VECTOR_CPU, /* tasks, each a loop over vectors */
-    MODEL_GPU         /* blocks of threads */
+    MODEL_GPU,        /* blocks of threads */
+    MODEL_SCALAR      /* plain loops, in one task */
 } execution_model;
 
 typedef enum target_feature {

@@ -114,6 +114,7 @@ suites = {
   'workloads': {'devices': every_device, 'sources': workload_checks},
 }
 subdir('device')
+subdir('export')
 subdir('fuzz')
 
 if add_languages('cpp', native: false, required: get_option('tests'))

@@ -22,6 +22,7 @@ static const struct {
     {{"stats", no_argument, NULL, 'S'}, FOR_RUN},
     {{"profile", no_argument, NULL, 'P'}, FOR_RUN},
     {{"as", required_argument, NULL, 'A'}, FOR_SHOW},
+    {{"name", required_argument, NULL, 'C'}, FOR_SHOW},
     {{"json", no_argument, NULL, 'J'}, FOR_BENCH},
 };
 
@@ -32,14 +33,15 @@ static outcome parse_format(const char *name, wf_format *format)
     static const char *const names[] = {
         [WF_AS_CUDA] = "cuda", [WF_AS_OPENCL] = "opencl", [WF_AS_LLVM] = "llvm",
         [WF_AS_PLAN] = "plan", [WF_AS_DOT] = "dot",       [WF_AS_ASM] = "asm",
-        [WF_AS_GLSL] = "glsl"};
+        [WF_AS_GLSL] = "glsl", [WF_AS_C] = "c"};
     for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
         if (strcmp(name, names[at]) == 0) {
             *format = (wf_format)at;
             return SUCCEEDED;
         }
     }
-    return report_misuse("--as takes cuda, opencl, glsl, llvm, plan, dot or asm, not '%s'", name);
+    return report_misuse("--as takes cuda, opencl, glsl, llvm, plan, dot, asm or c, not '%s'",
+                         name);
 }
 
 static outcome parse_count(const char *option, const char *digits, int64_t *count)
@@ -62,6 +64,9 @@ static outcome take_option(int letter, const char *word, char **argv, options *p
         break;
     case 'D':
         parsed->device = optarg;
+        break;
+    case 'C':
+        parsed->name = optarg;
         break;
     case 'T':
         return parse_count("--threads", optarg, &parsed->threads);
@@ -128,6 +133,8 @@ outcome options_parse(int argc, char **argv, unsigned command, options *parsed)
                 take_option(getopt_long(argc, argv, letters, allowed, NULL), word, argv, parsed));
         }
     }
+    if (parsed->name && parsed->format != WF_AS_C)
+        return report_misuse("--name goes with --as c");
     return take_formula(parsed);
 }
 

@@ -11,7 +11,7 @@ typedef struct options {
     const char *formula, *formula_file; /* one of the two is set */
     const char **inputs, **outputs;     /* NAME=VALUE, and paths */
     size_t input_count, output_count;
-    const char *device;
+    const char *device, *name;
     int64_t threads, max_trips; /* 0 if not given */
     wf_format format;
     bool no_fuse, fast_math, portable_math, stats, profile, json, help;

@@ -29,10 +29,26 @@ outcome show_results(const session *current)
     return SUCCEEDED;
 }
 
+static outcome show_as_c(const session *current)
+{
+    wf_function *function =
+        wf_compile(current->context, current->formula, current->given->input_count,
+                   (const char *const *)current->names, current->inputs);
+    wf_status status = WF_OK;
+    const char *file = wf_function_export(function, current->given->name, &status);
+    if (status == WF_OK)
+        fputs(file, stdout);
+    const outcome shown = report_status(status);
+    wf_function_release(function);
+    return shown;
+}
+
 outcome command_show(session *current)
 {
     REQUIRE(session_open(current, device_to_show(current->given)));
     REQUIRE(session_load(current, true, input_load));
+    if (current->given->format == WF_AS_C)
+        return show_as_c(current);
     REQUIRE(session_build(current));
     /* A shape has been found from the zeros that stand in for random inputs. */
     if (session_launches(current) > 0) {

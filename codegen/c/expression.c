@@ -49,7 +49,8 @@ static bool hides_zeros(const c_printer *printer)
 phrase c_constant(const c_printer *printer, int of_type, uint64_t bits)
 {
     arena *scratch = printer->scratch;
-    const wf_dtype type = of_type == TYPE_INDEX ? WF_I32 : (wf_dtype)of_type;
+    const bool is_short = (int64_t)bits == (int32_t)bits;
+    const wf_dtype type = of_type != TYPE_INDEX ? (wf_dtype)of_type : is_short ? WF_I32 : WF_I64;
     const scalar value = scalar_decode(type, bits);
     const char *length = dtype_bytes(type) == 8 ? printer->dialect->long_suffix : "";
     if (type == WF_BOOL)

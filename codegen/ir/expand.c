@@ -61,6 +61,8 @@ static ir_value negate_integer(ir *into, ir_value x)
 static ir_value divide_integers(ir *into, operation which, ir_value x, ir_value y)
 {
     const bool is_signed = dtype_is_signed(ir_type(into, x));
+    if (ir_at(into, y)->opcode == IR_CONSTANT && ir_at(into, y)->detail == 1)
+        return which == OP_FLOOR_DIVIDE ? x : number_like(into, x, 0);
     const ir_value by_zero = ir_with_number(into, OP_EQUAL, y, 0);
     const ir_value by_minus_one = is_signed ? ir_with_number(into, OP_EQUAL, y, -1) : by_zero;
     const ir_value traps =

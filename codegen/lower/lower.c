@@ -41,6 +41,11 @@ static void run_tasks(pass *current)
         return;
     }
     pass_hoist(current);
+    if (state->description->device.model == MODEL_SCALAR) {
+        state->here.open |= IN_TASK;
+        pass_run_loops(current, 0);
+        return;
+    }
     const ir_value first = ir_builtin_value(code, IR_FIRST_TASK, "first");
     const ir_value end = ir_builtin_value(code, IR_END_TASK, "end");
     ir_value starts[KERNEL_MAX_LOOPS] = {0};

@@ -31,7 +31,8 @@ typedef enum wf_format {
     WF_AS_PLAN = 3, /* the kernels, what each reads and writes, and why each cut was made */
     WF_AS_DOT = 4,  /* the graph, for Graphviz */
     WF_AS_ASM = 5,  /* this CPU's machine code; the one format that needs LLVM installed */
-    WF_AS_GLSL = 6  /* Vulkan compute shaders */
+    WF_AS_GLSL = 6, /* Vulkan compute shaders */
+    WF_AS_C = 7     /* of a function only: see wf_function_export */
 } wf_format;
 
 /* What evaluating the arrays together would run, on any context. Runs nothing. The string lives

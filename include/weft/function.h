@@ -53,6 +53,12 @@ WF_API wf_array wf_function_result(const wf_function *function, size_t position)
 /* As wf_inspect, for what wf_call runs. */
 WF_API const char *wf_function_inspect(const wf_function *function, wf_format format);
 
+/* The function as one C99 file that needs no library, and has the bits of WF_OPT_PORTABLE_MATH.
+ * It defines `name`, or "weft_formula" for NULL; see docs/export.md. The string and `status` are as
+ * in wf_inspect. */
+WF_API const char *wf_function_export(const wf_function *function, const char *name,
+                                      wf_status *status);
+
 /* Runs on row-major memory that lies on the context's device; on OpenCL each pointer is a cl_mem.
  * A number is a host pointer to a double, an int64_t, a uint64_t or a bool. A result may be the
  * very memory of an argument, but must not overlap anything else. A GPU may still be running on

@@ -282,17 +282,23 @@ wf_array wf_function_result(const wf_function *function, size_t position)
 }
 
 /* A name is the user's text, so only what could be a variable's is printed. */
-static void print_heading(const wf_function *function, const char *prefix, text *out)
+void function_print_argument(const function_argument *each, text *out)
 {
     static const char allowed[] =
         "$_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (each->name)
+        text_print(out, "%.*s: ", (int)strspn(each->name, allowed), each->name);
+    text_print(out, "%s %s", wf_dtype_name(each->type.dtype),
+               each->is_number ? "number"
+                               : SHAPE_TEXT(each->type.shape.rank, each->type.shape.extents));
+}
+
+static void print_heading(const wf_function *function, const char *prefix, text *out)
+{
     text_print(out, "%sA function of%s", prefix, function->argument_count ? "" : " nothing");
     for (size_t at = 0; at < function->argument_count; at++) {
-        const function_argument *each = &function->arguments[at];
-        text_print(out, "%s %.*s: %s %s", at > 0 ? "," : "", (int)strspn(each->name, allowed),
-                   each->name, wf_dtype_name(each->type.dtype),
-                   each->is_number ? "number"
-                                   : SHAPE_TEXT(each->type.shape.rank, each->type.shape.extents));
+        text_append(out, at > 0 ? ", " : " ");
+        function_print_argument(&function->arguments[at], out);
     }
     text_append(out, "\n");
 }
@@ -323,30 +329,39 @@ static wf_status print_graph(const wf_function *function, text *out)
     return status;
 }
 
+wf_status function_request_program(const wf_function *function, program_input_list *inputs,
+                                   program_request *request)
+{
+    static const bool are_aligned[FUNCTION_MOST_ARGUMENTS] = {false};
+    TRY(call_list_inputs(function, NULL, inputs));
+    *request = (program_request){.context = function->context->local,
+                                 .source = function->body,
+                                 .input_count = inputs->count,
+                                 .output_count = function->result_count,
+                                 .inputs = inputs->items,
+                                 .is_output_unaligned = are_aligned};
+    return WF_OK;
+}
+
 static wf_status print_function(const wf_function *function, wf_format format, text *out)
 {
     print_heading(function, inspect_line_prefix(format), out);
     if (format == WF_AS_DOT)
         return print_graph(function, out);
-    const bool are_aligned[FUNCTION_MOST_ARGUMENTS] = {false};
+    program_request request;
     program_input_list inputs;
     STACK_INIT(inputs);
-    wf_status status = call_list_inputs(function, NULL, &inputs);
+    wf_status status = function_request_program(function, &inputs, &request);
     if (status == WF_OK)
-        status = inspect_program(format,
-                                 &(program_request){.context = function->context->local,
-                                                    .source = function->body,
-                                                    .input_count = inputs.count,
-                                                    .output_count = function->result_count,
-                                                    .inputs = inputs.items,
-                                                    .is_output_unaligned = are_aligned},
-                                 out);
+        status = inspect_program(format, &request, out);
     STACK_FREE(inputs);
     return status;
 }
 
 const char *wf_function_inspect(const wf_function *function, wf_format format)
 {
+    if (format == WF_AS_C)
+        return wf_function_export(function, NULL, NULL);
     if (function_check(function) != WF_OK || inspect_check_format(format) != WF_OK)
         return wf_last_error();
     text out = {0};

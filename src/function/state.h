@@ -75,6 +75,13 @@ struct wf_function {
 /* For NULL, fails with the reason that this thread's latest function did. */
 wf_status function_check(const wf_function *function);
 
+/* "x: float32 (256,)"; a result has no name. */
+void function_print_argument(const function_argument *each, text *out);
+
+/* For the usual layout, and with no device yet. The request points into `inputs`. */
+wf_status function_request_program(const wf_function *function, program_input_list *inputs,
+                                   program_request *request);
+
 /* numbers.c */
 
 /* Lists the numbers, and the guards on the outputs that follow the results. */

@@ -212,7 +212,7 @@ static void describe_output(describer *out, const group_store *store)
         out->values.items[value].operation = array->node.operation;
     }
     /* Only a GPU's source promises that buffers are apart. */
-    if (target_is_gpu(&out->state->device) && store->reuses != NO_ENTRY)
+    if (out->state->device.model != MODEL_VECTOR_CPU && store->reuses != NO_ENTRY)
         mark_aliased(out, parameter, store->reuses);
 }
 
@@ -262,7 +262,7 @@ static int32_t index_bits(const describer *out)
         narrow &= loops_length(owner, stage) < limit;
     /* A CPU widens each narrow index to use it, which shows in a loop's updates of cached arrays.
      * They are worth that only in vectors. */
-    bool has_vectors = target_is_gpu(&owner->device) || !out->state->is_looped ||
+    bool has_vectors = owner->device.model != MODEL_VECTOR_CPU || !out->state->is_looped ||
                        owner->update == NO_ENTRY ||
                        entry_at(out->state, owner->update)->node.kind != NODE_UPDATE;
     for (int32_t at = 0; at < owner->requests.count; at++) {

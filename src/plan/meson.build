@@ -20,6 +20,7 @@ library_sources += files(
   'schedule_cpu.c',
   'schedule_gpu.c',
   'schedule_local.c',
+  'schedule_scalar.c',
   'schedule_sequence.c',
   'schedule_tile.c',
   'sequence.c',

@@ -436,7 +436,8 @@ static wf_status make_plan(arena *scratch, void *job_pointer)
                      .most_leaves = MOST_LEAVES >> halvings};
     for (int64_t done = 0; done < halvings && state.device.block_size > SMALLEST_BLOCK; done++)
         state.device.largest_block = state.device.block_size /= 2;
-    if (captured->words.items[0] & TRACE_FAST_MATH)
+    if ((captured->words.items[0] & TRACE_FAST_MATH) &&
+        !(state.device.features & TARGET_PORTABLE_MATH))
         state.device.features |= TARGET_FAST_MATH;
     if (captured->words.items[0] & TRACE_PORTABLE_MATH)
         state.device.features |= TARGET_PORTABLE_MATH;

@@ -17,7 +17,9 @@ enum {
 
 const scheduler *scheduler_for(const target *traits)
 {
-    return target_is_gpu(traits) ? &gpu_scheduler : &cpu_scheduler;
+    return target_is_gpu(traits)           ? &gpu_scheduler
+           : traits->model == MODEL_SCALAR ? &scalar_scheduler
+                                           : &cpu_scheduler;
 }
 
 int64_t schedule_partial_length(const entry *reduction, int64_t length, partial_sizes sizes)

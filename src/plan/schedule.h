@@ -49,10 +49,10 @@ struct scheduler {
     void (*arrange)(loop_nest *nest);
 };
 
-extern const scheduler cpu_scheduler, gpu_scheduler;
+extern const scheduler cpu_scheduler, gpu_scheduler, scalar_scheduler;
 const scheduler *scheduler_for(const target *traits);
 
-/* What the two have in common. */
+/* What they have in common. */
 typedef struct partial_sizes {
     int64_t enough_rows;                /* with this many, rows need no split */
     int64_t most_parts, column_results; /* down columns: the parts of each, and of all together */

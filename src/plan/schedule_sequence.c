@@ -69,7 +69,7 @@ void schedule_sequence(const loop_nest *nest)
             owner->device.block_size = (int32_t)smaller(owner->device.block_size, SMALL_BLOCK);
         return;
     }
-    if (owner->stages.items[0].loop_count == 0)
+    if (owner->stages.items[0].loop_count == 0 || nest->device->model == MODEL_SCALAR)
         return;
     const group_stage *parallel = &owner->stages.items[0];
     const int32_t loop = parallel->loops[parallel->loop_count - 1];

@@ -102,7 +102,7 @@ static void read_carried(sequence *job)
 {
     const planner *state = job->state;
     job->carried = ARENA_NEW(state->scratch, carried_entry, job->count);
-    job->reads_back = !target_is_gpu(&state->device) && job->loop->condition == NO_ENTRY;
+    job->reads_back = state->device.model == MODEL_VECTOR_CPU && job->loop->condition == NO_ENTRY;
     for (int32_t at = 0; at < job->count; at++) {
         carried_entry *each = &job->carried[at];
         *each = (carried_entry){.before = job->loop->carried[at],

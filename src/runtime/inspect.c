@@ -169,6 +169,9 @@ static wf_status print_roots(wf_format format, const root_list *roots, text *out
 
 wf_status inspect_check_format(wf_format format)
 {
+    if (format == WF_AS_C)
+        return error_set(WF_ERROR_ARGUMENT, "wf_inspect: only a function can be shown as C; make "
+                                            "one with wf_compile or wf_function_make");
     return (unsigned)format > WF_AS_GLSL
                ? error_set(WF_ERROR_ARGUMENT, "wf_inspect: %d is not a format", (int)format)
                : WF_OK;

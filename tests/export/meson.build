@@ -1,0 +1,6 @@
+suites += {
+  'export': {
+    'main': files('test_export.c'),
+    'sources': files('cases.c', '../accuracy/samples.c', '../support/random_graph.c'),
+  },
+}
