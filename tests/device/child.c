@@ -1,5 +1,7 @@
 #include "tests/device/child.h"
 
+#include "tests/support/process.h"
+
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,8 +24,9 @@ int child_main(const char *name, const scenario *scenarios, size_t count)
 pid_t child_start(const char *name, const char *setting)
 {
     char *program = realpath("/proc/self/exe", NULL);
-    char *const arguments[] = {"env", (char *)(setting ? setting : "--"), program, (char *)name,
-                               NULL};
+    char *const arguments[] = {
+        "env", (char *)(setting ? setting : "--"), (char *)process_wrapper(), program, (char *)name,
+        NULL};
     pid_t child = 0;
     const int failure = posix_spawnp(&child, "env", NULL, NULL, arguments, environ);
     free(program);

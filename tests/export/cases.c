@@ -90,10 +90,10 @@ void cases_end(cases *ended)
     assert_int_equal(fclose(ended->file), 0);
 }
 
-/* Joins lists that end with NULL. env finds the program. */
+/* Joins lists that end with NULL. */
 static int run_joined(const char *const *first, const char *const *second)
 {
-    const char *words[MOST_WORDS] = {"/usr/bin/env"}, **next = words + 1;
+    const char *words[MOST_WORDS] = {NULL}, **next = words;
     while (*first)
         *next++ = *first++;
     while (*second)

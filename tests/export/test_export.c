@@ -136,7 +136,7 @@ static void random_graphs_agree(void **state)
 /* The last case expects the float after the right one, which shows that a board can fail. */
 static void a_cortex_m_agrees(void **state)
 {
-    if (process_run(OPTIONS("/bin/sh", "-c",
+    if (process_run(OPTIONS("sh", "-c",
                             "command -v arm-none-eabi-gcc && command -v qemu-system-arm")) != 0) {
         const char *required = getenv("WEFT_TEST_REQUIRE");
         assert_false(required && strstr(required, "cortex-m"));
