@@ -54,6 +54,16 @@ class function
         return wf_function_inspect(*this, format);
     }
 
+    /* As wf_function_export. */
+    std::string to_c(const std::string &name = "weft_formula") const
+    {
+        const detail::scope temporaries;
+        wf_status status = WF_OK;
+        const char *file = wf_function_export(*this, name.c_str(), &status);
+        detail::check(status);
+        return file;
+    }
+
     /* f.call({out}, {in, &gain}), on memory as wf_call takes it. */
     void call(std::initializer_list<void *> results,
               std::initializer_list<const void *> arguments) const
