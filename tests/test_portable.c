@@ -119,6 +119,23 @@ static void chains_and_casts_have_the_same_bits(void **state)
         check_formulas(*state, type, COUNT_OF(formulas), formulas);
 }
 
+static void numbers_have_the_bits_of_arrays(void **state)
+{
+    wf_context *context = open_portable(*state);
+    const wf_array one = ARRAY(context, WF_F64, WF_SHAPE(), 1);
+    double number = 0;
+    wf_function *function = WF_COMPILE("one * sin(number) ** 1.7", one, number);
+    for (int step = 1; step <= 30; step++) {
+        number = step / 10.0;
+        wf_array applied;
+        const wf_array expected = WF_EXPR("sin(one * number) ** 1.7", one, number);
+        assert_same(WF_EXPR("one * sin(number) ** 1.7", one, number), expected, 0);
+        assert_ok(wf_apply(function, &applied, (wf_array[]){one, wf_real(number)}));
+        assert_same(applied, expected, 0);
+    }
+    wf_function_release(function);
+}
+
 static void exact_results_are_exact_even_with_fast_math(void **state)
 {
     wf_context *context = open_portable(*state);
@@ -140,6 +157,7 @@ int main(void)
     const struct CMUnitTest tests[] = {DEVICE_TEST(every_float32_operation_has_the_same_bits),
                                        DEVICE_TEST(every_float64_operation_has_the_same_bits),
                                        DEVICE_TEST(chains_and_casts_have_the_same_bits),
+                                       DEVICE_TEST(numbers_have_the_bits_of_arrays),
                                        DEVICE_TEST(exact_results_are_exact_even_with_fast_math)};
     return RUN_SUITE(tests);
 }

@@ -135,7 +135,7 @@ static void define_kernel(freestanding_file *file, const kernel *description)
                        name_parameter(scratch, description, number));
     }
     text_append(file->out, ")\n{\n");
-    c_print_locals(&printer, file->out);
+    c_print_locals(&printer, "    ", file->out);
     print_lines(&printer, file->out);
     text_append(file->out, "}\n\n");
 }

@@ -235,6 +235,22 @@ static const char *merge_text(llvm_printer *printer, const ir_instruction *each)
                        llvm_typed(printer, each->operands[1], lanes), each->lanes, order);
 }
 
+/* For Arm, LLVM 15 takes the maximum of a mask's lanes without clearing their unused bits, and so
+ * misses some that are true. Whole bytes have none. */
+static const char *any_text(llvm_printer *printer, ir_value condition)
+{
+    int bits = at(printer, condition)->lanes;
+    const char *mask = llvm_typed(printer, condition, bits);
+    if (!(printer->function->description->device.features & TARGET_X86)) {
+        const char *bytes = llvm_type(printer, WF_I8, bits);
+        mask = arena_print(printer->scratch, "%s %s", bytes,
+                           llvm_spare(printer, "sext %s to %s", mask, bytes));
+        bits *= 8;
+    }
+    return arena_print(printer->scratch, "icmp ne i%d %s, 0", bits,
+                       llvm_spare(printer, "bitcast %s to i%d", mask, bits));
+}
+
 static const char *value_text(llvm_printer *printer, const ir_instruction *each)
 {
     const char *type = llvm_type(printer, each->type, each->lanes);
@@ -262,12 +278,8 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     case IR_PICK:
     case IR_WEAVE:
         return merge_text(printer, each);
-    case IR_ANY: {
-        const int lanes = at(printer, each->operands[0])->lanes;
-        return arena_print(printer->scratch, "icmp ne i%d %s, 0", lanes,
-                           llvm_spare(printer, "bitcast %s to i%d",
-                                      llvm_typed(printer, each->operands[0], lanes), lanes));
-    }
+    case IR_ANY:
+        return any_text(printer, each->operands[0]);
     case IR_LOAD:
         return llvm_access(printer, each);
     case IR_GET:

@@ -3,6 +3,7 @@
 #include "src/formula/value.h"
 #include "src/function/function.h"
 #include "src/graph/array.h"
+#include "src/ops/fold.h"
 #include "support/thread.h"
 
 #include <stdlib.h>
@@ -112,7 +113,9 @@ static wf_status evaluate(const char *formula, const bindings *bound, wf_array *
                            : bytecode_find(formula, &compiled);
     if (status != WF_OK)
         return fail_all(results, count, array_error(status));
+    const wf_context *outer = fold_lend_context(binding_context(bound));
     status = run_in_scope(compiled, bound, results, count);
+    fold_lend_context(outer);
     cache_item_release(&compiled->cached);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
 #include "src/graph/scope.h"
+#include "src/ops/fold.h"
 #include "src/runtime/inspect.h"
 #include "src/runtime/read.h"
 #include "support/float_mode.h"
@@ -239,7 +240,9 @@ static wf_status trace_and_make(const function_request *request, symbol_guard_li
     }
     symbol_guard_list *outer = symbol_guards;
     symbol_guards = guards;
+    const wf_context *lent = fold_lend_context(request->context);
     const wf_status status = request->trace(request->user, arguments, results);
+    fold_lend_context(lent);
     symbol_guards = outer;
     TRY(status);
     return make(request->context, request->argument_count, arguments, request->result_count,

@@ -3,6 +3,7 @@
 #include "src/function/state.h"
 #include "src/graph/array.h"
 #include "src/ops/elementwise.h"
+#include "src/ops/fold.h"
 #include "src/ops/moving_slice.h"
 #include "support/float_mode.h"
 
@@ -117,7 +118,10 @@ static wf_array compute(const wf_function *function, size_t number, const wf_arr
     if (item->node.operation == OP_CAST ||
         (item->node.operation == OP_POSITIVE && !(item->symbol & SYMBOL_WEAK)))
         return wf_astype(operands[0], item->node.dtype);
-    return elementwise_apply(item->node.operation, operands);
+    const wf_context *outer = fold_lend_context(function->context);
+    const wf_array result = elementwise_apply(item->node.operation, operands);
+    fold_lend_context(outer);
+    return result;
 }
 
 static wf_status check_guard(const wf_function *function, const char *caller,

@@ -1,9 +1,43 @@
 #include "src/ops/fold.h"
 
+#include "codegen/portable.h"
 #include "src/graph/array.h"
+#include "src/graph/context.h"
 #include "src/ops/promote.h"
 #include "src/ops/weak_integer.h"
 #include "support/float_mode.h"
+
+static _Thread_local const wf_context *lent_context;
+
+const wf_context *fold_lend_context(const wf_context *context)
+{
+    const wf_context *earlier = lent_context;
+    lent_context = context;
+    return earlier;
+}
+
+typedef struct folding {
+    operation which;
+    wf_dtype working;
+    scalar *values; /* the result replaces the first */
+} folding;
+
+static wf_status fold_portably(arena *scratch, void *job_pointer)
+{
+    const folding *job = job_pointer;
+    const wf_dtype result = operation_gives_bool(job->which) ? WF_BOOL : job->working;
+    *job->values =
+        portable_evaluate(portable_prepare(scratch, job->which, job->working, result), job->values);
+    return WF_OK;
+}
+
+static wf_status fold_values(folding job)
+{
+    if (lent_context && context_option(lent_context, WF_OPT_PORTABLE_MATH))
+        return arena_run(fold_portably, &job);
+    *job.values = operation_evaluate(job.which, job.working, job.values);
+    return WF_OK;
+}
 
 /* The type for the bits of weak integers. One that does not fit it is then an error. */
 static wf_dtype type_for_bits(const operation_row *row, const operand *operands)
@@ -52,10 +86,11 @@ static wf_array fold_in_strict_mode(operation which, const operand *given)
         const wf_dtype wanted = row->rule == RULE_SELECT && at == 0 ? WF_BOOL : working;
         status = operand_convert_number(row->name, &operands[at], wanted, &values[at]);
     }
+    if (status == WF_OK && (row->rule != RULE_ROUNDING || dtype_is_float(working)))
+        status = fold_values((folding){which, working, values});
     if (status != WF_OK)
         return array_error(status);
-    const bool passes_through = row->rule == RULE_ROUNDING && !dtype_is_float(working);
-    const scalar result = passes_through ? values[0] : operation_evaluate(which, working, values);
+    const scalar result = values[0];
     if (operation_gives_bool(which))
         return number_make(WF_BOOL, flags, result);
     if ((flags & TAG_WEAK) && working == WF_U64 && result.natural <= INT64_MAX)

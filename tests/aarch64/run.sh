@@ -13,7 +13,10 @@ if [[ ! -d $folder/root ]]; then
     rm -rf "$folder/unpacking"
     mmdebstrap --quiet --variant=extract --architectures=arm64 \
         --include=libllvm15,libcmocka-dev,libmpfr-dev,libzip-dev,libxxhash-dev,libgomp1 \
+        --include=libopenblas0-pthread,libfftw3-single3,libfftw3-double3 \
         bookworm "$folder/unpacking"
+    # Installing would make this link.
+    ln -s openblas-pthread/libopenblas.so.0 "$folder/unpacking/usr/lib/aarch64-linux-gnu/"
     mv "$folder/unpacking" "$folder/root"
 fi
 

@@ -243,6 +243,7 @@ static void functions_are_called_applied_and_looped(void **state)
     assert_true(scale(row, 3.0).to_vector<float>() == floats({3, 6, 9}));
     assert_true(scale.result().shape() == x.shape());
     assert_contains(scale.inspect(WF_AS_PLAN).c_str(), "1 kernel");
+    assert_contains(scale.to_c("scale").c_str(), "void scale(");
     assert_true(loop(scale, 3, {row, 2.0})[0].to_vector<float>() == floats({8, 16, 24}));
 
     const weft::function is_small({x}, {x < 10}), square = weft::compile("x * x", {{"x", x}});

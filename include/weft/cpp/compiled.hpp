@@ -60,7 +60,7 @@ class function
         const detail::scope temporaries;
         wf_status status = WF_OK;
         const char *file = wf_function_export(*this, name.c_str(), &status);
-        detail::check(status);
+        check(status);
         return file;
     }
 
