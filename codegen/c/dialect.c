@@ -118,7 +118,6 @@ static const c_dialect glsl = {
     .atomic_swap_if = {"atomicCompSwap", "atomicCompSwap"},
     .atomic64_preamble = "#extension GL_EXT_shader_atomic_int64 : require\n",
     .function = "",
-    .table = "const ",
     .unroll = "[[unroll]]",
 };
 

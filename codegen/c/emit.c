@@ -320,11 +320,13 @@ void c_print_routine(const ir *routine, text *out)
 {
     const c_printer printer = c_print_body(routine);
     const char *type = c_type(&printer, ir_type(routine, 0));
+    if (routine->table.count > 0 && c_is_glsl(routine))
+        glsl_print_table(&printer, out);
     text_print(out, "%s%s %s(", printer.dialect->function, type, routine->name);
     for (int each = 0; each < routine->arity; each++)
         text_print(out, "%s%s %s", each > 0 ? ", " : "", type, printer.names[each]);
     text_append(out, ")\n{\n");
-    if (routine->table.count > 0)
+    if (routine->table.count > 0 && !c_is_glsl(routine))
         print_table(&printer, out);
     for (int32_t each = 0; each < printer.lines.count; each++)
         text_append(out, printer.lines.items[each]);

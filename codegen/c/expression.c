@@ -235,6 +235,8 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
         return phrase_call(printer->scratch, routine->name, routine->arity, x);
     }
     case IR_LOOKUP:
+        if (c_is_glsl(printer->function))
+            return phrase_call(printer->scratch, arena_print(printer->scratch, "%s_table", printer->function->name), 1, x);
         return phrase_atom(arena_print(printer->scratch, "table[%s]", x[0].words));
     case IR_MODULO:
         return infix(printer, each, "%", x);

@@ -56,6 +56,7 @@ const char *glsl_address(c_printer *printer, const ir_instruction *access, const
 const char *glsl_pointer(c_printer *printer, int type, int lanes, bool is_constant);
 const char *glsl_lanes(c_printer *printer, wf_dtype element, int lanes);
 const char *glsl_free_name(arena *scratch, const char *name);
+void glsl_print_table(const c_printer *printer, text *out);
 phrase glsl_shuffle(c_printer *printer, wf_dtype type, phrase *x);
 
 static inline bool c_is_glsl(const ir *function)
