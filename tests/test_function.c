@@ -464,8 +464,9 @@ static void gradients_through_a_for_are_those_of_its_trips(void **state)
         "x = x + a * sin(roll(x, 1) * y) / (i + 1)", "x, u = u * a, x - y * tanh(u)",
         "x[i + 1] = x[i] * y[i] + a", "for k in range(2):\n  x = cos(x * y + k)"};
     static const char *const trips[] = {"(0,)", "(0, 1, 2, 3)", "(0, 1, 2, 3, 4, 5, 6)"};
+    const size_t lengths = COUNT_OF(trips) - harness_is_lavapipe(*state);
     for (size_t at = 0; at < COUNT_OF(bodies); at++) {
-        for (size_t each = 0; each < COUNT_OF(trips); each++) {
+        for (size_t each = 0; each < lengths; each++) {
             const wf_array values[] = {
                 noise(*state, WF_F64, WF_SHAPE(9), 1), noise(*state, WF_F64, WF_SHAPE(9), 2),
                 noise(*state, WF_F64, WF_SHAPE(), 3), wf_real(0.5), wf_int(3 * (int64_t)each + 1)};

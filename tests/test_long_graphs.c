@@ -261,6 +261,10 @@ static wf_array evaluated(const char *formula, wf_array x, wf_array w)
 
 static void the_same_call_gives_the_same_bits_and_compiles_nothing(void **state)
 {
+    if (harness_is_lavapipe(*state) && !harness_is_exhaustive()) {
+        print_message("lavapipe takes many minutes to compile these kernels\n");
+        skip();
+    }
     char taps[150 * 40] = "w = variable(w); y = 0";
     for (int tap = 0; tap < 150; tap++)
         sprintf(taps + strlen(taps), " + x[%d:%d] * w[%d]", tap, tap + 300, tap);

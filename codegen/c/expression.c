@@ -236,7 +236,9 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
     }
     case IR_LOOKUP:
         if (c_is_glsl(printer->function))
-            return phrase_call(printer->scratch, arena_print(printer->scratch, "%s_table", printer->function->name), 1, x);
+            return phrase_call(printer->scratch,
+                               arena_print(printer->scratch, "%s_table", printer->function->name),
+                               1, x);
         return phrase_atom(arena_print(printer->scratch, "table[%s]", x[0].words));
     case IR_MODULO:
         return infix(printer, each, "%", x);

@@ -181,9 +181,12 @@ void glsl_print_table(const c_printer *printer, text *out)
 {
     const ir *routine = printer->function;
     const int type = ir_type(routine, 0);
-    text_print(out, "%s %s_table(int at)\n{\n    %s entry = %s;\n", c_type(printer, type), routine->name, c_type(printer, type), c_constant(printer, type, routine->table.items[0]).words);
+    text_print(out, "%s %s_table(int at)\n{\n    %s entry = %s;\n", c_type(printer, type),
+               routine->name, c_type(printer, type),
+               c_constant(printer, type, routine->table.items[0]).words);
     for (int32_t at = 1; at < routine->table.count; at++)
-        text_print(out, "    entry = at == %d ? %s : entry;\n", at, c_constant(printer, type, routine->table.items[at]).words);
+        text_print(out, "    entry = at == %d ? %s : entry;\n", at,
+                   c_constant(printer, type, routine->table.items[at]).words);
     text_append(out, "    return entry;\n}\n\n");
 }
 

@@ -27,6 +27,12 @@ bool harness_compiles_slowly(void)
     return harness_device_is("opencl") || harness_device_is("vulkan");
 }
 
+bool harness_is_lavapipe(wf_context *context)
+{
+    return wf_context_backend(context) == WF_BACKEND_VULKAN &&
+           strstr(wf_device_model(WF_BACKEND_VULKAN, wf_context_device(context)), "llvmpipe");
+}
+
 uint64_t harness_setting(const char *name, uint64_t otherwise)
 {
     const char *given = getenv(name);

@@ -33,6 +33,10 @@ bool harness_device_is(const char *kind);
 /* Whether the device may be PoCL or lavapipe, which take a second to compile a kernel. */
 bool harness_compiles_slowly(void);
 
+/* Whether it is lavapipe, which takes minutes to compile a kernel with hundreds of loads or sines.
+ */
+bool harness_is_lavapipe(wf_context *context);
+
 /* Whether WEFT_TEST_EXHAUSTIVE asks for the long form of a suite. */
 bool harness_is_exhaustive(void);
 
