@@ -287,7 +287,7 @@ static void compile_with_the_program(void)
 
 static void have_no_compiler(void)
 {
-    setenv("WEFT_SHADERC_LIBRARY", "libabsent.so", 1);
+    setenv("PATH", "/absent", 1);
     assert_fails(wf_backend_check(WF_BACKEND_VULKAN), WF_ERROR_UNAVAILABLE, "glslang-tools");
 }
 
@@ -295,7 +295,7 @@ static void the_library_or_the_program_compiles(void **state)
 {
     (void)state;
     compile_well_and_badly();
-    assert_scenario(have_no_compiler, "PATH=/absent");
+    assert_scenario(have_no_compiler, "WEFT_SHADERC_LIBRARY=libabsent.so");
     if (process_run((const char *[]){"/bin/sh", "-c", "command -v glslangValidator", NULL}) != 0) {
         print_message("glslangValidator is not installed\n");
         skip();
