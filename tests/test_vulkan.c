@@ -88,6 +88,20 @@ static void shuffles_need_no_subgroups(void **state)
     assert_as_interpreted(*state, "sum(reshape(n, (20, 1000)), axis=1) + max(n)", 20000);
 }
 
+/* Mesa's compiler has rules for each of these, and some of them are wrong. */
+static void constants_meet_widened_integers_and_special_floats(void **state)
+{
+    assert_as_interpreted(
+        *state,
+        "n = n - 9; stack([int64(n) > 5, int64(n) < 0, int64(int8(n)) >= 0, int64(int16(n)) < 1, "
+        "int64(n) == -1, uint64(n) > 5, int64(uint32(n)) < 5])",
+        20);
+    assert_as_interpreted(*state,
+                          "x = float32(1 / (n - 1)); stack([x * 0, 0 / (x - x), 1 / (-x * 0 + 0), "
+                          "1 / (0 - 1 / x), x / 0, x - x])",
+                          3);
+}
+
 static void batches_run_in_order_when_none_is_waited_for(void **state)
 {
     enum { COUNT = (STREAM_BATCHES + 1) * STAGING_BYTES / 4 + 3, ROUNDS = 500 };
@@ -303,6 +317,28 @@ static void the_library_or_the_program_compiles(void **state)
     assert_scenario(compile_with_the_program, "WEFT_CACHE_DIR=off");
 }
 
+/* Source is shown for a typical GPU, which has what lavapipe lacks. */
+static void the_source_for_a_typical_gpu_compiles(void **state)
+{
+    (void)state;
+    wf_context *host = wf_open("interp");
+    const wf_array x = ARRAY(host, WF_F64, WF_SHAPE(3), 1, 2, 0);
+    const char *listing =
+        WF_INSPECT(WF_AS_GLSL, WF_EXPR("scatter(x, int32(x), exp(x), mode='add')", x));
+    assert_contains(listing, "atomicAdd(");
+    assert_contains(listing, " fma(");
+    while ((listing = strstr(listing, "#version"))) {
+        char *source = strdup(listing++), *next = strstr(source + 1, "#version");
+        if (next)
+            *next = '\0';
+        text module = {0};
+        assert_ok(shader_compiler_run(source, &module));
+        text_free(&module);
+        free(source);
+    }
+    wf_close(host);
+}
+
 static void have_only_vulkan(void)
 {
     setenv("WEFT_LLVM_LIBRARY", "libabsent.so", 1);
@@ -356,20 +392,23 @@ int main(int count, char **arguments)
                                   SCENARIO(have_only_vulkan), SCENARIO(break_a_rule)};
     if (count > 1)
         return child_main(arguments[1], scenarios, COUNT_OF(scenarios));
-    const struct CMUnitTest tests[] = {VULKAN_TEST(a_launch_may_take_several_dispatches),
-                                       VULKAN_TEST(arguments_need_not_fit_in_the_push_constants),
-                                       VULKAN_TEST(shuffles_need_no_subgroups),
-                                       VULKAN_TEST(batches_run_in_order_when_none_is_waited_for),
-                                       VULKAN_TEST(small_buffers_share_allocations),
-                                       VULKAN_TEST(a_long_loop_is_right_or_an_error),
-                                       VULKAN_TEST(loose_division_and_roots_are_made_exact),
-                                       VULKAN_TEST(loose_floats_are_refused_without_fast_math),
-                                       VULKAN_TEST(the_probe_notices_wrong_arithmetic),
-                                       VULKAN_TEST(a_lost_device_stays_an_error_and_can_be_closed),
-                                       VULKAN_TEST(a_full_device_is_an_error_that_leaks_nothing),
-                                       VULKAN_TEST(a_function_is_called_on_lent_memory),
-                                       cmocka_unit_test(the_library_or_the_program_compiles),
-                                       cmocka_unit_test(a_software_device_is_never_the_default),
-                                       cmocka_unit_test(a_validation_message_fails_a_suite)};
+    const struct CMUnitTest tests[] = {
+        VULKAN_TEST(a_launch_may_take_several_dispatches),
+        VULKAN_TEST(arguments_need_not_fit_in_the_push_constants),
+        VULKAN_TEST(shuffles_need_no_subgroups),
+        VULKAN_TEST(constants_meet_widened_integers_and_special_floats),
+        VULKAN_TEST(batches_run_in_order_when_none_is_waited_for),
+        VULKAN_TEST(small_buffers_share_allocations),
+        VULKAN_TEST(a_long_loop_is_right_or_an_error),
+        VULKAN_TEST(loose_division_and_roots_are_made_exact),
+        VULKAN_TEST(loose_floats_are_refused_without_fast_math),
+        VULKAN_TEST(the_probe_notices_wrong_arithmetic),
+        VULKAN_TEST(a_lost_device_stays_an_error_and_can_be_closed),
+        VULKAN_TEST(a_full_device_is_an_error_that_leaks_nothing),
+        VULKAN_TEST(a_function_is_called_on_lent_memory),
+        cmocka_unit_test(the_library_or_the_program_compiles),
+        cmocka_unit_test(the_source_for_a_typical_gpu_compiles),
+        cmocka_unit_test(a_software_device_is_never_the_default),
+        cmocka_unit_test(a_validation_message_fails_a_suite)};
     return RUN_SUITE(tests);
 }
