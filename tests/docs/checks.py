@@ -34,10 +34,11 @@ def require_shown(shown, printed):
 
 
 def as_program(block):
-    """Puts a fragment in a main function, which then evaluates each array that it declared."""
+    """Puts a fragment in a main function, which then evaluates each array that it declared,
+    other than a placeholder."""
     includes = re.findall(r"^#include.*\n", block.text, re.MULTILINE)
     body = re.sub(r"^#include.*\n", "", block.text, flags=re.MULTILINE)
-    declarations = re.findall(r"^wf_array (.*)", body, re.MULTILINE)
+    declarations = re.findall(r"^wf_array (?!\w+ = wf_placeholder\()(.*)", body, re.MULTILINE)
     declared = re.findall(r"(?:^|\), )(\w+)(?: =|\[)", "\n".join(declarations), re.MULTILINE)
     after = [] if "wf_close(" in body else [f"REQUIRE_VALUES({name});" for name in declared]
     if not special.key_for(special.REPORT_ERRORS, block):
