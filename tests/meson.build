@@ -21,6 +21,7 @@ slow_on_opencl = [
   'linalg',
   'long_graphs',
   'loops',
+  'oracle',
   'order',
   'portable',
   'product_libraries',
@@ -64,6 +65,7 @@ workload_checks = workloads_source + files('support/workload_checks.c')
 #   main          its file, if it is not that one
 #   sources       more C files
 #   dependencies  more libraries
+#   is_slow       a bare ./dev test leaves it to CI
 #   programs      the executables that it runs, and the libraries that it loads
 suites = {
   'calls': {'devices': every_device, 'sources': toy_call},
@@ -168,7 +170,7 @@ foreach name, suite : suites
     dependencies: [harness, suite.get('dependencies', [])],
   )
   foreach device : suite.get('devices', ['interp'])
-    is_slow = (device == 'opencl' and name in slow_on_opencl) or (device == 'vulkan' and name not in quick_on_vulkan)
+    is_slow = (device == 'opencl' and name in slow_on_opencl) or (device == 'vulkan' and name not in quick_on_vulkan) or suite.get('is_slow', false)
     test(
       'devices' in suite ? name + '-' + device : name,
       device == 'vulkan' ? validated : program,

@@ -5,8 +5,8 @@
 
 static const char usage[] =
     "usage: weft run   FORMULA [NAME=VALUE]... [-o OUT.npy]... [--no-fuse] [--stats] [--profile]\n"
-    "       weft show  FORMULA [NAME=VALUE]... [--as cuda|opencl|glsl|llvm|plan|dot|asm] "
-    "[--no-fuse]\n"
+    "       weft show  FORMULA [NAME=VALUE]... [--as cuda|opencl|glsl|llvm|plan|dot|asm|c]\n"
+    "                  [--name NAME] [--no-fuse]\n"
     "       weft bench FORMULA [NAME=VALUE]... [--json]\n"
     "       weft devices\n"
     "       weft cache [clear]\n"

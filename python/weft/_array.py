@@ -22,7 +22,7 @@ DLPACK_DEVICES = {"cpu": 1, "interp": 1, "cuda": 2, "opencl": 4, "vulkan": 7}
 
 # The values of wf_format.
 PLAN = 3
-_LANGUAGES = {"cuda": 0, "opencl": 1, "llvm": 2, "dot": 4, "asm": 5}
+_LANGUAGES = {"cuda": 0, "opencl": 1, "llvm": 2, "dot": 4, "asm": 5, "glsl": 6}
 
 _Operator: TypeAlias = Callable[["Array", Operand], "Array"]
 _OPERANDS = (_core.Array, int, float, complex, np.ndarray, np.generic, list, tuple)
@@ -46,7 +46,8 @@ _broadcast_to = Function("broadcast_to")
 def format_of(language: str | None, device: str) -> int:
     """The wf_format for a language, which by default is the device's own."""
     if language is None:
-        return _LANGUAGES.get(device.partition(":")[0], _LANGUAGES["llvm"])
+        kind = device.partition(":")[0]
+        return _LANGUAGES.get("glsl" if kind == "vulkan" else kind, _LANGUAGES["llvm"])
     if language not in _LANGUAGES:
         raise ValueError(f"the language is one of {', '.join(_LANGUAGES)}, not {language!r}")
     return _LANGUAGES[language]

@@ -7,7 +7,14 @@ from functools import cache
 from . import _core
 
 # The values of wf_option and wf_counter.
-_OPTIONS = {"threads": 0, "fusion": 1, "fast_math": 2, "memory_limit": 3, "max_trips": 6}
+_OPTIONS = {
+    "threads": 0,
+    "fusion": 1,
+    "fast_math": 2,
+    "memory_limit": 3,
+    "max_trips": 6,
+    "portable_math": 7,
+}
 _COUNTERS = {"launches": 0, "compiles": 1, "peak_bytes": 2, "handles": 3, "live_bytes": 4}
 
 _chosen: str | None = None
@@ -61,7 +68,8 @@ def devices() -> tuple[str, ...]:
 
 
 def set_options(device: str | None = None, **options: int) -> None:
-    """Sets a device's `threads`, `fusion`, `fast_math`, `memory_limit` or `max_trips`."""
+    """Sets a device's `threads`, `fusion`, `fast_math`, `portable_math`, `memory_limit` or
+    `max_trips`."""
     for name, value in options.items():
         if name not in _OPTIONS:
             raise TypeError(f"there is no option '{name}'; there are {', '.join(_OPTIONS)}")
