@@ -12,10 +12,10 @@ for library in libweft mpi/libweft-mpi; do
     record=packaging/abi/${library##*/}.xml
     # Without types, abidiff would compare names alone.
     readelf --sections "$build/$library.so" | grep -c '\.debug_info' >/dev/null
-    abidw --headers-dir include/weft --drop-private-types --suppressions packaging/abi/private.ini \
-        --exported-interfaces-only --no-architecture --no-corpus-path --no-comp-dir-path --no-show-locs \
+    abidw --headers-dir include/weft --drop-private-types --exported-interfaces-only \
+        --no-architecture --no-corpus-path --no-comp-dir-path --no-show-locs \
         --no-elf-needed --no-parameter-names --short-locs --type-id-style hash \
         --out-file "$scratch/now.xml" "$build/$library.so"
-    abidiff --no-added-syms "$record" "$scratch/now.xml"
+    abidiff --no-added-syms --suppressions packaging/abi/private.ini "$record" "$scratch/now.xml"
     [[ ${2:-} != record ]] || cp "$scratch/now.xml" "$record"
 done

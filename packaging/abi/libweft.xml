@@ -87,6 +87,7 @@
     <elf-symbol name='wf_device_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_device_memory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_device_model' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_device_timing' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_diag' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_diagonal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_diff' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -140,6 +141,7 @@
     <elf-symbol name='wf_from_host' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_full' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_function_argument_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_function_export' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_function_inspect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_function_make' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_function_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -176,7 +178,9 @@
     <elf-symbol name='wf_lgamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linalg_cholesky' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linalg_det' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_eig' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linalg_eigh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_linalg_eigvals' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linalg_eigvalsh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linalg_inv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_linalg_lstsq' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -333,6 +337,7 @@
     <elf-symbol name='wf_view_as' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_vjp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_vstack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='wf_vulkan_pointer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_where' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='wf_zeros' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -379,11 +384,16 @@
     <pointer-type-def type-id='3cfca5d7' size-in-bits='64' id='feb94d47'/>
     <pointer-type-def type-id='9089c088' size-in-bits='64' id='2e154b9e'/>
     <pointer-type-def type-id='2e154b9e' size-in-bits='64' id='3f862c5c'/>
+    <class-decl name='context_hooks' is-struct='yes' visibility='default' is-declaration-only='yes' id='c241d7ff'/>
+    <class-decl name='node' is-struct='yes' visibility='default' is-declaration-only='yes' id='f1520055'/>
+    <class-decl name='trace_root' is-struct='yes' visibility='default' is-declaration-only='yes' id='d31d5f97'/>
     <function-decl name='wf_from_dlpack' mangled-name='wf_from_dlpack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_dlpack'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='2e154b9e'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_from_dlpack_legacy' mangled-name='wf_from_dlpack_legacy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_dlpack_legacy'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='3cfca5d7'/>
       <return type-id='8e688737'/>
     </function-decl>
@@ -399,9 +409,30 @@
     </function-decl>
     <class-decl name='DLManagedTensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='4572a18f'/>
     <class-decl name='DLManagedTensorVersioned' is-struct='yes' visibility='default' is-declaration-only='yes' id='9089c088'/>
+    <function-type size-in-bits='64' id='8a82e264'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='5ff1c108'/>
+      <return type-id='3990ebb0'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='fastest.c' language='LANG_C11'>
+    <enum-decl name='wf_backend' id='1f3289c6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='WF_NO_BACKEND' value='0'/>
+      <enumerator name='WF_BACKEND_INTERP' value='1'/>
+      <enumerator name='WF_BACKEND_CPU' value='2'/>
+      <enumerator name='WF_BACKEND_CUDA' value='4'/>
+      <enumerator name='WF_BACKEND_OPENCL' value='8'/>
+      <enumerator name='WF_BACKEND_VULKAN' value='16'/>
+    </enum-decl>
+    <typedef-decl name='wf_backend' type-id='1f3289c6' id='c0b23372'/>
+    <function-decl name='wf_device_timing' mangled-name='wf_device_timing' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_device_timing'>
+      <parameter type-id='c0b23372'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='native.c' language='LANG_C11'>
-    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='1024' id='0a5bb98a'>
       <subrange length='16' type-id='f0981eeb' id='848d0938'/>
     </array-type-def>
@@ -424,6 +455,7 @@
     <pointer-type-def type-id='27f81313' size-in-bits='64' id='248642bb'/>
     <class-decl name='wf_export' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7b8fe93'/>
     <function-decl name='wf_host_wrap' mangled-name='wf_host_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_host_wrap'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='505bed1a'/>
@@ -441,13 +473,15 @@
     <function-decl name='wf_cuda_open' mangled-name='wf_cuda_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_open'>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='eaa32e2f'/>
-      <return type-id='48b5725f'/>
+      <return type-id='2c6ce8ba'/>
     </function-decl>
     <function-decl name='wf_cuda_stream' mangled-name='wf_cuda_stream' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_stream'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='63e171df'/>
       <return type-id='3990ebb0'/>
     </function-decl>
     <function-decl name='wf_cuda_wrap' mangled-name='wf_cuda_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_cuda_wrap'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='505bed1a'/>
@@ -470,13 +504,15 @@
     </function-decl>
     <function-decl name='wf_opencl_open' mangled-name='wf_opencl_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_open'>
       <parameter type-id='eaa32e2f'/>
-      <return type-id='48b5725f'/>
+      <return type-id='2c6ce8ba'/>
     </function-decl>
     <function-decl name='wf_opencl_queue' mangled-name='wf_opencl_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_queue'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='63e171df'/>
       <return type-id='3990ebb0'/>
     </function-decl>
     <function-decl name='wf_opencl_wrap' mangled-name='wf_opencl_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_opencl_wrap'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='505bed1a'/>
@@ -498,6 +534,12 @@
       <parameter type-id='b59d7dce'/>
       <return type-id='3990ebb0'/>
     </function-decl>
+    <function-decl name='wf_vulkan_pointer' mangled-name='wf_vulkan_pointer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_vulkan_pointer'>
+      <parameter type-id='8e688737'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='248642bb'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
     <function-type size-in-bits='64' id='c5c76c9c'>
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
@@ -512,32 +554,26 @@
     </enum-decl>
     <typedef-decl name='wf_profile_field' type-id='c5b5064c' id='a5b6b9f8'/>
     <function-decl name='wf_profile_count' mangled-name='wf_profile_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_count'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='wf_profile_get' mangled-name='wf_profile_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_get'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='a5b6b9f8'/>
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='wf_profile_formula' mangled-name='wf_profile_formula' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_formula'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='9da381c4'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='wf_profile_clear' mangled-name='wf_profile_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_profile_clear'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='3990ebb0'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='query.c' language='LANG_C11'>
-    <enum-decl name='wf_backend' id='1f3289c6'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='WF_NO_BACKEND' value='0'/>
-      <enumerator name='WF_BACKEND_INTERP' value='1'/>
-      <enumerator name='WF_BACKEND_CPU' value='2'/>
-      <enumerator name='WF_BACKEND_CUDA' value='4'/>
-      <enumerator name='WF_BACKEND_OPENCL' value='8'/>
-    </enum-decl>
-    <typedef-decl name='wf_backend' type-id='1f3289c6' id='c0b23372'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <function-decl name='wf_version' mangled-name='wf_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_version'>
       <return type-id='95e97e5e'/>
@@ -580,13 +616,20 @@
       <parameter type-id='80f4b756'/>
       <return type-id='3990ebb0'/>
     </function-decl>
+    <function-decl name='wf_open' mangled-name='wf_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_open'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='2c6ce8ba'/>
+    </function-decl>
     <function-decl name='wf_context_backend' mangled-name='wf_context_backend' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_backend'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='c0b23372'/>
     </function-decl>
     <function-decl name='wf_context_device' mangled-name='wf_context_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_device'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='wf_context_name' mangled-name='wf_context_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_name'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='wf_array_backend' mangled-name='wf_array_backend' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_array_backend'>
@@ -616,11 +659,18 @@
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='wf_copy_to' mangled-name='wf_copy_to' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_copy_to'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='8e688737'/>
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='formula.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='5bd532c6' id='730ac308'>
+      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='320' id='36c46961'>
+      <subrange length='40' type-id='f0981eeb' id='8f80b239'/>
+    </array-type-def>
     <enum-decl name='wf_status' id='a2e42fec'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='WF_OK' value='0'/>
@@ -638,7 +688,54 @@
       <enumerator name='WF_ERROR_USER' value='12'/>
       <enumerator name='WF_ERROR_SPLIT' value='13'/>
     </enum-decl>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <array-type-def dimensions='1' type-id='29ff9ceb' size-in-bits='33280' id='43e26223'>
+      <subrange length='65' type-id='f0981eeb' id='b50e2e4a'/>
+    </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <type-decl name='short int' size-in-bits='16' id='95e97e60'/>
+    <class-decl name='__pthread_internal_list' size-in-bits='128' is-struct='yes' visibility='default' id='0e01899c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='__prev' type-id='4d98cd5a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='__next' type-id='4d98cd5a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='__pthread_mutex_s' size-in-bits='320' is-struct='yes' visibility='default' id='4c734837'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='__lock' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='__count' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='__owner' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='__nusers' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='__kind' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='__spins' type-id='95e97e60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='176'>
+        <var-decl name='__elision' type-id='95e97e60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='__list' type-id='518fb49c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='loan_list' size-in-bits='512' is-struct='yes' visibility='default' id='678efbcc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='lock' type-id='7a6844eb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='first' type-id='00a18ae3' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='wf_array' size-in-bits='128' is-struct='yes' visibility='default' id='4bc03786'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='tag' type-id='9c313c2d' visibility='default'/>
@@ -647,23 +744,88 @@
         <var-decl name='bits' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='wf_context' size-in-bits='1101312' is-struct='yes' visibility='default' id='d246dedc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='device' type-id='fa0b179b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='evaluate' type-id='aa0d6934' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='local' type-id='2c6ce8ba' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='hooks' type-id='c1158b4a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='hooks_state' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='latest_serial' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='with_history' type-id='fa4e0765' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='graph' type-id='07dfcfa2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='10240'>
+        <var-decl name='loans' type-id='43e26223' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='43520'>
+        <var-decl name='plans' type-id='730ac308' visibility='default'/>
+      </data-member>
+    </class-decl>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='__pthread_list_t' type-id='0e01899c' id='518fb49c'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='cache' type-id='e67f1c8d' id='5bd532c6'/>
+    <typedef-decl name='context_evaluator' type-id='8a82e264' id='9bee0899'/>
+    <typedef-decl name='device' type-id='66e487eb' id='64970046'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='loan_list' type-id='678efbcc' id='29ff9ceb'/>
+    <typedef-decl name='pthread_mutex_t' type-id='70681f9b' id='7a6844eb'/>
+    <typedef-decl name='stripes' type-id='fee32165' id='07dfcfa2'/>
     <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
     <typedef-decl name='wf_array' type-id='4bc03786' id='8e688737'/>
     <typedef-decl name='wf_context' type-id='d246dedc' id='4b1ab919'/>
     <typedef-decl name='wf_function' type-id='a3793129' id='256ad5c2'/>
     <typedef-decl name='wf_status' type-id='a2e42fec' id='3990ebb0'/>
+    <union-decl name='pthread_mutex_t' size-in-bits='320' naming-typedef-id='7a6844eb' visibility='default' id='70681f9b'>
+      <data-member access='public'>
+        <var-decl name='__data' type-id='4c734837' visibility='default'/>
+      </data-member>
+      <data-member access='public'>
+        <var-decl name='__size' type-id='36c46961' visibility='default'/>
+      </data-member>
+      <data-member access='public'>
+        <var-decl name='__align' type-id='95e97e5f' visibility='default'/>
+      </data-member>
+    </union-decl>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
+    <pointer-type-def type-id='0e01899c' size-in-bits='64' id='4d98cd5a'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <qualified-type-def type-id='c241d800' const='yes' id='d422fde4'/>
+    <pointer-type-def type-id='d422fde4' size-in-bits='64' id='c1158b4a'/>
+    <qualified-type-def type-id='d31d5f98' const='yes' id='9785fff2'/>
+    <pointer-type-def type-id='9785fff2' size-in-bits='64' id='5ff1c108'/>
     <qualified-type-def type-id='8e688737' const='yes' id='93def2a7'/>
     <pointer-type-def type-id='93def2a7' size-in-bits='64' id='54f7d3f7'/>
+    <pointer-type-def type-id='9bee0899' size-in-bits='64' id='aa0d6934'/>
+    <pointer-type-def type-id='64970046' size-in-bits='64' id='fa0b179b'/>
+    <pointer-type-def type-id='b730cc93' size-in-bits='64' id='00a18ae3'/>
+    <pointer-type-def type-id='f1520056' size-in-bits='64' id='fa4e0765'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='8e688737' size-in-bits='64' id='108b205c'/>
     <pointer-type-def type-id='4b1ab919' size-in-bits='64' id='2c6ce8ba'/>
     <pointer-type-def type-id='256ad5c2' size-in-bits='64' id='47dec7d1'/>
-    <class-decl name='wf_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='d246dedc'/>
+    <class-decl name='context_hooks' is-struct='yes' visibility='default' is-declaration-only='yes' id='c241d800'/>
+    <class-decl name='device' is-struct='yes' visibility='default' is-declaration-only='yes' id='66e487eb'/>
+    <class-decl name='loan' is-struct='yes' visibility='default' is-declaration-only='yes' id='b730cc93'/>
+    <class-decl name='trace_root' is-struct='yes' visibility='default' is-declaration-only='yes' id='d31d5f98'/>
     <class-decl name='wf_function' is-struct='yes' visibility='default' is-declaration-only='yes' id='a3793129'/>
+    <type-decl name='void' id='48b5725f'/>
     <function-decl name='wf_exprs' mangled-name='wf_exprs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_exprs'>
       <parameter type-id='2c6ce8ba'/>
       <parameter type-id='108b205c'/>
@@ -720,16 +882,17 @@
       <parameter type-id='54f7d3f7'/>
       <return type-id='47dec7d1'/>
     </function-decl>
+    <class-decl name='node' is-struct='yes' visibility='default' is-declaration-only='yes' id='f1520056'/>
+    <class-decl name='stripes' is-struct='yes' visibility='default' is-declaration-only='yes' id='fee32165'/>
+    <class-decl name='cache' is-struct='yes' visibility='default' is-declaration-only='yes' id='e67f1c8d'/>
   </abi-instr>
   <abi-instr address-size='64' path='apply.c' language='LANG_C11'>
     <typedef-decl name='wf_external_function' type-id='4e5799a7' id='5c7f6e9a'/>
     <qualified-type-def type-id='256ad5c2' const='yes' id='cb7c1832'/>
     <pointer-type-def type-id='cb7c1832' size-in-bits='64' id='6c59edc8'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <qualified-type-def type-id='eaa32e2f' const='yes' id='83be723c'/>
     <pointer-type-def type-id='83be723c' size-in-bits='64' id='7acd98a2'/>
     <pointer-type-def type-id='5c7f6e9a' size-in-bits='64' id='b33b5b27'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='wf_apply' mangled-name='wf_apply' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_apply'>
       <parameter type-id='6c59edc8'/>
       <parameter type-id='108b205c'/>
@@ -778,6 +941,15 @@
       <return type-id='3990ebb0'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='export.c' language='LANG_C11'>
+    <pointer-type-def type-id='3990ebb0' size-in-bits='64' id='8fefd397'/>
+    <function-decl name='wf_function_export' mangled-name='wf_function_export' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_export'>
+      <parameter type-id='6c59edc8'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='8fefd397'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='function.c' language='LANG_C11'>
     <enum-decl name='wf_format' id='7c32eb21'>
       <underlying-type type-id='9cac1fee'/>
@@ -787,6 +959,8 @@
       <enumerator name='WF_AS_PLAN' value='3'/>
       <enumerator name='WF_AS_DOT' value='4'/>
       <enumerator name='WF_AS_ASM' value='5'/>
+      <enumerator name='WF_AS_GLSL' value='6'/>
+      <enumerator name='WF_AS_C' value='7'/>
     </enum-decl>
     <typedef-decl name='wf_format' type-id='7c32eb21' id='3c44585d'/>
     <function-decl name='wf_function_release' mangled-name='wf_function_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_function_release'>
@@ -859,25 +1033,31 @@
       <enumerator name='WF_OPT_DEFAULT_FLOAT' value='4'/>
       <enumerator name='WF_OPT_PROFILE' value='5'/>
       <enumerator name='WF_OPT_MAX_TRIPS' value='6'/>
+      <enumerator name='WF_OPT_PORTABLE_MATH' value='7'/>
     </enum-decl>
     <typedef-decl name='wf_counter' type-id='80438ea2' id='175c3f5e'/>
     <typedef-decl name='wf_option' type-id='976f41f7' id='21adcf13'/>
     <function-decl name='wf_close' mangled-name='wf_close' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_close'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='wf_sync' mangled-name='wf_sync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_sync'>
+      <parameter type-id='2c6ce8ba'/>
       <return type-id='3990ebb0'/>
     </function-decl>
     <function-decl name='wf_set' mangled-name='wf_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_set'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='21adcf13'/>
       <parameter type-id='9da381c4'/>
       <return type-id='3990ebb0'/>
     </function-decl>
     <function-decl name='wf_get' mangled-name='wf_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_get'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='21adcf13'/>
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='wf_count' mangled-name='wf_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_count'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='175c3f5e'/>
       <return type-id='9da381c4'/>
     </function-decl>
@@ -946,7 +1126,7 @@
     </function-decl>
     <function-decl name='wf_context_of' mangled-name='wf_context_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_context_of'>
       <parameter type-id='8e688737'/>
-      <return type-id='48b5725f'/>
+      <return type-id='2c6ce8ba'/>
     </function-decl>
     <function-decl name='wf_no_array' mangled-name='wf_no_array' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_no_array'>
       <return type-id='8e688737'/>
@@ -1034,12 +1214,14 @@
   </abi-instr>
   <abi-instr address-size='64' path='source.c' language='LANG_C11'>
     <function-decl name='wf_from_host' mangled-name='wf_from_host' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_from_host'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='eaa32e2f'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_wrap' mangled-name='wf_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_wrap'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='eaa32e2f'/>
@@ -1047,11 +1229,14 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='npy_load.c' language='LANG_C11'>
+    <class-decl name='device' is-struct='yes' visibility='default' is-declaration-only='yes' id='66e487ec'/>
     <function-decl name='wf_load_npy' mangled-name='wf_load_npy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='80f4b756'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_load_npy_memory' mangled-name='wf_load_npy_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_load_npy_memory'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='8e688737'/>
@@ -1200,27 +1385,32 @@
   </abi-instr>
   <abi-instr address-size='64' path='create.c' language='LANG_C11'>
     <function-decl name='wf_full' mangled-name='wf_full' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_full'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='8e688737'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_zeros' mangled-name='wf_zeros' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_zeros'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_ones' mangled-name='wf_ones' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_ones'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_placeholder' mangled-name='wf_placeholder' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_placeholder'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_arange' mangled-name='wf_arange' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_arange'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='8e688737'/>
       <parameter type-id='8e688737'/>
@@ -1228,6 +1418,7 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_linspace_between' mangled-name='wf_linspace_between' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linspace_between'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='8e688737'/>
       <parameter type-id='8e688737'/>
@@ -1236,6 +1427,7 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_linspace' mangled-name='wf_linspace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linspace'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='a0eb0f08'/>
       <parameter type-id='a0eb0f08'/>
@@ -1244,6 +1436,7 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_eye' mangled-name='wf_eye' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_eye'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='9da381c4'/>
@@ -1684,12 +1877,14 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_fft_fftfreq' mangled-name='wf_fft_fftfreq' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_fftfreq'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='8e688737'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_fft_rfftfreq' mangled-name='wf_fft_rfftfreq' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_fft_rfftfreq'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='8e688737'/>
@@ -1791,6 +1986,15 @@
     <function-decl name='wf_linalg_eigvalsh' mangled-name='wf_linalg_eigvalsh' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_eigvalsh'>
       <parameter type-id='8e688737'/>
       <parameter type-id='c894953d'/>
+      <return type-id='8e688737'/>
+    </function-decl>
+    <function-decl name='wf_linalg_eig' mangled-name='wf_linalg_eig' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_eig'>
+      <parameter type-id='108b205c'/>
+      <parameter type-id='8e688737'/>
+      <return type-id='3990ebb0'/>
+    </function-decl>
+    <function-decl name='wf_linalg_eigvals' mangled-name='wf_linalg_eigvals' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_eigvals'>
+      <parameter type-id='8e688737'/>
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_linalg_svd' mangled-name='wf_linalg_svd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_linalg_svd'>
@@ -2045,6 +2249,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='random.c' language='LANG_C11'>
     <function-decl name='wf_random_uniform' mangled-name='wf_random_uniform' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_random_uniform'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='9c313c2d'/>
@@ -2052,6 +2257,7 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_random_normal' mangled-name='wf_random_normal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_random_normal'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='9c313c2d'/>
@@ -2059,6 +2265,7 @@
       <return type-id='8e688737'/>
     </function-decl>
     <function-decl name='wf_random_integers' mangled-name='wf_random_integers' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_random_integers'>
+      <parameter type-id='2c6ce8ba'/>
       <parameter type-id='85345fbe'/>
       <parameter type-id='2c4652cb'/>
       <parameter type-id='8e688737'/>
@@ -2422,14 +2629,7 @@
       <return type-id='8e688737'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='evaluate.c' language='LANG_C11'>
-    <function-decl name='wf_open' mangled-name='wf_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_open'>
-      <parameter type-id='80f4b756'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
-    <pointer-type-def type-id='3990ebb0' size-in-bits='64' id='8fefd397'/>
     <function-decl name='wf_inspect' mangled-name='wf_inspect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='wf_inspect'>
       <parameter type-id='3c44585d'/>
       <parameter type-id='b59d7dce'/>
