@@ -228,6 +228,8 @@ static void a_device_is_asked_for_nothing_that_it_lacks(void **state)
                  "no float64");
     modest.features = TARGET_INEXACT_FLOAT32;
     assert_fails(plan_for(&modest, total, &bytes), WF_ERROR_UNAVAILABLE, "strict float32");
+    assert_fails(plan_for(&modest, wf_greater(data(*state, WF_SHAPE(100)), wf_real(0)), &bytes),
+                 WF_ERROR_UNAVAILABLE, "strict float32");
     assert_ok(wf_set(*state, WF_OPT_FAST_MATH, 1));
     assert_ok(plan_for(&modest, total, &bytes));
 }

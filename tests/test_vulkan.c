@@ -100,6 +100,10 @@ static void constants_meet_widened_integers_and_special_floats(void **state)
                           "x = float32(1 / (n - 1)); stack([x * 0, 0 / (x - x), 1 / (-x * 0 + 0), "
                           "1 / (0 - 1 / x), x / 0, x - x])",
                           3);
+    assert_as_interpreted(*state,
+                          "x = -float16(n); y = bfloat16(x); stack([float32(0 / x), float32(x + "
+                          "0), float32(x * 0), float32(0 / y), float32(y + 0)])",
+                          3);
 }
 
 static void batches_run_in_order_when_none_is_waited_for(void **state)

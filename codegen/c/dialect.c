@@ -129,8 +129,10 @@ static const c_dialect c99 = {
     .global = "",
     .shared = "",
     .restricted = "restrict ",
-    .bitcasts =
-        {[WF_U32] = "AS_U32", [WF_U64] = "AS_U64", [WF_F32] = "AS_F32", [WF_F64] = "AS_F64"},
+    .bitcasts = {[WF_U32] = "WEFT_AS_U32",
+                 [WF_U64] = "WEFT_AS_U64",
+                 [WF_F32] = "WEFT_AS_F32",
+                 [WF_F64] = "WEFT_AS_F64"},
     .function = "static ",
     .table = "static const ",
 };

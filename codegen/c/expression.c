@@ -59,6 +59,9 @@ phrase c_constant(const c_printer *printer, int of_type, uint64_t bits)
     if (dtype_is_float(type) && value.real == 0 && hides_zeros(printer))
         return phrase_atom(arena_print(scratch, "%s(hidden_zero | 0x%" PRIx64 "U%s)",
                                        printer->dialect->bitcasts[type], bits, length));
+    /* These may be the bits of a 16-bit float's zeros. */
+    if (type == WF_U16 && (bits & INT16_MAX) == 0 && hides_zeros(printer))
+        return phrase_atom(arena_print(scratch, "uint16_t(hidden_zero | 0x%" PRIx64 "U)", bits));
     /* glslang may read a subnormal's digits as 0. */
     if (is_glsl && dtype_is_float(type) && value.real != 0 &&
         fabs(value.real) < (type == WF_F32 ? FLT_MIN : DBL_MIN))

@@ -14,20 +14,24 @@ const char freestanding_preamble[] =
     "#include <stdint.h>\n"
     "\n"
     "// The bits of the results rely on each operation being rounded as it is written.\n"
-    "#if defined(__FAST_MATH__) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2 || DBL_MANT_DIG != "
-    "53\n"
+    "#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) "
+    "\\\n"
+    "    || __FINITE_MATH_ONLY__ || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2 \\\n"
+    "    || DBL_MANT_DIG != 53\n"
     "#error \"This file needs IEEE 754 floats, with no fast maths and no extra precision\"\n"
-    "#elif defined(__GNUC__) && !defined(__clang__)\n"
+    "#elif defined(__clang__)\n"
+    "#pragma clang fp reassociate(off) contract(off)\n"
+    "#elif defined(__GNUC__)\n"
     "#pragma GCC optimize(\"fp-contract=off\", \"no-strict-aliasing\", "
     "\"no-tree-loop-distribute-patterns\")\n"
     "#else\n"
     "#pragma STDC FP_CONTRACT OFF\n"
     "#endif\n"
     "\n"
-    "#define AS_U32(x) ((union { float from; uint32_t to; }){x}).to\n"
-    "#define AS_F32(x) ((union { uint32_t from; float to; }){x}).to\n"
-    "#define AS_U64(x) ((union { double from; uint64_t to; }){x}).to\n"
-    "#define AS_F64(x) ((union { uint64_t from; double to; }){x}).to\n";
+    "#define WEFT_AS_U32(x) ((union { float from; uint32_t to; }){x}).to\n"
+    "#define WEFT_AS_F32(x) ((union { uint32_t from; float to; }){x}).to\n"
+    "#define WEFT_AS_U64(x) ((union { double from; uint64_t to; }){x}).to\n"
+    "#define WEFT_AS_F64(x) ((union { uint64_t from; double to; }){x}).to\n";
 
 target freestanding_target(void)
 {

@@ -21,11 +21,15 @@ static ir_value widen_half(ir *into, int from, ir_value half)
     if (from == WF_BF16)
         return bitcast(into, WF_F32, ir_with_number(into, OP_BITWISE_LEFT_SHIFT, bits, 16));
 
-    /* Scaling moves the exponent's bias, and normalises a subnormal. */
+    /* No step has a subnormal float32, which a device may flush. */
     const ir_value size = ir_with_number(into, OP_BITWISE_AND, bits, 0x7FFF);
     const ir_value placed = ir_with_number(into, OP_BITWISE_LEFT_SHIFT, size, 13);
-    const ir_value finite = bitcast(
-        into, WF_U32, ir_with_number(into, OP_MULTIPLY, bitcast(into, WF_F32, placed), 0x1p112));
+    const ir_value normal = ir_with_number(into, OP_ADD, placed, 0x38000000);
+    const ir_value lifted = bitcast(into, WF_F32, ir_with_number(into, OP_ADD, placed, 0x38800000));
+    const ir_value subnormal =
+        bitcast(into, WF_U32, ir_with_number(into, OP_SUBTRACT, lifted, 0x1p-14));
+    const ir_value finite =
+        ir_select(into, ir_with_number(into, OP_LESS, size, 0x400), subnormal, normal);
     const ir_value special = ir_with_number(into, OP_BITWISE_OR, placed, 0x7F800000);
     const ir_value magnitude =
         ir_select(into, ir_with_number(into, OP_LESS, size, 0x7C00), finite, special);

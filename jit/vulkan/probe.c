@@ -43,7 +43,7 @@ static const char *const source[] = {
     "    RESULT(x * y + z);",
     "    RESULT(z * x);",
     "    RESULT(x != x ? z : x < y ? x : y);",
-    "    RESULT(own % 2 == 0 ? real(AT(i64, operands, own / 2)) : real(float(wide(x) * wide(z))));",
+    "    RESULT(own % 2 == 0 ? real(AT(i64, operands, own / 2)) : real(wide(x) * wide(z)));",
     "    RESULT(x / y);",
     "    RESULT(x / real(7));",
     "    RESULT(sqrt(x));",
@@ -127,7 +127,7 @@ static double expect(const experiment *self, trial which, int at)
         return isnan(x) ? z : x < y ? x : y;
     case TRY_CONVERSION:
         if (at % 2 == 1)
-            return (float)(x * z);
+            return x * z;
         return type == WF_F32 ? (float)whole : (double)whole;
     case TRY_DIVISION:
         return x / y;
@@ -254,7 +254,9 @@ wf_status probe_device_again(connection *link)
         traits->features |= TARGET_INEXACT_FLOAT64;
     if (fails(widens ? wide : narrow | wide, TRY_ROOT, TRY_ROOT))
         traits->features |= TARGET_INEXACT_ROOT;
-    if (!fails(narrow | wide, TRY_FMA, TRY_FMA))
+    /* A device that flushes float32 fails that trial whether or not it fuses. */
+    const bool judges_wide_alone = has_float64 && (traits->features & TARGET_INEXACT_FLOAT32);
+    if (!fails(judges_wide_alone ? wide : narrow | wide, TRY_FMA, TRY_FMA))
         traits->features |= TARGET_FMA;
     if (fails(narrow | wide, TRY_CONSTANT_ZERO, TRY_CONSTANT_ZERO))
         traits->features |= TARGET_FOLDS_ZEROS;

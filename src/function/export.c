@@ -17,7 +17,7 @@ typedef struct exporter {
     freestanding_argument *slots;
     LIST(const char *) offered; /* names that the last function may have no use for */
     size_t workspace_bytes;
-    bool copies, can_fail;
+    bool copies;
 } exporter;
 
 /* The name becomes source, so it must be no more than a name. */
@@ -35,15 +35,19 @@ static wf_status check_name(const char *name)
                          "export: a name has up to %d letters, digits and underscores, and begins "
                          "with a letter",
                          LONGEST_NAME);
+    /* The headers' types end in _t, and their macros have no small letter. */
+    bool is_taken = (length > 2 && strcmp(name + length - 2, "_t") == 0) ||
+                    !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
     for (const char *found = taken; (found = strstr(found + 1, name));)
-        if (found[-1] == ' ' && found[length] == ' ')
-            return error_set(WF_ERROR_ARGUMENT, "export: C has its own use for the name %s", name);
-    return WF_OK;
+        is_taken |= found[-1] == ' ' && found[length] == ' ';
+    return is_taken
+               ? error_set(WF_ERROR_ARGUMENT,
+                           "export: the name %s could be a keyword, a type or a macro of C's", name)
+               : WF_OK;
 }
 
 static wf_status check_steps(exporter *job)
 {
-    job->can_fail = job->function->guards.count > 0;
     for (size_t at = 0; at < job->planned->steps.count; at++) {
         const program_step *each = &job->planned->steps.items[at];
         if (each->kind == PROGRAM_EXTERNAL)
@@ -58,7 +62,6 @@ static wf_status check_steps(exporter *job)
                                  ? "; on the interp device, more is done by generated kernels"
                                  : "");
         job->copies |= each->kind == PROGRAM_DEVICE && each->action.kind == STEP_COPY;
-        job->can_fail |= each->kind != PROGRAM_DEVICE && each->loop.going != NO_SLOT;
     }
     return WF_OK;
 }
@@ -214,6 +217,15 @@ static void print_steps(exporter *job, const program_step *steps, int32_t count,
     }
 }
 
+static bool is_fixed(const wf_function *function, size_t argument)
+{
+    bool found = false;
+    for (size_t at = 0; at < function->guards.count; at++)
+        found |= function->guards.items[at].is_fixed &&
+                 (size_t)function->guards.items[at].argument == argument;
+    return found;
+}
+
 static void print_heading(exporter *job, const char *macro)
 {
     const wf_function *function = job->function;
@@ -224,6 +236,8 @@ static void print_heading(exporter *job, const char *macro)
         text_print(out, "//   %s[%zu]  ", is_result ? "results" : "arguments",
                    is_result ? at - function->argument_count : at);
         function_print_argument(&function->arguments[at], out);
+        text_append(out,
+                    is_fixed(function, at) ? ", fixed at the value that it was compiled with" : "");
         text_append(out, "\n");
     }
     text_print(out, "//   workspace  %s bytes, aligned to %d\n\n%s\n", macro, WORKSPACE_ALIGNMENT,
@@ -243,8 +257,10 @@ static void print_entry(exporter *job, const char *macro)
         "(void *const *results, const void *const *arguments, void *workspace)";
     const char *name = job->file.name;
     text *out = &job->out;
+    const char *body = text_view(&job->body);
+    const bool can_fail = strstr(body, "return ");
     text_print(out, "#define %s %zu\n\n", macro, job->workspace_bytes);
-    if (job->can_fail)
+    if (can_fail)
         text_print(
             out,
             "// Gives 0, or else leaves the results unfinished: %d if a number is out of range,\n"
@@ -252,12 +268,11 @@ static void print_entry(exporter *job, const char *macro)
             EXPORT_BAD_NUMBER, EXPORT_TOO_MANY_TRIPS, name, parameters);
     else
         text_print(out, "void %s%s\n{\n", name, parameters);
-    const char *body = text_view(&job->body);
     for (int32_t at = 0; at < job->offered.count; at++)
         if (!strstr(body, job->offered.items[at]))
             text_print(out, "    (void)%s;\n", job->offered.items[at]);
-    text_print(out, "%s%s}\n", body, job->can_fail ? "    return 0;\n" : "");
-    if (job->can_fail)
+    text_print(out, "%s%s}\n", body, can_fail ? "    return 0;\n" : "");
+    if (can_fail)
         text_print(out, "\nvoid %s%s\n{\n    (void)%s_checked(results, arguments, workspace);\n}\n",
                    name, parameters, name);
 }

@@ -18,8 +18,20 @@ static ir_value read_argument(ir *code, const function_number *number)
     return number->dtype == WF_BOOL ? expand_cast(code, stored, WF_BOOL, value) : value;
 }
 
+/* A weak integer is never cut to fit another integer type. */
+static void require_fit(ir *code, ir_value whole, ir_value converted, ir_value *fits)
+{
+    const ir_value is_same =
+        ir_binary(code, OP_EQUAL, ir_convert(code, ir_type(code, whole), converted), whole);
+    *fits = *fits == NO_VALUE ? is_same : ir_binary(code, OP_BITWISE_AND, *fits, is_same);
+    const bool is_signed = dtype_is_signed(ir_type(code, whole));
+    if (is_signed != dtype_is_signed(ir_type(code, converted)))
+        *fits = ir_binary(code, OP_BITWISE_AND, *fits,
+                          ir_with_number(code, OP_GREATER_EQUAL, is_signed ? whole : converted, 0));
+}
+
 static ir_value compute(const wf_function *function, const function_number *number, ir *code,
-                        const ir_value *values)
+                        const ir_value *values, ir_value *fits)
 {
     const record *described = &function->body->items.items[number->item].node;
     ir_value operands[NODE_MAX_OPERANDS] = {0};
@@ -33,8 +45,14 @@ static ir_value compute(const wf_function *function, const function_number *numb
         known[which] = scalar_decode(type, source->detail);
         is_known &= source->opcode == IR_CONSTANT;
     }
-    if (!is_known)
-        return expand_elementwise(code, described->operation, type, number->dtype, operands);
+    if (!is_known) {
+        const ir_value made =
+            expand_elementwise(code, described->operation, type, number->dtype, operands);
+        if (described->operation == OP_CAST && dtype_is_integer(type) &&
+            dtype_is_integer(number->dtype) && function->numbers.items[number->operands[0]].is_weak)
+            require_fit(code, operands[0], made, fits);
+        return made;
+    }
     const scalar result = portable_evaluate(
         portable_prepare(code->scratch, described->operation, type, number->dtype), known);
     return ir_bits(code, ir_register_type(number->dtype), scalar_encode(number->dtype, result));
@@ -72,6 +90,7 @@ const freestanding_argument *export_numbers(const wf_function *function, freesta
     freestanding_argument *made = ARENA_NEW(file->scratch, freestanding_argument, count);
     ir_value *values = ARENA_NEW(file->scratch, ir_value, count);
     ir *code = freestanding_begin_code(file);
+    ir_value fits = NO_VALUE;
     for (size_t at = 0; at < count; at++) {
         const function_number *each = &function->numbers.items[at];
         values[at] = !wf_is_no_array(each->value)
@@ -79,7 +98,7 @@ const freestanding_argument *export_numbers(const wf_function *function, freesta
                                    scalar_encode(each->dtype, operand_of_number(each->value).value))
                      : (size_t)each->item < function->argument_count
                          ? read_argument(code, each)
-                         : compute(function, each, code, values);
+                         : compute(function, each, code, values, &fits);
     }
     for (size_t at = 0, variables = 0; at < count; at++) {
         const bool is_known = ir_at(code, values[at])->opcode == IR_CONSTANT;
@@ -94,7 +113,11 @@ const freestanding_argument *export_numbers(const wf_function *function, freesta
             ir_variable(code, made[at].expression, 1, values[at]);
         }
     }
+    if (fits != NO_VALUE)
+        ir_variable(code, "fits", 1, fits);
     freestanding_end_code(file, code, body);
+    if (fits != NO_VALUE)
+        text_print(body, "    if (!fits)\n        return %d;\n", EXPORT_BAD_NUMBER);
     for (size_t at = 0; at < function->guards.count; at++) {
         const function_guard *each = &function->guards.items[at];
         check_guard(function, file, each, made[each->number].expression, body);

@@ -114,14 +114,26 @@ static void choose_reuse(const planner *state, const lifetimes *lives, const gro
     }
 }
 
+/* Whether it does arithmetic in a float type, or on one, that the device cannot keep strict. */
+static bool is_inexact(const kernel *description, const kernel_value *value, wf_dtype working)
+{
+    const uint32_t features = description->device.features;
+    const bool computes = value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE ||
+                          value->kind == VALUE_SCAN ||
+                          (value->kind == VALUE_SCATTER && value->operation != OP_REPLACE);
+    if (!computes || (features & TARGET_FAST_MATH) ||
+        !(features & (working == WF_F64 ? TARGET_INEXACT_FLOAT64 : TARGET_INEXACT_FLOAT32)))
+        return false;
+    return dtype_working(value->type) == working ||
+           dtype_working(description->values[value->operands[0]].type) == working;
+}
+
 static wf_status check_support(const group *owner)
 {
     const kernel *description = owner->description;
     const uint32_t features = description->device.features;
     for (int32_t at = 0; at < description->value_count; at++) {
         const kernel_value *value = &description->values[at];
-        const bool computes = value->kind == VALUE_OPERATION || value->kind == VALUE_REDUCE ||
-                              value->kind == VALUE_SCAN;
         if (value->type == WF_F64 && !(features & TARGET_FLOAT64))
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device has no float64; use float32 arrays, and set "
@@ -132,9 +144,8 @@ static wf_status check_support(const group *owner)
                              "this device has no 64-bit atomics, which a scatter into %s needs; "
                              "use a 32-bit type",
                              wf_dtype_name(value->type));
-        const bool is_wide = value->type == WF_F64;
-        if (computes && dtype_is_float(value->type) && !(features & TARGET_FAST_MATH) &&
-            (features & (is_wide ? TARGET_INEXACT_FLOAT64 : TARGET_INEXACT_FLOAT32)))
+        const bool is_wide = is_inexact(description, value, WF_F64);
+        if (is_wide || is_inexact(description, value, WF_F32))
             return error_set(WF_ERROR_UNAVAILABLE,
                              "this device cannot keep to strict %s (subnormals, or correctly "
                              "rounded division); set WF_OPT_FAST_MATH to accept that",

@@ -173,7 +173,9 @@ static void what_cannot_be_exported_is_an_error(void **state)
     static const char *const bad[] = {"", "1st", "_hidden", "a b", "f(void);//", "na\xC3\xAFve"};
     for (size_t at = 0; at < COUNT_OF(bad); at++)
         check_refusal(adds, bad[at], WF_ERROR_ARGUMENT, "begins with a letter");
-    check_refusal(adds, "int", WF_ERROR_ARGUMENT, "its own use");
+    static const char *const taken[] = {"int", "int32_t", "FLT_MAX"};
+    for (size_t at = 0; at < COUNT_OF(taken); at++)
+        check_refusal(adds, taken[at], WF_ERROR_ARGUMENT, "could be a keyword");
     assert_contains(wf_function_export(adds, "in", NULL), "void in(");
     assert_contains(wf_function_inspect(adds, WF_AS_C), "#define WEFT_FORMULA_WORKSPACE 0\n");
     assert_contains(WF_INSPECT(WF_AS_C, x), "only a function");
@@ -187,7 +189,8 @@ static void a_bad_number_or_an_endless_loop_is_reported(void **state)
     assert_ok(wf_set(*state, WF_OPT_MAX_TRIPS, 100));
     const wf_array x = wf_placeholder(*state, WF_F64, WF_SHAPE(4));
     const int n = 4;
-    static const char *const formulas[] = {"x[:n].sum() + x", "while x < n:\n    x = x + 1\nx",
+    static const char *const formulas[] = {"x[:n].sum() + x", "x + int8(x) * (2 * n)",
+                                           "while x < n:\n    x = x + 1\nx",
                                            "while sum(x) < n:\n    x = x + 0.25\nx"};
     for (size_t at = 0; at < COUNT_OF(formulas); at++) {
         wf_function *function = WF_COMPILE(formulas[at], x, n);
@@ -202,9 +205,24 @@ static void a_bad_number_or_an_endless_loop_is_reported(void **state)
             "int run(void)\n{\n    return 10 * with(4) + with(101);\n}\n",
             wf_function_inspect(function, WF_AS_C));
         fclose(file);
-        assert_int_equal(cases_run_here(&list, OPTIONS("-std=c99")), at == 0 ? 1 : 2);
+        assert_int_equal(cases_run_here(&list, OPTIONS("-std=c99")), at < 2 ? 1 : 2);
         wf_function_release(function);
     }
+}
+
+static void unsafe_float_options_do_not_compile(void **state)
+{
+    static const char *const options[] = {"-O2", "-ffast-math", "-ffinite-math-only"};
+    const wf_array x = wf_placeholder(*state, WF_F32, WF_SHAPE(4));
+    wf_function *function = WF_COMPILE("exp(x)", x);
+    const char *path = harness_scratch_path("unsafe.c");
+    FILE *file = fopen(path, "w");
+    fputs(wf_function_inspect(function, WF_AS_C), file);
+    fclose(file);
+    for (size_t at = 0; at < COUNT_OF(options); at++)
+        assert_int_equal(process_run(OPTIONS("cc", "-fsyntax-only", options[at], path)), at > 0);
+    assert_contains(process_errors, "needs IEEE 754 floats");
+    wf_function_release(function);
 }
 
 int main(void)
@@ -213,6 +231,7 @@ int main(void)
                                        DEVICE_TEST(programs_with_numbers_and_loops_agree),
                                        DEVICE_TEST(random_graphs_agree),
                                        DEVICE_TEST(a_cortex_m_agrees),
+                                       DEVICE_TEST(unsafe_float_options_do_not_compile),
                                        DEVICE_TEST(what_cannot_be_exported_is_an_error),
                                        DEVICE_TEST(a_bad_number_or_an_endless_loop_is_reported)};
     return RUN_SUITE(tests);
