@@ -8,6 +8,7 @@ compiled_devices = ['cpu', 'opencl', 'cuda', 'vulkan']
 
 # PoCL takes minutes to compile these suites' kernels, so a bare ./dev test leaves them to CI.
 slow_on_opencl = [
+  'accuracy',
   'complex',
   'embedding',
   'examples',
@@ -18,13 +19,17 @@ slow_on_opencl = [
   'gradient',
   'gradient_accuracy',
   'gradient_tails',
+  'indexing',
   'linalg',
   'long_graphs',
   'loops',
   'oracle',
   'order',
+  'pitfalls',
   'portable',
+  'product',
   'product_libraries',
+  'random',
   'random_graphs',
   'schedules',
   'random_schedules',
@@ -106,7 +111,11 @@ suites = {
   'schedules': {'devices': compiled_devices},
   'product': {'devices': every_device, 'sources': files('device/child.c')},
   'random': {'devices': every_device},
-  'random_graphs': {'devices': compiled_devices, 'sources': files('support/random_graph.c')},
+  'random_graphs': {
+    'devices': compiled_devices,
+    'is_slow': true,
+    'sources': files('support/random_graph.c'),
+  },
   'random_schedules': {
     'devices': compiled_devices,
     'sources': files('support/random_graph.c', 'support/random_schedule.c'),

@@ -60,8 +60,12 @@ static void check_features(const char *features, bool is_portable)
     wf_context *context = wf_open("cpu"), *oracle = wf_open("interp");
     unsetenv("WEFT_CPU_FEATURES");
     assert_ok(wf_set(oracle, WF_OPT_PORTABLE_MATH, 1));
-    for (wf_dtype type = WF_F32; type <= WF_F64; type++) {
-        samples_draw(&batch, type, 1);
+    for (int turn = 0; turn < 4; turn++) {
+        const wf_dtype type = turn % 2 ? WF_F64 : WF_F32;
+        if (turn < 2)
+            samples_draw(&batch, type, 1);
+        else
+            samples_mix_specials(&batch, type);
         const wf_array x = upload(context, type, batch.operands[0]),
                        y = upload(context, type, batch.operands[1]);
         for (const operation_row *row = operation_table; row < operation_table + OP_COUNT; row++) {

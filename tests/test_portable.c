@@ -53,11 +53,14 @@ static void check_formulas(wf_context *context, wf_dtype type, size_t count,
     static samples batch;
     wf_context *oracle = open_portable(wf_open("interp"));
     open_portable(context);
-    for (uint64_t number = 0; number < (harness_is_exhaustive() ? EXHAUSTIVE_BATCHES : 1);
+    for (uint64_t number = 0; number < (harness_is_exhaustive() ? EXHAUSTIVE_BATCHES : 2);
          number++) {
         const wf_scope scope = wf_scope_begin();
         wf_array own[MOST_OPERANDS], theirs[MOST_OPERANDS], results[OP_COUNT];
-        samples_draw(&batch, type, number);
+        if (number == 1)
+            samples_mix_specials(&batch, type);
+        else
+            samples_draw(&batch, type, number);
         upload(context, type, &batch, own);
         upload(oracle, type, &batch, theirs);
         for (size_t at = 0; at < count; at++)

@@ -272,7 +272,7 @@ term write_atan2(const term *arguments)
     const term larger = variable("larger", choose(is_steep, y, x));
     const term total = add(x, y), is_zero = equal(total, 0), overflows = equal(total, INFINITY);
     begin_rare(either(is_zero, overflows));
-    const term are_infinite = equal(value_of(smaller), INFINITY);
+    const term are_infinite = both(equal(x, INFINITY), equal(y, INFINITY));
     const term factor = choose(overflows, 0.25, 1);
     assign(smaller, choose(are_infinite, 1, multiply(value_of(smaller), factor)));
     assign(larger, choose(either(is_zero, are_infinite), 1, multiply(value_of(larger), factor)));

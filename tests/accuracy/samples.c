@@ -113,3 +113,14 @@ void samples_draw(samples *batch, wf_dtype type, uint64_t number)
         }
     }
 }
+
+void samples_mix_specials(samples *batch, wf_dtype type)
+{
+    uint64_t state = 0;
+    for (size_t at = 0; at < SAMPLE_COUNT; at++) {
+        for (int operand = 0; operand < MOST_OPERANDS; operand++) {
+            const double value = special(&formats[type], (size_t)between(&state, 0, SPECIALS));
+            batch->operands[operand][at] = scalar_narrow(type, (scalar){.real = value}).real;
+        }
+    }
+}

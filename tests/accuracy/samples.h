@@ -13,4 +13,8 @@ typedef struct samples {
 /* Each is a value of `type`. Batch 0 begins with every pair of the special values. */
 void samples_draw(samples *batch, wf_dtype type, uint64_t number);
 
+/* Only the special values, in no order, so that each pair meets rare ones in the lanes beside it.
+ */
+void samples_mix_specials(samples *batch, wf_dtype type);
+
 #endif
