@@ -30,10 +30,10 @@ enum { KNOWN_COUNT = sizeof known / sizeof *known };
 
 static outcome parse_format(const char *name, wf_format *format)
 {
-    static const char *const names[] = {
-        [WF_AS_CUDA] = "cuda", [WF_AS_OPENCL] = "opencl", [WF_AS_LLVM] = "llvm",
-        [WF_AS_PLAN] = "plan", [WF_AS_DOT] = "dot",       [WF_AS_ASM] = "asm",
-        [WF_AS_GLSL] = "glsl", [WF_AS_C] = "c"};
+    static const char *const names[] = {[WF_AS_CUDA] = "cuda", [WF_AS_OPENCL] = "opencl",
+                                        [WF_AS_LLVM] = "llvm", [WF_AS_PLAN] = "plan",
+                                        [WF_AS_DOT] = "dot",   [WF_AS_ASM] = "asm",
+                                        [WF_AS_GLSL] = "glsl", [WF_AS_C] = "c"};
     for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
         if (strcmp(name, names[at]) == 0) {
             *format = (wf_format)at;
