@@ -60,8 +60,7 @@ static void add_programs(cases *list, wf_context *context)
         "while abs(x) < 50:\n    x = x * x + 1.25\nx",
         "while max(abs(x)) < 50:\n    x = roll(x, 1) * 1.5 + 1\nx",
         "for i in range(3):\n    for j in range(n):\n        x = roll(x, 1) + j\n    x = -x\nx",
-        "x * asarray([1, 2.5, -3, 4, 5, 6, 7], float32) + asarray([[inf], [nan], [0]] * 1, "
-        "float32).max()",
+        "x * float32([1, 2.5, -3, 4, 5, 6, 7]), float32([[inf], [nan], [0]]) * y[0]",
         "float16(x) * bfloat16(y), float16(x) + 1, int8(50 * x) // int8(n)",
         "floor(4 * x) @ floor(4 * y).T, cumsum(floor(x), axis=1), argmax(x, axis=0)",
         "normal(0, 1, 40, seed=n) + uniform(0, z, 40, seed=3), x[:0]",
