@@ -323,7 +323,7 @@ ir_value expand_operation(ir *function, operation which, int type, const ir_valu
         return operands[0];
     const int working = dtype_is_half(type) ? WF_F32 : type;
     ir_value widened[3] = {NO_VALUE, NO_VALUE, NO_VALUE};
-    for (int each = 0; each < operation_table[which].arity; each++)
+    for (int each = 0; each < 3 && each < operation_table[which].arity; each++)
         widened[each] = expand_cast(function, type, working, operands[each]);
     if (which == OP_NEXTAFTER)
         return next_after(function, operands, widened);

@@ -249,7 +249,7 @@ static term angle_of(term smaller, term larger, term is_steep, term is_left)
     const term ratio = divide(choose(is_near, subtract(smaller, larger), smaller),
                               choose(is_near, add(smaller, larger), larger));
     term eighths = choose(is_near, 1, choose(is_steep, 2, 0)), is_mirrored = is_steep;
-    if (is_left.code) {
+    if (!is_plain(is_left)) {
         eighths = choose(is_left, subtract(4, eighths), eighths);
         is_mirrored = differ(is_steep, is_left);
     }

@@ -47,7 +47,7 @@ static term log_plus(split x, term addend)
 {
     const term f = named("f", subtract(x.size, 1));
     term small = multiply_add(x.exponent, coefficient(f, &ln2_parts, 1), negate(log_shortfall(f)));
-    small = addend.code ? add(small, addend) : small;
+    small = is_plain(addend) ? small : add(small, addend);
     return multiply_add(x.exponent, coefficient(f, &ln2_parts, 0), add(f, small));
 }
 
@@ -110,7 +110,7 @@ static term log_of_pair(pair x, term doublings)
 {
     split parts = split_number(x.high);
     const term excess = choose(is_finite(parts.exponent), divide(x.low, x.high), 0);
-    parts.exponent = doublings.code ? add(parts.exponent, doublings) : parts.exponent;
+    parts.exponent = is_plain(doublings) ? parts.exponent : add(parts.exponent, doublings);
     return log_plus(parts, excess);
 }
 

@@ -110,7 +110,7 @@ ir_value math_call(ir *caller, int which, const ir_value *operands)
 
 term call_routine(math_routine which, term first, term second)
 {
-    const ir_value operands[] = {first.value, second.code ? second.value : NO_VALUE, NO_VALUE};
+    const ir_value operands[] = {first.value, second.value, NO_VALUE};
     return (term){.code = first.code, .value = math_call(first.code, (int)which, operands)};
 }
 

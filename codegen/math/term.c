@@ -23,10 +23,11 @@ term term_apply(operation which, term first, term second, term third)
     const int arity = operation_table[which].arity;
     term like = in_code(first, 0); /* the routine's first argument */
     for (int at = which == OP_WHERE; at < arity; at++)
-        like = given[at].code ? given[at] : like;
+        like = is_plain(given[at]) ? like : given[at];
     ir_value operands[] = {NO_VALUE, NO_VALUE, NO_VALUE};
     for (int at = 0; at < arity; at++)
-        operands[at] = (given[at].code ? given[at] : number_like(like, given[at].number)).value;
+        operands[at] =
+            (is_plain(given[at]) ? number_like(like, given[at].number) : given[at]).value;
     return in_code(like, ir_apply(like.code, which, operands[0], operands[1], operands[2]));
 }
 
@@ -38,8 +39,8 @@ bool term_fuses(term like)
 
 term term_multiply_add(term first, term second, term addend)
 {
-    return term_fuses(first.code ? first : second) ? term_apply(OP_FMA, first, second, addend)
-                                                   : add(multiply(first, second), addend);
+    return term_fuses(first) ? term_apply(OP_FMA, first, second, addend)
+                             : add(multiply(first, second), addend);
 }
 
 term named(const char *name, term x)

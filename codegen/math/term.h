@@ -14,8 +14,8 @@
 #include <math.h>
 
 typedef struct term {
-    ir *code; /* NULL for a plain number */
-    ir_value value;
+    ir *code;
+    ir_value value; /* NO_VALUE for a plain number, which has no code */
     double number;
 } term;
 
@@ -26,7 +26,12 @@ static inline term term_itself(term given)
 
 static inline term term_plain(double number)
 {
-    return (term){.number = number};
+    return (term){.value = NO_VALUE, .number = number};
+}
+
+static inline bool is_plain(term x)
+{
+    return x.value == NO_VALUE;
 }
 
 #define TERM(x) _Generic((x), term : term_itself, default : term_plain)(x)
@@ -58,7 +63,7 @@ term term_multiply_add(term first, term second, term addend);
 #define truncated(a) TERM_BINARY(TRUNC, a, 0)
 /* If both choices are plain numbers, they take the routine's type. */
 #define choose(condition, a, b) term_apply(OP_WHERE, condition, TERM(a), TERM(b))
-/* Rounds once if term_fuses, and otherwise twice. */
+/* Rounds once if term_fuses, and otherwise twice. The first must not be a plain number. */
 #define multiply_add(a, b, c) term_multiply_add(TERM(a), TERM(b), TERM(c))
 
 /* Portable maths never fuses, since not every device can. */
