@@ -219,15 +219,6 @@ ir_value ir_any(ir *function, ir_value condition)
 {
     if (ir_at(function, condition)->lanes == 1)
         return condition;
-    /* LLVM would pack the masks of several registers, which is slower than to or them. */
-    for (int lanes = ir_at(function, condition)->lanes / 2;
-         function->name &&
-         lanes * dtype_bytes(ir_type(function, 0)) >= function->description->device.vector_bytes;
-         lanes /= 2) {
-        const ir_value lower = ir_extract(function, condition, 0, lanes);
-        condition = ir_binary(function, OP_BITWISE_OR, lower,
-                              ir_extract(function, condition, lanes, lanes));
-    }
     return ir_add(function, (ir_instruction){.opcode = IR_ANY,
                                              .type = WF_BOOL,
                                              .lanes = 1,

@@ -230,15 +230,6 @@ static const coefficients lgamma_zeros = {
                       -0x1.952c77030ad11p-49, -0x1.db2968e993b05p-106, 0x1.6827863b97d9ap-53,
                       0x1.7ba6a46cf3c1cp-107, -0x1.6827863b97d95p-53,  0x1.9e268029a25b6p-107}}};
 
-/* For float32's pow, which a CPU works out in float64 */
-static const coefficients rough_log2_terms = {
-    .wide = {5, (const double[]){0x1.71547652bef99p+1, 0x1.ec709d10c4de1p-1, 0x1.2777817487bfbp-1,
-                                 0x1.a58ccbc0645bbp-2, 0x1.5cf6410e039e9p-2}}};
-static const coefficients rough_exp2_terms = {
-    .wide = {6,
-             (const double[]){0x1.62e430af29194p-1, 0x1.ebfbdc3c3848ep-3, 0x1.c6aee88cda3bfp-5,
-                              0x1.3b2d4ceb3128p-7, 0x1.5f3e5394f3a37p-10, 0x1.41fbc0d5320cbp-13}}};
-
 /* The bits of 2/pi, after two words of zeros */
 static const uint64_t two_over_pi[] = {0x0,
                                        0x0,

@@ -73,12 +73,12 @@ term write_exp2(const term *arguments)
     return apply_scale((scaled){multiply_add(r, polynomial(r, &exp2_terms), 1), bits_of(rounded)});
 }
 
-term normal_exp2(term x, const coefficients *terms)
+term normal_exp2(term x)
 {
     const double shift = rounder(x) + exponent_bias(x);
     const term rounded = add(x, shift), r = named("r", subtract(x, subtract(rounded, shift)));
     const term scale = from_exponent(bits_of(rounded));
-    return multiply_add(multiply(r, scale), polynomial(r, terms), scale);
+    return multiply_add(multiply(r, scale), polynomial(r, &exp2_terms), scale);
 }
 
 /* Works on half the result, since 2^n itself may overflow. */
@@ -140,17 +140,6 @@ static term sign_power(term power, term x, term y)
     return choose(is_one, 1, choose(has_no_root, NAN, choose(is_odd, with_sign(power, x), power)));
 }
 
-/* In float64, which leaves bits to spare, and is quicker than pairs where it is native. */
-static term widened_power(term size, term y)
-{
-    const split parts = split_number(size);
-    const term f = converted(subtract(parts.size, 1), WF_F64), s = named("s", divide(f, add(f, 2)));
-    const term logarithm = multiply_add(s, polynomial(multiply(s, s), &rough_log2_terms),
-                                        converted(parts.exponent, WF_F64));
-    const term product = at_most(at_least(multiply(logarithm, converted(y, WF_F64)), -160), 160);
-    return converted(normal_exp2(product, &rough_exp2_terms), WF_F32);
-}
-
 term write_pow(const term *arguments)
 {
     const term x = arguments[0], y = arguments[1], size = magnitude(x);
@@ -158,8 +147,6 @@ term write_pow(const term *arguments)
     term power;
     if (term_type(x) == WF_F32 && (device->features & TARGET_FAST_MATH)) {
         power = write_exp((const term[]){multiply(write_log(&size), y)});
-    } else if (term_type(x) == WF_F32 && term_fuses(x) && !target_is_gpu(device)) {
-        power = widened_power(size, y);
     } else {
         const pair logarithm = precise_log(size), product = exact_product(logarithm.high, y);
         power = apply_scale(

@@ -242,17 +242,6 @@ print('\n#include "codegen/math/term.h"')
 for (name, meaning, narrow), (_, _, wide) in zip(*map(rows, FORMATS), strict=True):
     print(f"\n/* {meaning} */")
     print(f"static const coefficients {name} = {{{spell(narrow)}, {spell(wide)}}};")
-print("\n/* For float32's pow, which a CPU works out in float64 */")
-for name, rough in (
-    (
-        "rough_log2_terms",
-        fit(
-            lambda z: 2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) / mp.ln2, lambda z: 1, 0, 0.0295, 53, 34
-        ),
-    ),
-    ("rough_exp2_terms", fit(lambda r: (2**r - 1) / r, lambda r: r / 2**r, -0.5, 0.5, 53, 28)),
-):
-    print(f"static const coefficients {name} = {{.wide = {spell(rough)}}};")
 words = (f"{TWO_OVER_PI >> 64 * at & 2**64 - 1:#x}" for at in reversed(range(ANGLE_WORDS)))
 print("\n/* The bits of 2/pi, after two words of zeros */")
 print(f"static const uint64_t two_over_pi[] = {{{', '.join(words)}}};\n\n#endif")

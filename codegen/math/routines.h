@@ -27,8 +27,8 @@ typedef struct scaled {
 scaled precise_exp(pair x);
 term apply_scale(scaled x);
 
-/* For a result that is normal. The polynomial is (2^r - 1) / r. */
-term normal_exp2(term x, const coefficients *terms);
+/* For a result that is normal. */
+term normal_exp2(term x);
 
 /* logarithm.c */
 

@@ -6,8 +6,7 @@ term write_erf(const term *arguments)
 {
     const term size = at_most(magnitude(arguments[0]), by_type(arguments[0], 4, 6));
     const term near = multiply_add(size, polynomial(multiply(size, size), &erf_terms), size);
-    const term far =
-        subtract(1, normal_exp2(polynomial(subtract(size, 0.9375), &erf_tail_terms), &exp2_terms));
+    const term far = subtract(1, normal_exp2(polynomial(subtract(size, 0.9375), &erf_tail_terms)));
     return flip_sign(choose(less(size, 0.9375), near, far), sign_bit(arguments[0]));
 }
 
