@@ -122,6 +122,22 @@ static ir_value integer_to_odd(ir *into, wf_dtype from, ir_value whole)
     return bitcast(into, WF_F32, ir_binary(into, OP_BITWISE_OR, truncated, inexact));
 }
 
+/* For Arm, LLVM converts a vector of 64-bit integers to float32 through float64, and so rounds
+ * twice. This folds the bits that float64 would lose into one, which makes the first step exact. */
+static ir_value fit_float64(ir *into, ir_value whole)
+{
+    const target *device = &into->description->device;
+    if (device->model != MODEL_VECTOR_CPU || (device->features & TARGET_X86))
+        return whole;
+    const ir_value low = ir_with_number(into, OP_BITWISE_AND, whole, 0x7FF);
+    const ir_value sticky =
+        ir_with_number(into, OP_BITWISE_AND, ir_with_number(into, OP_ADD, low, 0x7FF), 0x800);
+    const ir_value folded =
+        ir_binary(into, OP_BITWISE_OR, ir_binary(into, OP_SUBTRACT, whole, low), sticky);
+    const ir_value size = ir_unary(into, OP_ABS, ir_convert(into, WF_F64, whole));
+    return ir_select(into, ir_with_number(into, OP_LESS, size, 0x1p53), whole, folded);
+}
+
 ir_value expand_cast(ir *function, int from, int to, ir_value operand)
 {
     if (from == to)
@@ -140,5 +156,7 @@ ir_value expand_cast(ir *function, int from, int to, ir_value operand)
                                              : ir_convert(function, WF_F32, operand));
     if (dtype_is_float(from) && !dtype_is_float(to))
         return saturate(function, (wf_dtype)to, operand);
+    if (to == WF_F32 && (from == WF_I64 || from == WF_U64))
+        operand = fit_float64(function, operand);
     return ir_convert(function, to, operand);
 }
