@@ -215,10 +215,10 @@ static void the_locale_neither_matters_nor_changes(void **state)
 {
     (void)state;
     /* localedef warns of the categories that the file leaves out, and so exits with 1. */
-    assert_in_range(process_run((const char *[]){
-                        "/usr/bin/localedef", "-c", "-f", "./data/locale/characters", "-i",
-                        "./data/locale/comma", harness_scratch_path("comma"), NULL}),
-                    0, 1);
+    assert_in_range(
+        process_run((const char *[]){"localedef", "-c", "-f", "./data/locale/characters", "-i",
+                                     "./data/locale/comma", harness_scratch_path("comma"), NULL}),
+        0, 1);
     setenv("LOCPATH", harness_scratch_path(""), 1);
     assert_usual_answers("with_a_decimal_comma");
 }
