@@ -303,6 +303,12 @@ c_printer c_print_body(const ir *function)
     return printer;
 }
 
+void c_print_lines(const c_printer *printer, text *out)
+{
+    for (int32_t each = 0; each < printer->lines.count; each++)
+        text_append(out, printer->lines.items[each]);
+}
+
 static void print_table(const c_printer *printer, text *out)
 {
     enum { IN_A_LINE = 4 };
@@ -328,8 +334,7 @@ void c_print_routine(const ir *routine, text *out)
     text_append(out, ")\n{\n");
     if (routine->table.count > 0 && !c_is_glsl(routine))
         print_table(&printer, out);
-    for (int32_t each = 0; each < printer.lines.count; each++)
-        text_append(out, printer.lines.items[each]);
+    c_print_lines(&printer, out);
     text_append(out, "}\n\n");
 }
 
@@ -357,7 +362,6 @@ void emit_c(const ir *function, text *out)
     c_print_locals(&printer, "    ", out);
     for (int32_t each = 0; each < printer.shared_arrays.texts.count; each++)
         text_print(out, "    %s\n", printer.shared_arrays.texts.items[each]);
-    for (int32_t each = 0; each < printer.lines.count; each++)
-        text_append(out, printer.lines.items[each]);
+    c_print_lines(&printer, out);
     text_append(out, "}\n");
 }

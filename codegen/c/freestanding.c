@@ -59,10 +59,10 @@ ir *freestanding_begin_code(const freestanding_file *file)
 
 const char *freestanding_constant(const freestanding_file *file, wf_dtype type, uint64_t bits)
 {
-    const ir *code = freestanding_begin_code(file);
-    const c_printer printer = {.function = code,
+    const kernel description = {.device = freestanding_target()};
+    const c_printer printer = {.function = &(const ir){.description = &description},
                                .scratch = file->scratch,
-                               .dialect = c_dialect_of(&code->description->device)};
+                               .dialect = c_dialect_of(&description.device)};
     return c_constant(&printer, ir_memory_type(type), bits).words;
 }
 
@@ -81,18 +81,12 @@ static void add_routines(freestanding_file *file, const ir *code)
     }
 }
 
-static void print_lines(const c_printer *printer, text *out)
-{
-    for (int32_t each = 0; each < printer->lines.count; each++)
-        text_append(out, printer->lines.items[each]);
-}
-
 void freestanding_end_code(freestanding_file *file, ir *code, text *caller)
 {
     ir_finish(code);
     add_routines(file, code);
     const c_printer printer = c_print_body(code);
-    print_lines(&printer, caller);
+    c_print_lines(&printer, caller);
 }
 
 static const kernel *specialise(arena *scratch, const kernel *general,
@@ -140,7 +134,7 @@ static void define_kernel(freestanding_file *file, const kernel *description)
     }
     text_append(file->out, ")\n{\n");
     c_print_locals(&printer, "    ", file->out);
-    print_lines(&printer, file->out);
+    c_print_lines(&printer, file->out);
     text_append(file->out, "}\n\n");
 }
 

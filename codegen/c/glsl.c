@@ -237,8 +237,7 @@ void emit_glsl(const ir *function, text *out)
     c_print_routines(function, out);
     c_print_locals(&printer, "", out);
     text_print(out, "%svoid " KERNEL_ENTRY "()\n{\n", description->local_count > 0 ? "\n" : "");
-    for (int32_t each = 0; each < printer.lines.count; each++)
-        text_append(out, printer.lines.items[each]);
+    c_print_lines(&printer, out);
     text_append(out, "}\n");
     glsl_print_main(&description->device, out);
 }

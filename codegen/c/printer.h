@@ -26,6 +26,7 @@ typedef struct c_printer {
 
 /* Gives a printer that holds the lines of the function's body. */
 c_printer c_print_body(const ir *function);
+void c_print_lines(const c_printer *printer, text *out);
 void c_print_helpers(const c_printer *printer, text *out);
 void c_print_routines(const ir *function, text *out);
 void c_print_locals(const c_printer *printer, const char *indent, text *out);
