@@ -47,7 +47,7 @@ WF_API wf_array wf_eye(wf_context *context, wf_dtype dtype, int64_t rows, int64_
 
 /* Queries evaluate nothing. On failure they set wf_last_error and give WF_NO_DTYPE, -1, a shape
  * of rank -1, or NULL. A weak scalar has rank 0, no context, and the type bool, int64, uint64
- * (from 2^63 up) or float64. */
+ * (from 2^63 up), float64 or complex128. */
 WF_API wf_dtype wf_dtype_of(wf_array array);
 WF_API wf_shape wf_shape_of(wf_array array);
 WF_API int wf_rank(wf_array array);

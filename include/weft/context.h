@@ -7,8 +7,9 @@
 WF_BEGIN_DECLARATIONS
 
 /* Opens "cpu", "cuda", "opencl", "vulkan" or "interp", with an optional device number: "cuda:1".
- * "fastest" times the devices once, and opens the best.
- * NULL takes the default: WEFT_DEVICE if it is set, else the best device that works.
+ * "fastest" times the devices once, and opens the one that took least time.
+ * NULL takes the default: that of wf_set_default_device, else WEFT_DEVICE, else the first in the
+ * order cuda, cpu, opencl, vulkan, interp that opens. It passes over a software Vulkan device.
  * Gives NULL on failure; calls that are given that NULL fail with the reason. */
 WF_API wf_context *wf_open(const char *device);
 

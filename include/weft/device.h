@@ -48,7 +48,7 @@ WF_API int64_t wf_device_memory(wf_backend backend, int index);
 WF_API int64_t wf_device_timing(wf_backend backend, int index);
 
 /* The device that wf_open(NULL) tries first, as wf_open takes it: the one set here, else
- * WEFT_DEVICE, else the best present. Valid for the life of the process; NULL on failure. */
+ * WEFT_DEVICE, else the first present. Valid for the life of the process; NULL on failure. */
 WF_API const char *wf_default_device(void);
 /* For the whole process. Fails if there is no such device. NULL undoes it. */
 WF_API wf_status wf_set_default_device(const char *device);

@@ -16,7 +16,7 @@ struct DLManagedTensor;
 WF_API wf_array wf_from_dlpack(wf_context *context, struct DLManagedTensorVersioned *tensor);
 
 /* Evaluates and waits, so that any stream may read the tensor. It is row-major and read-only, and
- * lives until its deleter is called, even past wf_close. */
+ * lives until its deleter is called, even past wf_close. An array on Vulkan is refused. */
 WF_API wf_status wf_to_dlpack(wf_array array, struct DLManagedTensorVersioned **tensor);
 
 /* The same for the unversioned tensors of DLPack before 1.0. */

@@ -6,11 +6,12 @@
 
 WF_BEGIN_DECLARATIONS
 
-/* Materialises arrays together, so that they share work. A GPU may still be running on return. */
+/* Computes and stores arrays together, so that they share work. A GPU may still be running on
+ * return. */
 #define WF_EVAL(...) wf_eval(WF_DETAIL_LIST(wf_array, __VA_ARGS__))
 WF_API wf_status wf_eval(size_t count, const wf_array *arrays);
 
-/* Materialises into the caller's memory, row-major, and waits. `bytes` must be the array's exact
+/* Computes into the caller's memory, row-major, and waits. `bytes` must be the array's exact
  * size. On a CPU the kernel writes there directly, and an array that is not kept stays lazy
  * unless it is tiny or its graph is long. */
 WF_API wf_status wf_read(wf_array array, void *destination, size_t bytes);
@@ -19,8 +20,8 @@ WF_API wf_status wf_read(wf_array array, void *destination, size_t bytes);
 WF_API wf_status wf_read_many(size_t count, const wf_array *arrays, void *const *destinations,
                               const size_t *bytes);
 
-/* Read an array of one element, of any type. wf_read_int converts floats as wf_astype does, and
- * refuses an integer that does not fit in int64. */
+/* Read an array of one element, of any real type. wf_read_int converts floats as wf_astype does,
+ * and refuses an integer that does not fit in int64. */
 WF_API wf_status wf_read_real(wf_array array, double *value);
 WF_API wf_status wf_read_int(wf_array array, int64_t *value);
 

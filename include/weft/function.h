@@ -59,10 +59,10 @@ WF_API const char *wf_function_inspect(const wf_function *function, wf_format fo
 WF_API const char *wf_function_export(const wf_function *function, const char *name,
                                       wf_status *status);
 
-/* Runs on row-major memory that lies on the context's device; on OpenCL each pointer is a cl_mem.
- * A number is a host pointer to a double, an int64_t, a uint64_t or a bool. A result may be the
- * very memory of an argument, but must not overlap anything else. A GPU may still be running on
- * return. */
+/* Runs on row-major memory that lies on the context's device. On OpenCL each pointer is a cl_mem,
+ * and on Vulkan an address from wf_vulkan_pointer. A number is a host pointer to a double, an
+ * int64_t, a uint64_t or a bool. A result may be the very memory of an argument, but must not
+ * overlap anything else. A GPU may still be running on return. */
 WF_API wf_status wf_call(wf_function *function, void *const *results, const void *const *arguments);
 
 /* The same on arrays and numbers, lazily. The results are temporaries; on failure each is the
@@ -82,8 +82,8 @@ WF_API wf_status wf_loop_while(const wf_function *condition, const wf_function *
                                wf_array *results, size_t count, const wf_array *arguments);
 
 /* It is given memory as wf_call is, and the context's CUstream or cl_command_queue, or NULL on a
- * CPU. It must write all of each result, and nothing else. It may be called from any thread that
- * evaluates, and must not call Weft. Any status but WF_OK fails the evaluation. */
+ * CPU or Vulkan. It must write all of each result, and nothing else. It may be called from any
+ * thread that evaluates, and must not call Weft. Any status but WF_OK fails the evaluation. */
 typedef wf_status wf_external_function(void *const *results, const void *const *arguments,
                                        void *stream, void *user);
 

@@ -7,9 +7,9 @@
 
 WF_BEGIN_DECLARATIONS
 
-/* The same float values, as something to take gradients against. Each call makes a distinct
- * variable. While a handle to it lives, what is built on it keeps its history, even once it has
- * been evaluated. */
+/* The same float or complex values, as something to take gradients against. Each call makes a
+ * distinct variable. While a handle to it lives, what is built on it keeps its history, even once
+ * it has been evaluated. */
 WF_API wf_array wf_variable(wf_array array);
 
 /* The same values, which gradients treat as constant. */

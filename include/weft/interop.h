@@ -1,4 +1,4 @@
-/* What host.h, cuda.h and opencl.h share: memory lent to Weft, and results lent by it. */
+/* What host.h, cuda.h, opencl.h and vulkan.h share: memory lent to Weft, and results lent by it. */
 #ifndef WEFT_INTEROP_H
 #define WEFT_INTEROP_H
 

@@ -1,9 +1,9 @@
 /* The same operations and formulas over MPI. Link libweft-mpi. See docs/mpi.md.
  *
- * An array has its global shape on every rank. It is replicated, unless it comes of one that was
- * split along its first axis here. Every rank makes the same calls on the context, in the same
- * order and from one thread at a time. Reads and wf_sync are collective: there, a failure on any
- * rank becomes the same error on all. */
+ * An array has its global shape on every rank. It is replicated, unless it is computed from one
+ * that was split along its first axis here. Every rank makes the same calls on the context, in the
+ * same order and from one thread at a time. Reads and wf_sync are collective: there, a failure on
+ * any rank becomes the same error on all. */
 #ifndef WEFT_MPI_H
 #define WEFT_MPI_H
 
@@ -38,8 +38,7 @@ WF_API wf_array wf_mpi_from_local(wf_context *context, wf_dtype dtype, wf_shape 
  * NULL. Evaluates nothing and sends nothing. */
 WF_API wf_status wf_mpi_local_rows(wf_array array, int64_t *first, int64_t *count);
 
-/* Collective. Materialises those rows into the caller's memory. `bytes` must be their exact size.
- */
+/* Collective. Computes those rows into the caller's memory. `bytes` must be their exact size. */
 WF_API wf_status wf_mpi_read_local(wf_array array, void *destination, size_t bytes);
 
 /* Collective. wf_load_npy and wf_save_npy through MPI-IO, on a regular file that every rank can

@@ -1,5 +1,6 @@
 /* Sorting, and what is built on it. NaN comes last in either direction, and the two zeros are
- * equal. Complex numbers have no order here, and are refused. See docs/order.md. */
+ * equal. Complex numbers sort by their real parts, and then their imaginary parts; medians and
+ * quantiles refuse them. See docs/order.md. */
 #ifndef WEFT_ORDER_H
 #define WEFT_ORDER_H
 

@@ -1,7 +1,7 @@
 /* Weft: lazy array maths, compiled at run time into fused kernels.
  *
- * Operations build a graph and compute nothing. Reading a result turns its graph into as few
- * kernels as will do. Every function may be called from any thread.
+ * Operations build a graph and compute nothing. Reading a result fuses its graph into kernels, and
+ * runs them. Every function may be called from any thread. docs/guide.md explains the terms.
  *
  * A list of any length comes after a call's other inputs, and the macro of the same name in
  * capitals lets you write it out. Names with "detail" in them are not for use. */
