@@ -149,18 +149,28 @@ static PyObject *get_item(PyObject *self, PyObject *key)
     return item;
 }
 
+/* The update is built without the GIL. If another thread assigned to the array meanwhile, it is
+ * built again, or else that thread's elements would be lost. */
 static int set_item(PyObject *self, PyObject *key, PyObject *assigned)
 {
-    conversion state;
-    value result;
-    if (!assigned)
+    if (!assigned) {
         PyErr_SetString(PyExc_TypeError, "an array's elements cannot be deleted");
-    if (!assigned || !conversion_begin(&state, NULL, 1, &self))
         return -1;
-    const bool is_set = run_subscript(&state, self, key, assigned, &result) &&
-                        replace((array_object *)self, result.array, state.is_shared);
-    conversion_end(&state);
-    return is_set ? 0 : -1;
+    }
+    bool is_going, is_stale;
+    do {
+        conversion state;
+        value result;
+        if (!conversion_begin(&state, NULL, 1, &self))
+            return -1;
+        const wf_array before = handle_of(self);
+        is_going = run_subscript(&state, self, key, assigned, &result);
+        is_stale = memcmp(&before, &((array_object *)self)->handle, sizeof before) != 0;
+        if (is_going && !is_stale)
+            is_going = replace((array_object *)self, result.array, state.is_shared);
+        conversion_end(&state);
+    } while (is_going && is_stale);
+    return is_going ? 0 : -1;
 }
 
 /* Another thread may replace the object's handle while this one has let go of the GIL, so each of

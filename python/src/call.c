@@ -17,12 +17,16 @@ static conversion_role role_of(span callee, span parameter)
 {
     if (span_among(parameter, "dtype|type|from_|to") || span_is(callee, "result_type"))
         return CONVERT_DTYPE;
+    if (span_among(parameter, "bins|repeats|seed|stream"))
+        return CONVERT_INDEX;
     const bool is_setting =
         span_among(callee, "arange|broadcast_shapes") ||
         span_among(parameter,
                    "axis|axes|axis1|axis2|shape|size|n|k|n_rows|n_cols|num|offset|shift|"
                    "source|destination|repetitions|pad_width|keepdims|correction|decimals|"
-                   "ord|s|d|minlength|window_shape|edge_order|ddof|endpoint|descending");
+                   "ord|s|d|minlength|window_shape|edge_order|ddof|endpoint|descending|"
+                   "stable|include_initial|upper|full_matrices|compute_uv|rowvar|bias|density|"
+                   "deg|equal_nan|assume_unique|invert|return_index|return_inverse|return_counts");
     return is_setting ? CONVERT_SETTING : CONVERT_OPERAND;
 }
 

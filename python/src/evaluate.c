@@ -7,8 +7,8 @@
 
 typedef STACK(wf_array, 16) array_list;
 
-/* The formula's result count, and the names that it reads, each with whether it must be an
- * argument: the others are constants or functions unless an argument hides them. */
+/* The formula's result count, and the names that it reads, each with whether it is sure to be read
+ * as data. That is so of `pi`, and not of `float32`, nor of a name that may be a function. */
 static PyObject *parse(PyObject *module, PyObject *text)
 {
     (void)module;
@@ -22,9 +22,10 @@ static PyObject *parse(PyObject *module, PyObject *text)
     PyObject *inputs = PyTuple_New(compiled->input_count);
     for (int32_t at = 0; inputs && at < compiled->input_count; at++) {
         const input *each = &compiled->inputs[at];
-        const bool is_needed = !each->is_optional && each->fallback.kind == FORMULA_ABSENT;
+        const bool is_data = !each->is_optional && (each->fallback.kind == FORMULA_ABSENT ||
+                                                    each->fallback.kind == FORMULA_ARRAY);
         PyObject *pair = Py_BuildValue("s#O", each->name.start, (Py_ssize_t)each->name.length,
-                                       is_needed ? Py_True : Py_False);
+                                       is_data ? Py_True : Py_False);
         if (pair)
             PyTuple_SET_ITEM(inputs, at, pair);
         else

@@ -117,6 +117,10 @@ def test_items_are_read_and_assigned(array, data):
         "xp.zeros_like(a, dtype=int) + a.argmax()",
         "np.add.reduce(a) + np.maximum.accumulate(a)",
         "np.average(a, axis=0)",
+        "xp.stack(divmod(a, 2) + divmod(2, abs(a) + 1))",
+        "xp.histogram(a, np.int64(4), (-4, 4), density=np.False_)[0]",
+        "xp.unique(a, return_counts=np.True_)[1]",
+        "xp.linalg.cholesky(a @ a.T + np.eye(len(a)), upper=np.True_)",
     ],
 )
 @given(arrays(st.just("float64"), nps.array_shapes(min_dims=2, max_dims=2, max_side=4)))

@@ -105,6 +105,15 @@ def test_assignment_changes_the_object_and_no_other_array():
     plain = np.ones(3)
     plain += x
     assert plain.tolist() == [3, 5, 7]
+    assert np.add(weft.ones(1), 1, out=x).tolist() == same.tolist() == [2, 2, 2]
+
+
+def test_a_ufunc_is_not_known_by_its_name_alone(monkeypatch):
+    cube_root = np.cbrt
+    assert cube_root(weft.asarray(8.0)).item() == 2
+    monkeypatch.delattr(np, "cbrt")
+    with pytest.raises(TypeError, match="NotImplemented"):
+        cube_root(weft.asarray(8.0))
 
 
 def test_arrays_move_between_devices():
@@ -151,6 +160,8 @@ def test_arrays_act_as_python_objects():
         ("del x[0]", TypeError, "cannot be deleted"),
         ("x += 1j", TypeError, "cannot be stored"),
         ("x += weft.ones((5, 2, 3))", ValueError, "broadcast"),
+        ("x @= weft.ones((3, 1))", ValueError, "shape"),
+        ("np.add(x, 1, out=weft.ones(3))", ValueError, "broadcast"),
         ("bool(x)", ValueError, "any or all"),
         ("float(x)", TypeError, "rank 0"),
         ("weft.zeros(2, dtype='U3')", TypeError, "no type"),

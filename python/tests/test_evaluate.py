@@ -19,6 +19,12 @@ def test_names_come_from_keywords_then_locals_then_globals():
     assert weft.evaluate("astype(a, float32) * pi", pi=3).dtype == float32
 
 
+@pytest.mark.parametrize("name", ["pi", "inf", "nan"])
+@pytest.mark.parametrize("value", [[1, 2], (1, 2), range(1, 3), np.array([1, 2])])
+def test_any_data_hides_a_constant_of_the_same_name(name, value):
+    assert weft.evaluate(f"2 * {name}", {name: value}).tolist() == [2, 4]
+
+
 def test_a_formula_may_have_statements_loops_and_several_results():
     formula = "for i in range(n):\n    a = a * 2\na, sum(a)"
     doubled, total = weft.evaluate(formula, a=weft.ones(2), n=3)

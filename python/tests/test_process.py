@@ -42,13 +42,28 @@ def test_threads_share_arrays_and_functions():
     def work(k):
         for _ in range(100):
             changing[k] = k
-            assert float(changing[k]) in (0, k)
+            assert float(changing[k]) == k
             assert float((shared + k)[1]) == 2 + k
             assert scale(np.ones(50), float(k)) == 50 * k
             assert weft.evaluate("sum(a) + k", a=np.ones(50), k=k) == 50 + k
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(8)))
+
+
+def test_an_assignment_is_kept_though_another_thread_assigned_while_it_was_built():
+    x = weft.zeros(3)
+    other = threading.Thread(target=x.__setitem__, args=(0, 1))
+
+    class Interleaved:
+        def __array__(self, dtype=None, copy=None):
+            if other.ident is None:
+                other.start()
+                other.join()
+            return np.array(2.0)
+
+    x[1] = Interleaved()
+    assert x.tolist() == [1, 2, 0]
 
 
 def test_a_child_can_work_though_another_thread_was_busy_at_the_fork(run_program, cpu):

@@ -67,6 +67,12 @@ def _find(name: str) -> Callable[..., Any] | None:
         return None
 
 
+def _is_known(ufunc: np.ufunc) -> bool:
+    """Any other ufunc, such as one made by Numba, may mean something else by the same name."""
+    owners = np, sys.modules.get("scipy.special._ufuncs")
+    return any(getattr(each, ufunc.__name__, None) is ufunc for each in owners)
+
+
 def _kind_rank(array: Array) -> int:
     return "buifc".index("f" if isinstance(array.dtype, ExtraType) else array.dtype.kind)
 
@@ -80,7 +86,7 @@ def _store(target: Array, result: Array) -> Array:
             raise TypeError(f"a {result.dtype} result cannot be stored in a {target.dtype} array")
         result = _astype(result, target.dtype)
     if result.shape != target.shape:
-        result = _broadcast_to(result, target.shape)
+        raise ValueError(f"the broadcast result has shape {result.shape}, not {target.shape}")
     return target._become(result)
 
 
@@ -159,6 +165,12 @@ class Array(_core.Array):
     @property
     def imag(self) -> Array:
         return self._imag()
+
+    def __divmod__(self, other: Operand, /) -> tuple[Array, Array]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Operand, /) -> tuple[Array, Array]:
+        return operator.floordiv(other, self), operator.mod(other, self)
 
     def reshape(self, *shape: Any) -> Array:
         reshaped: Array = _reshape(self, shape[0] if len(shape) == 1 else shape)
@@ -291,11 +303,14 @@ class Array(_core.Array):
         else:
             function = _find(_UFUNC_METHODS.get((method, ufunc.__name__), "?"))
             keywords.setdefault("axis", 0)
-        if function is None or not all(isinstance(each, _OPERANDS) for each in inputs):
+        are_operands = all(isinstance(each, _OPERANDS) for each in inputs)
+        if function is None or not are_operands or not _is_known(ufunc):
             return NotImplemented
         result = function(*inputs, **keywords)
         if out is None:
             return result
+        if method == "__call__" and ufunc.signature is None:
+            result = _broadcast_to(result, out[0].shape)
         if isinstance(out[0], Array):
             return _store(out[0], result)
         np.copyto(out[0], np.asarray(result))

@@ -37,14 +37,14 @@ def evaluate(
     if local_dict is None:
         local_dict = sys._getframe(1).f_locals
     names, values = [], []
-    for name, is_needed in inputs:
+    for name, is_data in inputs:
         value = variables[name] if name in variables else local_dict.get(name, _ABSENT)
         if value is _ABSENT:
             if global_dict is None:
                 global_dict = sys._getframe(1).f_globals
             value = global_dict.get(name, _ABSENT)
         # `from numpy import float32` must not hide the formula's own float32.
-        if value is not _ABSENT and (is_needed or isinstance(value, _VALUES)):
+        if value is not _ABSENT and (is_data or isinstance(value, _VALUES)):
             names.append(name)
             values.append(value)
     results = _core.evaluate(
