@@ -15,7 +15,8 @@ PyObject *array_new(wf_array array, bool is_shared)
     const wf_status status = value_check_fresh(kept);
     if (status != WF_OK)
         return raise_status(status);
-    array_object *made = (array_object *)package.array->tp_alloc(package.array, 0);
+    PyTypeObject *type = device_traced && symbol_is(kept) ? package.number : package.array;
+    array_object *made = (array_object *)type->tp_alloc(type, 0);
     if (!made) {
         wf_release(kept);
         return NULL;
@@ -81,10 +82,20 @@ static PyObject *get_device(PyObject *self, void *unused)
     return PyUnicode_FromString(wf_context_name(wf_context_of(handle_of(self))));
 }
 
-static PyObject *get_is_number(PyObject *self, void *unused)
+static PyObject *get_is_weak(PyObject *self, void *unused)
 {
     (void)unused;
-    return PyBool_FromLong(symbol_is(handle_of(self)));
+    return PyBool_FromLong(wf_is_weak(handle_of(self)));
+}
+
+/* A traced number that promotes as a scalar of its type does. */
+static PyObject *strengthen(PyObject *self, PyObject *unused)
+{
+    (void)unused;
+    const wf_scope scope = wf_scope_begin();
+    PyObject *made = array_new(wf_astype(handle_of(self), wf_dtype_of(handle_of(self))), false);
+    wf_scope_end(scope);
+    return made;
 }
 
 static bool replace(array_object *self, wf_array array, bool is_shared)
@@ -234,9 +245,10 @@ PyTypeObject array_base = {
                                  {.name = "size", .get = get_size},
                                  {.name = "dtype", .get = get_dtype},
                                  {.name = "device", .get = get_device},
-                                 {.name = "_is_number", .get = get_is_number},
+                                 {.name = "_is_weak", .get = get_is_weak},
                                  {0}},
     .tp_methods = (PyMethodDef[]){{"_become", become, METH_O, NULL},
+                                  {"_strengthen", strengthen, METH_NOARGS, NULL},
                                   {"_read", read_array, METH_NOARGS, NULL},
                                   {"_copy", copy_array, METH_VARARGS, NULL},
                                   {0}}};

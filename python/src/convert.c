@@ -172,7 +172,9 @@ static bool convert_nested(conversion *state, PyObject *object, conversion_role 
         return true;
     if (array_is(object)) {
         const array_object *array = (array_object *)object;
-        if (role == CONVERT_SETTING && !symbol_is(array->handle))
+        const bool is_read =
+            role == CONVERT_SETTING || (role == CONVERT_INDEX && symbol_is(array->handle));
+        if (is_read && !wf_is_weak(array->handle))
             return convert_read(state, object, "tolist", depth, converted);
         /* A function keeps the values that it captures. */
         if (device_traced && array->is_shared)

@@ -16,7 +16,7 @@
 /* module.c: what the package's Python half gives to `configure`. */
 
 typedef struct package_objects {
-    PyTypeObject *array, *ndarray, *numpy_scalar;
+    PyTypeObject *array, *number, *ndarray, *numpy_scalar;
     PyObject *dtypes; /* a tuple, indexed by wf_dtype */
     PyObject *empty, *to_numpy, *to_dtype, *default_device, *axis_error;
     PyObject *dtype_name, *copy_name, *dispatch_name; /* interned strings */

@@ -8,9 +8,13 @@
 
 #include <structmember.h>
 
+/* Grows when the default device or an option changes. A trace keeps those that it was made with. */
+static uint64_t current_era;
+
 typedef struct traced_object {
     PyObject ob_base;
     wf_function *function;
+    uint64_t era;      /* in which it was traced */
     PyObject *shapes;  /* a tuple for each result */
     bool is_for_numpy; /* none of the arguments that it was traced with was lazy */
     bool is_single;    /* a call gives the one result, and not a tuple */
@@ -134,8 +138,10 @@ static PyObject *trace_function(PyObject *module, PyObject *arguments)
         !conversion_begin(&state, name, 1, &objects))
         return NULL;
     traced_object *made = (traced_object *)traced_type.tp_alloc(&traced_type, 0);
-    if (made)
+    if (made) {
+        made->era = current_era;
         made->is_for_numpy = true;
+    }
     if (made && !fill_traced(made, state.context, body, objects, labels))
         Py_CLEAR(made);
     conversion_end(&state);
@@ -148,7 +154,15 @@ static PyObject *is_tracing(PyObject *module, PyObject *unused)
     return PyBool_FromLong(device_traced != NULL);
 }
 
-PyMethodDef jit_functions[] = {{"trace", trace_function, METH_VARARGS, NULL},
+static PyObject *expire_traces(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    current_era++;
+    Py_RETURN_NONE;
+}
+
+PyMethodDef jit_functions[] = {{"expire_traces", expire_traces, METH_NOARGS, NULL},
+                               {"trace", trace_function, METH_VARARGS, NULL},
                                {"is_tracing", is_tracing, METH_NOARGS, NULL},
                                {0}};
 
@@ -184,7 +198,8 @@ static bool match_argument(call *job, const function_argument *wanted, call_argu
 {
     PyObject *object = given->object;
     if (wanted->is_number)
-        return number_is(object) && number_to_weak(object, &given->number) &&
+        return (PyFloat_CheckExact(object) || PyLong_CheckExact(object) || PyBool_Check(object)) &&
+               number_to_weak(object, &given->number) &&
                tag_detail(given->number) == (uint32_t)wanted->type.dtype &&
                !(tag_flags(given->number) & TAG_OVERSIZED);
     if (ndarray_is(object)) {
@@ -279,7 +294,8 @@ static PyObject *apply(call *job, conversion *state)
 static PyObject *match_and_call(call *job, PyObject *objects)
 {
     const wf_function *function = job->traced->function;
-    if ((size_t)PyTuple_GET_SIZE(objects) != function->argument_count)
+    if ((size_t)PyTuple_GET_SIZE(objects) != function->argument_count ||
+        (job->traced->era != current_era && !job->is_strict))
         return NULL;
     if (!STACK_RESERVE(job->arguments, function->argument_count))
         return PyErr_NoMemory();

@@ -44,10 +44,11 @@ static PyObject *configure(PyObject *module, PyObject *arguments)
 {
     (void)module;
     package_objects given = {0};
-    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OOOOO", &PyType_Type, &given.array, &PyType_Type,
-                          &given.ndarray, &PyType_Type, &given.numpy_scalar, &PyTuple_Type,
-                          &given.dtypes, &given.empty, &given.to_numpy, &given.to_dtype,
-                          &given.default_device, &given.axis_error) ||
+    if (!PyArg_ParseTuple(arguments, "O!O!O!O!O!OOOOO", &PyType_Type, &given.array, &PyType_Type,
+                          &given.number, &PyType_Type, &given.ndarray, &PyType_Type,
+                          &given.numpy_scalar, &PyTuple_Type, &given.dtypes, &given.empty,
+                          &given.to_numpy, &given.to_dtype, &given.default_device,
+                          &given.axis_error) ||
         !(given.dtype_name = PyUnicode_InternFromString("dtype")) ||
         !(given.copy_name = PyUnicode_InternFromString("copy")) ||
         !(given.dispatch_name = PyUnicode_InternFromString("_dispatch")))

@@ -1,3 +1,4 @@
+import enum
 import gc
 
 import numpy as np
@@ -33,7 +34,7 @@ def test_it_traces_once_for_each_type_and_shape_and_numbers_stay_arguments():
     assert len(traces) == 6
 
 
-@pytest.mark.parametrize("numbers", [(1, -2), (True, False), (1j, 2 - 1j), (2**63, 2**64 - 1)])
+@pytest.mark.parametrize("numbers", [(1, -2), (1j, 2 - 1j), (2**63, 2**64 - 1)])
 def test_each_kind_of_number_is_weak_and_stays_an_argument(numbers):
     add, traces = counted(lambda x, number: x + number)
     x = X.astype("float32")
@@ -56,6 +57,68 @@ def test_a_number_whose_value_is_needed_is_traced_for_each_value():
             ):
                 np.testing.assert_array_equal(np.asarray(result), expected)
     assert len(traces) == 6
+
+
+class Mode(enum.IntEnum):
+    PLAIN = 1
+    NEGATED = 2
+
+
+@pytest.mark.parametrize(
+    ("expression", "values"),
+    [
+        ("x + n", (True, False)),
+        ("x if n is True else -x", (True, False, 1)),
+        ("x * -n", (True, False)),
+        ("x if n is Mode.PLAIN else -x", (1, Mode.PLAIN, Mode.NEGATED)),
+        ("x if isinstance(n, int) else -x", (1, 1.0, True)),
+        ("x if isinstance(n / 2, float) and np.isscalar(n) else -x", (1, 1.0)),
+        ("x if isinstance(np.abs(n), np.integer) else -x", (1, 1.0)),
+        ("x * {1: 5, 2: 6}[n]", (1, 2)),
+        ("x * round(n) + round(n, 1)", (1.25, 3.75)),
+        ("x * len(f'{n}' + str(n))", (1, 200)),
+        ("x * divmod(n, 4)[1]", (5, 6)),
+        ("x * np.sqrt(n)", (4, 9.0)),
+        ("x * np.clip(n, 0, 3), np.square(n)", (2, 5)),
+        ("x * np.power(2, n)", (2, 5)),
+        ("x.astype('uint8') * np.maximum(n, 1)", (0, 200)),
+        ("x if np.abs(n) > 2 else -x", (1, -3)),
+        ("x[np.abs(n), : np.abs(n) + 1] + weft.asarray(np.abs(n))", (0, -1)),
+        ("np.roll(x, np.ceil(n).astype(int)) * np.ndim(n)", (0.5, 1.5)),
+    ],
+)
+def test_a_number_acts_as_it_does_in_the_plain_function(expression, values):
+    function = eval(f"lambda x, n: ({expression},)")
+    compiled, x = weft.jit(function, device="interp"), X.astype("float32")
+    for n in values * 2:
+        for given in (x, weft.asarray(x, device="interp")):
+            for result, expected in zip(compiled(given, n), function(x, n), strict=True):
+                np.testing.assert_array_equal(np.asarray(result), np.asarray(expected), strict=True)
+
+
+def test_numpys_functions_of_a_number_leave_it_an_argument():
+    scale, traces = counted(lambda x, n: x * np.sqrt(n))
+    assert [scale(np.ones(1), n).item() for n in (4.0, 9.0)] == [2, 3]
+    assert len(traces) == 1
+
+
+def test_a_call_follows_the_default_device_and_the_options(cpu):
+    function = weft.jit(lambda x: np.sin(x) + 1)
+
+    def count_launches_on_cpu():
+        before = weft.counters("cpu")["launches"]
+        np.testing.assert_allclose(function(X), np.sin(X) + 1)
+        return weft.counters("cpu")["launches"] - before
+
+    assert count_launches_on_cpu() == 1
+    weft.set_options(fusion=0)
+    try:
+        assert count_launches_on_cpu() == 2
+    finally:
+        weft.set_options(fusion=1)
+    assert count_launches_on_cpu() == 1
+    weft.set_default_device("interp")
+    assert count_launches_on_cpu() == 0
 
 
 def test_an_index_stays_an_argument_and_is_checked():
@@ -118,6 +181,11 @@ def test_source_and_plan_show_the_kernels(cpu):
     assert "__global__" in squash.source(language="cuda")
 
 
+class Tensor:
+    def __array__(self, dtype=None, copy=None):
+        return X
+
+
 def test_gradients_match_their_closed_forms():
     def loss(w, scale):
         return scale * np.sum(np.sin(w) ** 2)
@@ -127,6 +195,7 @@ def test_gradients_match_their_closed_forms():
     np.testing.assert_allclose(np.asarray(by_w), 3 * np.sin(2 * X))
     assert float(by_scale) == pytest.approx(loss(X, 1))
     assert weft.grad(weft.grad(lambda x: x**3))(2.0) == 12
+    assert [weft.grad(lambda x, k: k * x if k else 0.0)(2.0, k) for k in (3, 0)] == [3, 0]
     many = weft.grad(lambda nest: sum(k * x for k, x in enumerate(nest["xs"])))({"xs": [1.0] * 40})
     assert many == {"xs": list(range(40))}
 
@@ -145,6 +214,7 @@ def test_gradients_match_their_closed_forms():
         (lambda: weft.jit(lambda x: [x] * 300)(X), OverflowError, "256 results"),
         (lambda: weft.jit(lambda *xs: xs[0])(*[X] * 300), OverflowError, "256 arguments"),
         (lambda: weft.jit(lambda x, y: x)(X, set()), TypeError, "hashable"),
+        (lambda: weft.jit(weft.add)(X, Tensor()), TypeError, "cannot take or give a Tensor"),
         (lambda: weft.grad(np.sin)(X), ValueError, "element"),
         (lambda: weft.grad(np.sum)(np.arange(3)), TypeError, "float"),
         (lambda: weft.grad(np.sum, 1)(X), TypeError, "argnums"),

@@ -15,6 +15,7 @@ from . import fft as fft
 from . import linalg as linalg
 from ._array import API_VERSIONS as _API_VERSIONS
 from ._array import Array as Array
+from ._array import Number as _Number
 from ._evaluate import evaluate as evaluate
 from ._function import bind_declared as _bind_declared
 from ._jit import Jit as Jit
@@ -275,6 +276,7 @@ unique_inverse: _t.GivingOther
 _bind_declared(__name__)
 _core.configure(
     Array,
+    _Number,
     _np.ndarray,
     _np.generic,
     tuple(_t.DTYPES.values()),

@@ -26,6 +26,7 @@ _LANGUAGES = {"cuda": 0, "opencl": 1, "llvm": 2, "dot": 4, "asm": 5, "glsl": 6}
 
 _Operator: TypeAlias = Callable[["Array", Operand], "Array"]
 _OPERANDS = (_core.Array, int, float, complex, np.ndarray, np.generic, list, tuple)
+_QUERIES = (np.ndim, np.size, np.can_cast)
 _UFUNC_METHODS = {
     ("reduce", "add"): "sum",
     ("reduce", "multiply"): "prod",
@@ -79,7 +80,7 @@ def _kind_rank(array: Array) -> int:
 
 def _store(target: Array, result: Array) -> Array:
     """Gives `target` the result's values. It keeps its type and shape, as NumPy's would."""
-    if target._is_number:
+    if isinstance(target, Number):
         return result
     if result.dtype is not target.dtype:
         if _kind_rank(result) > _kind_rank(target):
@@ -88,6 +89,13 @@ def _store(target: Array, result: Array) -> Array:
     if result.shape != target.shape:
         raise ValueError(f"the broadcast result has shape {result.shape}, not {target.shape}")
     return target._become(result)
+
+
+def _as_numpy_gives(result: Any) -> Any:
+    """NumPy's functions give typed scalars, so float32 times np.sqrt(2.0) is float64."""
+    if isinstance(result, Number):
+        return result._strengthen()
+    return np.asarray(result)[()] if type(result) in (bool, int, float, complex) else result
 
 
 def _operators(name: str) -> tuple[_Operator, _Operator, _Operator]:
@@ -181,7 +189,7 @@ class Array(_core.Array):
         return permuted
 
     def astype(self, dtype: TypeLike, /, *, copy: bool = True) -> Array:
-        if to_dtype(dtype) is self.dtype and not self._is_number:
+        if to_dtype(dtype) is self.dtype and not self._is_weak:
             return self.copy() if copy else self
         converted: Array = _astype(self, dtype)
         return converted
@@ -308,7 +316,7 @@ class Array(_core.Array):
             return NotImplemented
         result = function(*inputs, **keywords)
         if out is None:
-            return result
+            return _as_numpy_gives(result)
         if method == "__call__" and ufunc.signature is None:
             result = _broadcast_to(result, out[0].shape)
         if isinstance(out[0], Array):
@@ -321,7 +329,8 @@ class Array(_core.Array):
     ) -> Any:
         function = _find(f"{func.__module__}.{func.__name__}".removeprefix("numpy."))
         if function is not None:
-            return function(*args, **kwargs)
+            result = function(*args, **kwargs)
+            return result if func in _QUERIES else _as_numpy_gives(result)
         # NumPy's own code is written with functions that Weft has, or else it reads the values.
         implementation = getattr(func, "_implementation", None)
         return NotImplemented if implementation is None else implementation(*args, **kwargs)
@@ -349,3 +358,25 @@ class Array(_core.Array):
         # An unversioned tensor cannot be marked read-only.
         is_copy = device != self.device or (not is_versioned if copy is None else copy)
         return _core.to_dlpack(self._copy(device, True) if is_copy else self, is_versioned, is_copy)
+
+
+class Number(Array):
+    """What stands for a number while a function is traced. A use that needs its value reads it, and
+    the trace then serves only that value."""
+
+    __slots__ = ()
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """So that `isinstance(n, int)` and `np.isscalar(n)` choose the branch that they would."""
+        sample = np.zeros((), self.dtype if isinstance(self.dtype, np.dtype) else np.float32)[()]
+        return type(sample.item() if self._is_weak else sample)
+
+    def __hash__(self) -> int:
+        return hash(self.item())
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self.item(), digits)
+
+    def __str__(self) -> str:
+        return str(self.item())

@@ -56,6 +56,7 @@ def set_default_device(device: str | None) -> None:
     """Sets the default device for the whole process. None undoes it."""
     global _chosen
     _chosen = device and _core.open_device(device)
+    _core.expire_traces()
 
 
 def devices() -> tuple[str, ...]:
@@ -74,6 +75,7 @@ def set_options(device: str | None = None, **options: int) -> None:
         if name not in _OPTIONS:
             raise TypeError(f"there is no option '{name}'; there are {', '.join(_OPTIONS)}")
         _core.set_option(device, _OPTIONS[name], value)
+        _core.expire_traces()
 
 
 def counters(device: str | None = None) -> dict[str, int]:

@@ -16,28 +16,34 @@ from ._function import Function
 
 _MOST_RECENT, _MOST_SIGNATURES, _MOST_VARIANTS, _MOST_VARIABLES = 4, 256, 32, 32
 _LEAF = "leaf"
-_variable, _grad, _complex = map(Function, ("variable", "grad", "complex"))
+_ARRAYS = (Array, np.ndarray, np.number, np.bool_)
+_variable, _grad, _complex, _asarray = map(Function, ("variable", "grad", "complex", "asarray"))
 
 
 def _is_leaf(item: object) -> bool:
-    if isinstance(item, int):
+    """A subclass of a number, such as an IntEnum, is more than its value, and so is not one."""
+    if type(item) is int:
         return -(2**63) <= item < 2**64
-    return isinstance(item, Array | np.ndarray | np.number | np.bool_ | float)
+    return type(item) in (bool, float) or isinstance(item, _ARRAYS)
 
 
 def _flatten(item: Any, leaves: list[Any], is_result: bool = False) -> object:
     """Adds the arrays and numbers in a nest to `leaves`, and gives all else about it."""
-    if _is_leaf(item) or (is_result and isinstance(item, complex)):
+    if _is_leaf(item) or (is_result and type(item) is complex):
         leaves.append(item)
         return _LEAF
     kind: type
     parts: Iterable[Any]
-    if isinstance(item, complex):
+    if type(item) is complex:
         kind, keys, parts = complex, None, (item.real, item.imag)
     elif type(item) is dict:
         kind, keys, parts = dict, tuple(item), item.values()
     elif type(item) in (tuple, list) or (isinstance(item, tuple) and hasattr(item, "_fields")):
         kind, keys, parts = type(item), None, item
+    elif hasattr(type(item), "__array__") and not isinstance(item, np.generic):
+        # As a constant, it would keep the values that it had when the function was traced.
+        name = type(item).__name__
+        raise TypeError(f"a jit function cannot take or give a {name}; convert it with asarray")
     else:
         return None, type(item), item
     return kind, keys, tuple(_flatten(each, leaves, is_result) for each in parts)
@@ -124,7 +130,10 @@ class Jit(_core.Jit):
         result_forms = []
 
         def body(*traced_leaves: Array) -> tuple[Any, ...]:
-            arguments, keywords = _unflatten(form, iter(traced_leaves))
+            # Only a real bool can pass `flag is True`.
+            pairs = zip(leaves, traced_leaves, strict=True)
+            given = (bool(each) if type(leaf) is bool else each for leaf, each in pairs)
+            arguments, keywords = _unflatten(form, given)
             results: list[Any] = []
             result_forms.append(_flatten(self._function(*arguments, **keywords), results, True))
             if not results:
@@ -201,7 +210,7 @@ def grad(function: Callable[..., Any], /, argnums: int | Sequence[int] = 0) -> J
         # The function has objects of its own, which it may assign to.
         for at, nest in zip(positions, _unflatten(form, map(Array.copy, variables)), strict=True):
             given[at] = nest
-        result = function(*given, **keywords)
+        result = _asarray(function(*given, **keywords))
         starts = range(0, len(variables), _MOST_VARIABLES)
         passes = (_grad(result, variables[at : at + _MOST_VARIABLES]) for at in starts)
         gradients = _unflatten(form, itertools.chain.from_iterable(passes))

@@ -35,7 +35,7 @@ def asarray(
 ) -> Array:
     """An array with the object's values. It shares another library's memory only if copy=False."""
     wanted = None if dtype is None else to_dtype(dtype)
-    if isinstance(obj, Array) and not obj._is_number:
+    if isinstance(obj, Array) and not obj._is_weak:
         array = obj if wanted is None else obj.astype(wanted, copy=False)
         array = array if device is None else array.to_device(device)
         if copy is False and array is not obj:
