@@ -13,13 +13,18 @@ static const char versioned_name[] = "dltensor_versioned", legacy_name[] = "dlte
 /* A consumer renames the capsule, and then owns the tensor. */
 static void capsule_free(PyObject *capsule)
 {
+    PyObject *type, *exception, *traceback; /* another library's deleter may run Python code */
+    PyErr_Fetch(&type, &exception, &traceback);
     if (PyCapsule_IsValid(capsule, versioned_name)) {
         struct DLManagedTensorVersioned *tensor = PyCapsule_GetPointer(capsule, versioned_name);
-        tensor->deleter(tensor);
+        if (tensor->deleter)
+            tensor->deleter(tensor);
     } else if (PyCapsule_IsValid(capsule, legacy_name)) {
         struct DLManagedTensor *tensor = PyCapsule_GetPointer(capsule, legacy_name);
-        tensor->deleter(tensor);
+        if (tensor->deleter)
+            tensor->deleter(tensor);
     }
+    PyErr_Restore(type, exception, traceback);
 }
 
 static PyObject *to_dlpack(PyObject *module, PyObject *arguments)
@@ -56,8 +61,22 @@ static void end_import(struct DLManagedTensorVersioned *import)
     free(import);
 }
 
-/* A producer's deleter may take the GIL, which a release callback must not wait for. So the capsule
- * is left unconsumed, and Weft is given a tensor whose deleter ends a lease on it. */
+/* Marks the capsule as used, and moves its tensor to one that no other consumer can reach. */
+static lease *consume(PyObject *capsule)
+{
+    const bool is_versioned = PyCapsule_IsValid(capsule, versioned_name);
+    const char *name = is_versioned ? versioned_name : legacy_name;
+    PyObject *owner = PyCapsule_New(PyCapsule_GetPointer(capsule, name), name, capsule_free);
+    if (!owner)
+        return NULL;
+    PyCapsule_SetName(capsule, is_versioned ? "used_dltensor_versioned" : "used_dltensor");
+    lease *held = lease_begin(owner);
+    Py_DECREF(owner);
+    return held;
+}
+
+/* A producer's deleter may take the GIL, which a release callback must not wait for. So Weft is
+ * given a tensor whose deleter only ends a lease. */
 static struct DLManagedTensorVersioned *begin_import(PyObject *capsule)
 {
     struct DLManagedTensorVersioned described = {.major = DLPACK_MAJOR};
@@ -76,7 +95,7 @@ static struct DLManagedTensorVersioned *begin_import(PyObject *capsule)
         return NULL;
     }
     described.deleter = end_import;
-    if (!(described.manager = lease_begin(capsule)))
+    if (!(described.manager = consume(capsule)))
         return NULL;
     struct DLManagedTensorVersioned *import = malloc(sizeof *import);
     if (import) {

@@ -104,6 +104,23 @@ def test_tensors_cross_to_and_from_pytorch(device, dtype):
     assert weft.asarray(before).tolist() == before.tolist()
 
 
+def test_an_import_waits_for_the_stream_that_is_writing_the_tensor():
+    require_cuda()
+    torch = pytest.importorskip("torch")
+    with torch.cuda.stream(torch.cuda.Stream()):
+        tensor = torch.zeros(1 << 26, device="cuda:0")
+        weft.from_dlpack(tensor)  # compiling the copy later would give the stream time to finish
+        for _ in range(200):
+            tensor += 1
+        copied = weft.from_dlpack(tensor)
+    assert (float(copied.min()), float(copied.max())) == (200, 200)
+
+
+def test_numpys_memory_is_shared_though_the_default_device_is_a_gpu():
+    require_cuda()
+    assert weft.asarray(DATA, copy=False).device == "cpu"
+
+
 def test_arrays_cross_to_and_from_cupy():
     require_cuda()
     cupy = pytest.importorskip("cupy")

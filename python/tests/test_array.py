@@ -2,7 +2,9 @@ import copy
 import gc
 import inspect
 import pickle
+import sys
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -94,6 +96,33 @@ def test_an_unversioned_tensor_crosses_as_a_copy(cpu):
     assert weft.from_dlpack(Old(array)).tolist() == [0, 1, 2]
 
 
+@pytest.mark.parametrize("version", [None, (1, 0)])
+def test_a_capsule_is_consumed_once_and_its_tensor_is_deleted_once(version):
+    source = np.arange(3.0)
+    references = sys.getrefcount(source)
+    capsule = source.__dlpack__(max_version=version)
+    producer = SimpleNamespace(__dlpack_device__=lambda: (1, 0), __dlpack__=lambda **_: capsule)
+    shared = weft.from_dlpack(producer, copy=False)
+    assert '"used_dltensor' in repr(capsule)
+    with pytest.raises(BufferError, match="unused"):
+        weft.from_dlpack(producer)
+    assert (shared.tolist(), sys.getrefcount(source)) == ([0, 1, 2], references + 1)
+    del shared
+    assert sys.getrefcount(source) == references
+
+
+def test_a_tensor_on_a_device_that_weft_lacks_is_copied_by_its_producer():
+    def export(stream, max_version, dl_device):
+        assert (stream, dl_device) == (None, (1, 0))
+        return np.arange(3).__dlpack__(max_version=max_version)
+
+    on_rocm = SimpleNamespace(__dlpack_device__=lambda: (10, 0), __dlpack__=export)
+    assert weft.from_dlpack(on_rocm, device="interp").tolist() == [0, 1, 2]
+    for keywords in ({}, {"device": "interp", "copy": False}):
+        with pytest.raises(BufferError, match="device type 10"):
+            weft.from_dlpack(on_rocm, **keywords)
+
+
 def test_assignment_changes_the_object_and_no_other_array():
     x = same = weft.asarray([1, 2, 3], weft.float32)
     part, doubled = x[:2], x * 2
@@ -122,6 +151,9 @@ def test_arrays_move_between_devices():
         assert moved.device == weft.ones_like(moved).device == device
         assert weft.ones_like(moved, device="interp").device == "interp"
         assert np.from_dlpack(moved + 1, device="cpu").tolist() == [1, 2, 3]
+        if device.startswith("vulkan"):
+            with pytest.raises(BufferError, match="Vulkan"):
+                moved.__dlpack__()
         assert weft.evaluate("a * 2", {"a": np.arange(3)}, device=device).tolist() == [0, 2, 4]
         assert weft.jit(np.square, device=device)(np.arange(3)).tolist() == [0, 1, 4]
 

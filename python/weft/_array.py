@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._devices import host_device
+from ._devices import host_memory_device
 from ._function import Function
 from ._types import ExtraType, Operand, TypeLike, to_dtype
 
@@ -354,7 +354,9 @@ class Array(_core.Array):
         if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
             if copy is False or dl_device[0] != DLPACK_DEVICES["cpu"]:
                 raise BufferError(f"an array on {device} cannot be lent to device {dl_device}")
-            device = host_device() if host_device() == "cpu" else "interp"
+            device = host_memory_device()
+        if device.startswith("vulkan"):
+            raise BufferError("no other library can use Vulkan's memory; ask for device='cpu'")
         # An unversioned tensor cannot be marked read-only.
         is_copy = device != self.device or (not is_versioned if copy is None else copy)
         return _core.to_dlpack(self._copy(device, True) if is_copy else self, is_versioned, is_copy)

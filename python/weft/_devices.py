@@ -52,6 +52,13 @@ def host_device() -> str:
     return _chosen or _best_host_device()
 
 
+def host_memory_device(wanted: str | None = None) -> str:
+    """A device whose memory is the host's, which is the wanted one if that will do."""
+    if wanted in ("cpu", "interp"):
+        return wanted
+    return "cpu" if host_device() == "cpu" else "interp"
+
+
 def set_default_device(device: str | None) -> None:
     """Sets the default device for the whole process. None undoes it."""
     global _chosen

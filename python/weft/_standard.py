@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _core
 from ._array import DLPACK_DEVICES, Array
-from ._devices import default_device, devices, host_device
+from ._devices import default_device, devices, host_device, host_memory_device
 from ._function import Function
 from ._types import DTYPES, DType, ExtraType, Operand, Shape, TypeLike, to_dtype
 
@@ -51,7 +51,9 @@ def asarray(
     if isinstance(wanted, ExtraType):
         return asarray(asarray(obj, device=device, copy=copy), wanted, copy=copy)
     if copy is False:
-        return _core.from_numpy(np.asanyarray(obj, wanted, copy=False), device, True)
+        return _core.from_numpy(
+            np.asanyarray(obj, wanted, copy=False), device or host_device(), True
+        )
     return _core.from_numpy(np.asanyarray(obj, wanted), device, False)
 
 
@@ -60,18 +62,23 @@ def from_dlpack(x: Any, /, *, device: str | None = None, copy: bool | None = Non
     if isinstance(x, Array):
         return asarray(x, device=device, copy=copy is not False)
     kind, number = x.__dlpack_device__()
-    stream = None
+    keywords: dict[str, Any] = {"stream": None}
     if kind in (DLPACK_DEVICES["cuda"], _DLPACK_CUDA_MANAGED):
         home = f"cuda:{number}"
-        stream = _core.cuda_stream(home) or 1  # DLPack's number for the legacy default stream
-    elif kind in (DLPACK_DEVICES["cpu"], _DLPACK_CUDA_HOST):
-        home = next(name for name in (device, host_device(), "interp") if name in ("cpu", "interp"))
+        # DLPack's number for the legacy default stream is 1.
+        keywords["stream"] = _core.cuda_stream(home) or 1
     else:
-        raise BufferError(f"Weft cannot read memory on DLPack's device type {int(kind)}")
+        home = host_memory_device(device)
+        if kind not in (DLPACK_DEVICES["cpu"], _DLPACK_CUDA_HOST):
+            if device is None or copy is False:
+                raise BufferError(
+                    f"Weft cannot read DLPack's device type {int(kind)}; give a device to copy to"
+                )
+            keywords["dl_device"] = DLPACK_DEVICES["cpu"], 0
     try:
-        capsule = x.__dlpack__(stream=stream, max_version=(1, 0))
+        capsule = x.__dlpack__(**keywords, max_version=(1, 0))
     except TypeError:
-        capsule = x.__dlpack__(stream=stream)
+        capsule = x.__dlpack__(**keywords)
     shared = _core.from_dlpack(capsule, home)
     if copy is False:
         return asarray(shared, device=device, copy=False)
