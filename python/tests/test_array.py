@@ -201,7 +201,7 @@ def test_arrays_act_as_python_objects():
         ("weft.zeros((1,) * 17)", OverflowError, "16"),
         ("weft.asarray(np.zeros((1,) * 17))", OverflowError, "16"),
         ("weft.asarray(np.ma.masked_array([1], [True]))", TypeError, "mask"),
-        ("weft.compute(weft.zeros(2**50))", MemoryError, "bytes|memory"),
+        ("weft.compute(weft.zeros(2**50, device='interp'))", MemoryError, "bytes|memory"),
         ("loop = []; loop.append(loop); x + loop", OverflowError, "nested"),
         ("weft.Array()", TypeError, "cannot create"),
         ("weft.set_options(colour=1)", TypeError, "no option"),
