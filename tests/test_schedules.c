@@ -143,6 +143,7 @@ static void many_stores_from_one_kernel(void **state)
          40, 2101, "for the interior", "for the interior"},
         {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x", 200, 301, "for the interior",
          "1 kernel\n"},
+        {"roll(outer(x[0], x[1]), 64)", 2, 51, "for the interior", "for the interior"},
         {"s = x // 3; stack((s, s + x, roll(x, 1, 1), -s), axis=1)", 100, 301, "1 kernel\n",
          "1 kernel\n"},
         {"t = stack((x[1] * x[2], x[0] - x[2], x[0])) + x; stack((t[2], t[0] * t[1], t[1]))", 3,

@@ -165,13 +165,19 @@ typedef struct division {
     index_range range; /* of rest */
 } division;
 
+static bool is_separable(const index_pool *pool, index_term term, int64_t divisor)
+{
+    return term.coefficient % divisor == 0 &&
+           !(atom_at(pool, term.atom)->range.loops & pool->merged_loops);
+}
+
 static division divide(index_pool *pool, form_id dividend, int64_t divisor)
 {
     const index_form form = *index_form_at(pool, dividend);
     index_term *terms = ARENA_NEW(pool->scratch, index_term, form.term_count);
     int32_t count = 0;
     for (int32_t at = 0; at < form.term_count; at++)
-        if (form.terms[at].coefficient % divisor == 0)
+        if (is_separable(pool, form.terms[at], divisor))
             terms[count++] =
                 (index_term){form.terms[at].atom, form.terms[at].coefficient / divisor};
     const form_id rest = merge(pool, dividend, -divisor, share_form(pool, 0, terms, count));
@@ -211,7 +217,7 @@ static form_id drop_whole_laps(index_pool *pool, form_id dividend, int64_t divis
     const index_form form = *index_form_at(pool, dividend);
     for (int32_t at = 0; at < form.term_count; at++) {
         const index_term laps = {form.terms[at].atom, form.terms[at].coefficient / (divisor + 1)};
-        if (form.terms[at].coefficient % (divisor + 1) == 0)
+        if (is_separable(pool, form.terms[at], divisor + 1))
             dividend = merge(pool, dividend, -divisor, single_term(pool, laps));
     }
     return dividend;

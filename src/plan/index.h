@@ -52,6 +52,9 @@ typedef struct index_pool {
     LIST(index_atom) atoms;
     LIST(index_form) forms;
     int64_t magnitude; /* no partial sum of any form is larger */
+    /* A bit for each loop that was merged with another. Their ranges hold only for their sum, so a
+     * division leaves their terms together. */
+    uint64_t merged_loops;
 } index_pool;
 
 void index_pool_init(index_pool *pool, arena *scratch);

@@ -82,6 +82,8 @@ static void merge_loops(const planner *state, group *owner)
                 inner->limit = index_add(&owner->pool, FORM_ZERO, inner->extent, outer->limit);
             inner->extent *= outer->extent;
             outer->merged = true;
+            owner->pool.merged_loops |= UINT64_C(1) << home->loops[at] | UINT64_C(1)
+                                                                             << home->loops[at + 1];
             loops_move(owner, home->loops[at], 0);
             home->loop_count--;
         }

@@ -29,7 +29,8 @@ for target; do
     if ((seconds == 0)); then
         corpus=$build/brief-corpus
         rm -rf "$corpus"
-        options+=(-seed=1 "-runs=${brief_runs[$target]}")
+        # Comparisons would bring addresses into the inputs, and reloading depends on the clock.
+        options+=(-seed=1 -use_cmp=0 -reload=0 "-runs=${brief_runs[$target]}")
     else
         options+=("-max_total_time=$seconds")
     fi
