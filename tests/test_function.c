@@ -507,6 +507,27 @@ static void a_long_gradient_takes_few_kernels_and_little_memory(void **state)
                     harness_device_is("interp") ? 140 : 99);
 }
 
+static void a_function_keeps_the_options_that_it_was_compiled_with(void **state)
+{
+    static const wf_option options[] = {WF_OPT_PORTABLE_MATH, WF_OPT_FAST_MATH, WF_OPT_FUSION};
+    wf_context *context = *state;
+    const wf_array x = noise(context, WF_F32, WF_SHAPE(300), 1);
+    const trial given = {"exp(x / 3) * sin(x * 9) + x", 1, {x}};
+    for (size_t at = 0; at < COUNT_OF(options); at++) {
+        const int64_t usual = wf_get(context, options[at]);
+        assert_ok(wf_set(context, options[at], !usual));
+        const wf_array expected = WF_EXPR(given.formula, x);
+        assert_ok(WF_EVAL(expected));
+        wf_function *function = WF_COMPILE(given.formula, x);
+        const char *source = wf_function_inspect(function, WF_AS_CUDA);
+        assert_ok(wf_set(context, options[at], usual));
+        assert_string_equal(wf_function_inspect(function, WF_AS_CUDA), source);
+        check_call(context, function, &given, &expected, -1, 0);
+        check_call(context, function, &given, &expected, 0, 0);
+        wf_function_release(function);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -514,6 +535,7 @@ int main(void)
         DEVICE_TEST(large_results_go_to_memory_of_any_alignment),
         DEVICE_TEST(numbers_give_the_bits_of_the_plain_formula_for_every_value),
         DEVICE_TEST(a_number_that_cannot_be_used_is_an_error),
+        DEVICE_TEST(a_function_keeps_the_options_that_it_was_compiled_with),
         DEVICE_TEST(bad_calls_name_their_cause),
         DEVICE_TEST(a_call_allocates_and_compiles_nothing),
         DEVICE_TEST(a_function_keeps_what_it_captured),

@@ -166,7 +166,7 @@ static void without_library(void)
 {
     wf_context *context = wf_open(harness_device());
     const wf_array x = filled(context, WF_F32, WF_SHAPE(ROWS, ROWS)), product = wf_matmul(x, x);
-    assert_contains(WF_INSPECT(WF_AS_PLAN, product), "No BLAS library");
+    assert_contains(WF_INSPECT(WF_AS_PLAN, product), "no BLAS library");
     assert_is_product(product, x, x);
     wf_close(context);
 }

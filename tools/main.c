@@ -20,7 +20,7 @@ static const char usage[] =
     "  --max-trips N the most trips that a while may make; a million by default\n"
     "  --fast-math   allow contraction and approximate functions\n"
     "  --portable-math\n"
-    "                give the same bits on every device\n"
+    "                give element-wise results the same bits on every device\n"
     "\n"
     "example: weft run 'sqrt(sum(x * x, axis=1))' x='f32[4,3]'\n";
 

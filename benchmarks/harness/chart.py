@@ -1,4 +1,4 @@
-"""The README's chart: a panel per device, and a bar per workload against its fastest peer."""
+"""The manual's chart: a panel per device, and a bar per workload against its fastest peer."""
 
 from collections.abc import Iterator
 from html import escape

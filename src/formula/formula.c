@@ -3,7 +3,7 @@
 #include "src/formula/value.h"
 #include "src/function/function.h"
 #include "src/graph/array.h"
-#include "src/ops/fold.h"
+#include "src/graph/trace.h"
 #include "support/thread.h"
 
 #include <stdlib.h>
@@ -113,9 +113,10 @@ static wf_status evaluate(const char *formula, const bindings *bound, wf_array *
                            : bytecode_find(formula, &compiled);
     if (status != WF_OK)
         return fail_all(results, count, array_error(status));
-    const wf_context *outer = fold_lend_context(binding_context(bound));
+    const wf_context *context = binding_context(bound);
+    const lent_options outer = trace_lend_options((lent_options){context, trace_options(context)});
     status = run_in_scope(compiled, bound, results, count);
-    fold_lend_context(outer);
+    trace_lend_options(outer);
     cache_item_release(&compiled->cached);
     return status;
 }

@@ -95,7 +95,9 @@ static wf_status find_variant(wf_function *function, const layout_code *layout, 
         return error_out_of_memory();
     memset(made, 0, bytes);
     memcpy(made->layout, layout, layout_bytes(function));
+    const lent_options outer = trace_lend_options(function->options);
     const wf_status status = compile_variant(function, made);
+    trace_lend_options(outer);
     if (status != WF_OK) {
         free_variant(made);
         return status;
@@ -275,9 +277,11 @@ static wf_status interpret_call(const wf_function *function, void *const *result
     }
     for (size_t at = 0; at < function->result_count; at++)
         bytes[at] = function->results[at].bytes;
+    const lent_options outer = trace_lend_options(function->options);
     wf_status status = wf_apply(function, arrays, arrays);
     if (status == WF_OK)
         status = wf_read_many(function->result_count, arrays, results, bytes);
+    trace_lend_options(outer);
     wf_scope_end(scope);
     return status;
 }

@@ -318,7 +318,9 @@ const char *wf_function_export(const wf_function *function, const char *name, wf
                         .file = {.name = name ? name : "weft_formula", .out = &job.out}};
         program_input_list inputs;
         STACK_INIT(inputs);
+        const lent_options outer = trace_lend_options(function->options);
         outcome = inspect_finish(function->context, export_into(&job, &inputs), &job.out, &result);
+        trace_lend_options(outer);
         STACK_FREE(inputs);
         text_free(&job.body);
         program_release(job.planned);

@@ -4,7 +4,6 @@
 #include "src/graph/array.h"
 #include "src/graph/growth.h"
 #include "src/graph/scope.h"
-#include "src/ops/fold.h"
 #include "src/runtime/inspect.h"
 #include "src/runtime/read.h"
 #include "support/float_mode.h"
@@ -153,6 +152,7 @@ static wf_status make(wf_context *context, size_t argument_count, const wf_array
     if (!function)
         return error_out_of_memory();
     function->context = context;
+    function->options = (lent_options){context, trace_options(context)};
     function->argument_count = argument_count;
     function->result_count = result_count;
     function->is_callable = !context->hooks;
@@ -240,9 +240,10 @@ static wf_status trace_and_make(const function_request *request, symbol_guard_li
     }
     symbol_guard_list *outer = symbol_guards;
     symbol_guards = guards;
-    const wf_context *lent = fold_lend_context(request->context);
+    const lent_options lent =
+        trace_lend_options((lent_options){request->context, trace_options(request->context)});
     const wf_status status = request->trace(request->user, arguments, results);
-    fold_lend_context(lent);
+    trace_lend_options(lent);
     symbol_guards = outer;
     TRY(status);
     return make(request->context, request->argument_count, arguments, request->result_count,
@@ -370,8 +371,10 @@ const char *wf_function_inspect(const wf_function *function, wf_format format)
     text out = {0};
     const char *result = NULL;
     const float_mode mode = float_mode_enter();
+    const lent_options outer = trace_lend_options(function->options);
     const wf_status status =
         inspect_finish(function->context, print_function(function, format, &out), &out, &result);
+    trace_lend_options(outer);
     float_mode_leave(mode);
     return status == WF_OK ? result : wf_last_error();
 }

@@ -3,7 +3,6 @@
 #include "src/function/state.h"
 #include "src/graph/array.h"
 #include "src/ops/elementwise.h"
-#include "src/ops/fold.h"
 #include "src/ops/moving_slice.h"
 #include "support/float_mode.h"
 
@@ -118,9 +117,9 @@ static wf_array compute(const wf_function *function, size_t number, const wf_arr
     if (item->node.operation == OP_CAST ||
         (item->node.operation == OP_POSITIVE && !(item->symbol & SYMBOL_WEAK)))
         return wf_astype(operands[0], item->node.dtype);
-    const wf_context *outer = fold_lend_context(function->context);
+    const lent_options outer = trace_lend_options(function->options);
     const wf_array result = elementwise_apply(item->node.operation, operands);
-    fold_lend_context(outer);
+    trace_lend_options(outer);
     return result;
 }
 

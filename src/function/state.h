@@ -58,8 +58,9 @@ typedef struct variant {
 
 struct wf_function {
     wf_context *context;
-    routine *body;      /* its outputs are the results, and then the guarded numbers */
-    node_list captured; /* evaluated, unless they are numbers or need a placeholder */
+    lent_options options; /* the context's, when it was made */
+    routine *body;        /* its outputs are the results, and then the guarded numbers */
+    node_list captured;   /* evaluated, unless they are numbers or need a placeholder */
     STACK(buffer *, 4) captured_data; /* for each of those; NULL for a number */
     bool is_callable;                 /* none of them needs a placeholder */
     size_t argument_count, result_count;

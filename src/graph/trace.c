@@ -256,8 +256,19 @@ void trace_init(trace *captured, wf_context *context, trace_purpose purpose, int
     captured->words.items[captured->words.count++] = first_word;
 }
 
+static _Thread_local lent_options lent;
+
+lent_options trace_lend_options(lent_options options)
+{
+    const lent_options earlier = lent;
+    lent = options;
+    return earlier;
+}
+
 int64_t trace_options(const wf_context *context)
 {
+    if (!context || (lent.context && lent.context->local == context->local))
+        return lent.bits;
     return (context_option(context, WF_OPT_FUSION) ? TRACE_FUSION : 0) |
            (context_option(context, WF_OPT_PORTABLE_MATH) ? TRACE_PORTABLE_MATH
             : context_option(context, WF_OPT_FAST_MATH)   ? TRACE_FAST_MATH

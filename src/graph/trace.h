@@ -52,8 +52,19 @@ enum {
     TRACE_MOST_HALVINGS = 3
 };
 
-/* The bits of the first word that the context's options give. */
+/* The bits of the first word that the context's options give, or those that are lent in their
+ * place. For NULL it gives any that are lent, and otherwise 0. */
 int64_t trace_options(const wf_context *context);
+
+/* Options that one thread uses in place of a context's, as a function keeps those it was made with.
+ */
+typedef struct lent_options {
+    const wf_context *context;
+    int64_t bits;
+} lent_options;
+
+/* Gives the earlier ones, to put back. */
+lent_options trace_lend_options(lent_options options);
 
 /* A trace past either of the first two is long, and runs in segments: see src/runtime/segments.h.
  * Only an item that is deeper than the third is worth leaving stored afterwards. */

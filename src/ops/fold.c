@@ -2,19 +2,10 @@
 
 #include "codegen/portable.h"
 #include "src/graph/array.h"
-#include "src/graph/context.h"
+#include "src/graph/trace.h"
 #include "src/ops/promote.h"
 #include "src/ops/weak_integer.h"
 #include "support/float_mode.h"
-
-static _Thread_local const wf_context *lent_context;
-
-const wf_context *fold_lend_context(const wf_context *context)
-{
-    const wf_context *earlier = lent_context;
-    lent_context = context;
-    return earlier;
-}
 
 typedef struct folding {
     operation which;
@@ -33,7 +24,7 @@ static wf_status fold_portably(arena *scratch, void *job_pointer)
 
 static wf_status fold_values(folding job)
 {
-    if (lent_context && context_option(lent_context, WF_OPT_PORTABLE_MATH))
+    if (trace_options(NULL) & TRACE_PORTABLE_MATH)
         return arena_run(fold_portably, &job);
     *job.values = operation_evaluate(job.which, job.working, job.values);
     return WF_OK;

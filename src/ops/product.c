@@ -15,7 +15,7 @@ enum {
 };
 
 static const char no_library[] =
-    "No BLAS library was found, so a generated kernel does a large matrix product.";
+    "The device has no BLAS library, so a generated kernel does a large matrix product.";
 
 /* Two operands. Their temporaries belong to `scope`. */
 typedef struct factors {

@@ -476,7 +476,7 @@ static wf_status add_kernel(loop_builder *job, const node_list *parts, const tra
 static wf_status try_kernel(loop_builder *job, node *const *operands, bool *is_added)
 {
     const block *loop = job->loop;
-    if (!context_option(job->steady.context, WF_OPT_FUSION) || has_block(loop->body))
+    if (!(trace_options(job->steady.context) & TRACE_FUSION) || has_block(loop->body))
         return WF_OK;
     node_list parts;
     STACK_INIT(parts);
