@@ -113,7 +113,7 @@ class Program:
                 return choose(
                     (
                         f"{along(':-2')} - {along('1:-1')} + {along('2:')}",
-                        f"roll({x}, 1, {axis}) - roll({x}, -1, {self.random.randrange(len(shape))})",
+                        f"roll({x}, 1, {axis}) - roll({x}, -1, {choose((0, -1))})",
                         f"{x} - {self.view(x, shape, axis)}.reshape({shape})",
                     )
                 )
@@ -162,7 +162,7 @@ class Program:
                     (
                         f"{name} = {self.view(name, shape, axis)}.reshape({shape}) - {name}",
                         f"{name} = maximum(roll({name}, 1, {axis}), roll({name}, -1, -1)) - {x}",
-                        f"{along('1:-1')} = {along(':-2')} - {along('2:')}; {along(0)} = {along(1)}",
+                        f"{along('1:-1')} = {along(':-2')} - {along('2:')}; {name}[0] = {x}[-1]",
                     )
                 )
                 return f"{start}{trips}    {step}"
