@@ -143,25 +143,20 @@ static const coefficients atan_terms = {
                           -0x1.10f31efaa3ba2p-4, 0x1.dfe976042508ap-5, -0x1.a3985d7653cdap-5,
                           0x1.56f5ac5213c57p-5, -0x1.c17f7a07a3ca6p-6, 0x1.4b838bb61f4a7p-7}}};
 
-/* erf(x) / x - 1 in x^2, up to 15/16 */
+/* log(erfc(x)) / x + 1, until erf rounds to 1 */
 static const coefficients erf_terms = {
-    {6, (const double[]){0x1.06eba6p-3, -0x1.8126e2p-2, 0x1.ce196p-4, -0x1.b677eap-6, 0x1.46b86cp-8,
-                         -0x1.37cccap-11}},
-    {12, (const double[]){0x1.06eba8214db68p-3, -0x1.812746b037999p-2, 0x1.ce2f21a03f2b3p-4,
-                          -0x1.b82ce3118147dp-6, 0x1.565bcce755578p-8, -0x1.c02dad3048528p-11,
-                          0x1.f9a2676ec76a2p-14, -0x1.f4c49f2ad5bacp-17, 0x1.b9402d4e2d661p-20,
-                          -0x1.5a4d09446577dp-23, 0x1.c991779644c4ep-27, -0x1.7debe765d6f4ap-31}}};
-
-/* log2(erfc(15/16 + u)), until erf rounds to 1 */
-static const coefficients erf_tail_terms = {
-    {7, (const double[]){-0x1.37b4bp+1, -0x1.d3f46p+1, -0x1.346e7p+0, -0x1.03e1e2p-4, 0x1.e85066p-7,
-                         -0x1.4f7186p-9, 0x1.c675fap-13}},
-    {18, (const double[]){-0x1.37b4afa94166dp+1, -0x1.d3f47fd0db4e5p+1, -0x1.346b02829215p+0,
-                          -0x1.04e1f2663b921p-4, 0x1.f834e7d0c1005p-7, -0x1.865cd88c3d13fp-9,
-                          0x1.50d14dfe782dp-12, 0x1.f39976383a0f9p-15, -0x1.8ee86bd1d7486p-15,
-                          0x1.099bb54bffdc3p-16, -0x1.a8b2849de9e27p-19, 0x1.548452f85859p-23,
-                          0x1.4dee3f2e0fb14p-23, -0x1.2ab735dbc86b5p-24, 0x1.1cbf0f99e2391p-26,
-                          -0x1.54445742b5904p-29, 0x1.e065ee3599fa8p-33, -0x1.333f974d802fdp-37}}};
+    {9,
+     (const double[]){-0x1.06eba8p-3, -0x1.45f2fcp-1, -0x1.a4faa4p-4, 0x1.39dd54p-6, 0x1.381e8ep-13,
+                      -0x1.b0c5cp-10, 0x1.45dc42p-11, -0x1.dd304cp-14, 0x1.256306p-17}},
+    {25, (const double[]){-0x1.06eba8214db68p-3,  -0x1.45f306dc9c8b9p-1,  -0x1.a4f4e2a1adc46p-4,
+                          0x1.3966859227ec8p-6,   0x1.b6b69726af918p-13,  -0x1.bca687273b752p-10,
+                          0x1.3565c9322ca22p-11,  -0x1.b2650ec463be3p-16, -0x1.0e581408446a7p-14,
+                          0x1.f166e50ca6307p-16,  -0x1.b8d8dcd115c38p-19, -0x1.912d228688c9fp-19,
+                          0x1.fc7ec701c9d2dp-20,  -0x1.eb1ba36c74cfbp-22, -0x1.03029aebb6d23p-24,
+                          0x1.b863ccf813f4p-24,   -0x1.aac03989a1662p-25, 0x1.0e0c672a9845ep-26,
+                          -0x1.f4aef1305124ep-29, 0x1.5d57037d8137bp-31,  -0x1.6d11e7d9dcba3p-34,
+                          0x1.15e0242156d71p-37,  -0x1.2331845b8ebf2p-41, 0x1.776eaec4a3ad7p-46,
+                          -0x1.c0443d5364299p-52}}};
 
 /* (1 + 2x) exp(x^2) erfc(x) - 1 in x / (x + 3) - 3/8, until erfc rounds to 0 */
 static const coefficients erfc_terms = {

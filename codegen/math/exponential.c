@@ -46,22 +46,31 @@ static term within_range(term x)
     return at_most(at_least(x, by_type(x, -110, -750)), by_type(x, 110, 750));
 }
 
+static scaled plain_exp(term x)
+{
+    const reduction parts = reduce(x, 2 * exponent_bias(x));
+    return (scaled){add(reduced_expm1(parts), 1), parts.exponent};
+}
+
 term write_exp(const term *arguments)
 {
-    const term x = arguments[0];
-    const reduction parts = reduce(within_range(x), 2 * exponent_bias(x));
-    return apply_scale((scaled){add(reduced_expm1(parts), 1), parts.exponent});
+    return apply_scale(plain_exp(within_range(arguments[0])));
+}
+
+/* For an x that is within range. */
+static scaled exp_of_pair(pair x)
+{
+    const reduction parts = reduce(x.high, 2 * exponent_bias(x.high));
+    const term tail = plus_tail(parts, x.low), r = named("r", add(parts.head, tail));
+    const pair line = ordered_sum(number_like(r, 1), parts.head);
+    const term curve = multiply_add(multiply(r, r), polynomial(r, &exp_terms), add(line.low, tail));
+    return (scaled){add(line.high, curve), parts.exponent};
 }
 
 scaled precise_exp(pair x)
 {
     const term held = within_range(x.high);
-    const reduction parts = reduce(held, 2 * exponent_bias(held));
-    const pair r = ordered_sum(parts.head, plus_tail(parts, choose(equal(held, x.high), x.low, 0)));
-    const pair line = ordered_sum(number_like(held, 1), named("r", r.high));
-    const term curve = multiply_add(multiply(r.high, r.high), polynomial(r.high, &exp_terms),
-                                    multiply_add(r.low, line.high, line.low));
-    return (scaled){add(line.high, curve), parts.exponent};
+    return exp_of_pair((pair){held, choose(equal(held, x.high), x.low, 0)});
 }
 
 term write_exp2(const term *arguments)
@@ -73,12 +82,11 @@ term write_exp2(const term *arguments)
     return apply_scale((scaled){multiply_add(r, polynomial(r, &exp2_terms), 1), bits_of(rounded)});
 }
 
-term normal_exp2(term x)
+term normal_expm1(term x)
 {
-    const double shift = rounder(x) + exponent_bias(x);
-    const term rounded = add(x, shift), r = named("r", subtract(x, subtract(rounded, shift)));
-    const term scale = from_exponent(bits_of(rounded));
-    return multiply_add(multiply(r, scale), polynomial(r, &exp2_terms), scale);
+    const reduction parts = reduce(x, exponent_bias(x));
+    const term scale = from_exponent(parts.exponent);
+    return multiply_add(reduced_expm1(parts), scale, subtract(scale, 1));
 }
 
 /* Works on half the result, since 2^n itself may overflow. */
@@ -143,19 +151,20 @@ static term sign_power(term power, term x, term y)
 term write_pow(const term *arguments)
 {
     const term x = arguments[0], y = arguments[1], size = magnitude(x);
-    const target *device = &x.code->description->device;
-    term power;
-    if (term_type(x) == WF_F32 && (device->features & TARGET_FAST_MATH)) {
-        power = write_exp((const term[]){multiply(write_log(&size), y)});
-    } else {
-        const pair logarithm = precise_log(size), product = exact_product(logarithm.high, y);
-        power = apply_scale(
-            precise_exp((pair){product.high, multiply_add(logarithm.low, y, product.low)}));
-    }
-    const term result = variable("power", power);
-    /* A base of 0 or infinity to the power 0, or 1 to a power that is not finite, gave NaN. */
-    begin_rare(either(less_or_equal(x, 0), unequal(power, power)));
-    assign(result, sign_power(power, x, y));
+    const bool is_rough =
+        term_type(x) == WF_F32 && (x.code->description->device.features & TARGET_FAST_MATH);
+    const pair logarithm = is_rough ? pair_of(write_log(&size)) : precise_log(size);
+    const pair product = exact_product(logarithm.high, y);
+    const scaled power =
+        is_rough ? plain_exp(product.high)
+                 : exp_of_pair((pair){product.high, multiply_add(logarithm.low, y, product.low)});
+    const term scale = from_exponent(subtract(power.exponent, exponent_bias(x)));
+    const term result = variable("power", multiply(power.fraction, scale));
+    const term is_normal = less(magnitude(product.high), by_type(x, 87, 708));
+    begin_rare(either(less_or_equal(x, 0), opposite(is_normal)));
+    const term held = within_range(product.high);
+    const term beyond = choose(less(held, 0), 0, multiply(held, INFINITY));
+    assign(result, sign_power(choose(equal(held, product.high), apply_scale(power), beyond), x, y));
     end_block(x);
     return value_of(result);
 }

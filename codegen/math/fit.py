@@ -193,18 +193,13 @@ def rows(kind: Format) -> Iterator[tuple[str, str, list[Real]]]:
     yield "atan_terms", "(atan(x) - x) / x^3 in x^2, up to 1/2", terms(*odd(mp.atan), 0, 0.25, 2)
     yield (
         "erf_terms",
-        "erf(x) / x - 1 in x^2, up to 15/16",
-        terms(lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1, lambda z: 1, 0, 0.879, 1),
-    )
-    yield (
-        "erf_tail_terms",
-        "log2(erfc(15/16 + u)), until erf rounds to 1",
+        "log(erfc(x)) / x + 1, until erf rounds to 1",
         terms(
-            lambda u: mp.log(mp.erfc(u + 0.9375), 2),
-            lambda u: max(mp.erfc(u + 0.9375), 2.0 ** (2 - digits)) * mp.ln2,
+            lambda x: mp.log(mp.erfc(x)) / x + 1,
+            lambda x: x * max(mp.erfc(x), 2.0 ** (2 - digits)) / mp.erf(x),
             0,
-            kind.erf_end - 0.9375,
-            1.5,
+            kind.erf_end,
+            2.2,
         ),
     )
     yield (

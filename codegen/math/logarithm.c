@@ -83,26 +83,32 @@ term write_log10(const term *arguments)
     return add_exponent(x, whole.high, whole.low, scaled_log(x.size, &log10_e_parts));
 }
 
-/* The series is 2s + 2s^3 / 3 + ..., and its first two terms are kept as pairs. */
+/* first * second + addend, where the addend is 0 or the larger. */
+static pair product_plus(term first, term second, term addend)
+{
+    const term high = multiply_add(first, second, addend);
+    return (pair){high, cancel_product(subtract(addend, high), first, second)};
+}
+
+/* The series is s (2 + s^2 (2/3 + ...)), and the last three steps of Horner's rule keep pairs. */
 pair precise_log(term x)
 {
     const split parts = split_number(x);
-    const term f = named("f", subtract(parts.size, 1)), inverse = divide(1, add(f, 2));
-    const term s = named("s", multiply(f, inverse)), twice = add(s, s);
-    const term s_low = multiply(cancel_product(subtract(f, twice), negate(s), f), inverse);
-    const pair square = exact_product(s, s), cube = exact_product(square.high, s);
-    const pair third = pair_multiply((pair){cube.high, multiply_add(square.low, s, cube.low)},
-                                     pair_constant(x, &two_thirds_parts));
-    term small = multiply_add(multiply(cube.high, square.high),
-                              polynomial(square.high, &precise_log_terms), third.low);
-    /* The slope of the series is 2 / (1 - s^2). */
-    const term slope = multiply_add(square.high, multiply_add(square.high, 2, 2), 2);
-    small = multiply_add(parts.exponent, coefficient(x, &ln2_parts, 1),
-                         multiply_add(s_low, slope, small));
-    const pair first = ordered_sum(multiply(parts.exponent, coefficient(x, &ln2_parts, 0)), twice);
-    const pair second = ordered_sum(first.high, third.high);
-    const pair sum = ordered_sum(second.high, add(add(first.low, second.low), small));
-    return (pair){choose(is_finite(parts.exponent), sum.high, parts.exponent), sum.low};
+    const term f = named("f", subtract(parts.size, 1)), s = named("s", divide(f, add(f, 2)));
+    const pair square = exact_product(s, s), two_thirds = pair_constant(x, &two_thirds_parts);
+    const pair inner =
+        product_plus(square.high, polynomial(square.high, &precise_log_terms), two_thirds.high);
+    const pair outer = product_plus(square.high, inner.high, number_like(x, 2));
+    const pair sum =
+        product_plus(s, outer.high, multiply(parts.exponent, coefficient(x, &ln2_parts, 0)));
+    const term outer_low = add(outer.low, multiply_add(square.high, add(inner.low, two_thirds.low),
+                                                       multiply(square.low, inner.high)));
+    /* The division's remainder adds to the logarithm, over 1 + s. */
+    const term remainder = cancel_product(multiply_add(s, -2, f), negate(s), f);
+    const term share = multiply_add(square.high, subtract(1, s), subtract(1, s));
+    const term small =
+        multiply_add(remainder, share, multiply(parts.exponent, coefficient(x, &ln2_parts, 1)));
+    return (pair){sum.high, add(sum.low, multiply_add(s, outer_low, small))};
 }
 
 /* log(x * 2^doublings), where `doublings` may be a plain 0. */

@@ -27,8 +27,8 @@ typedef struct scaled {
 scaled precise_exp(pair x);
 term apply_scale(scaled x);
 
-/* For a result that is normal. */
-term normal_exp2(term x);
+/* For an x whose exponential is normal. */
+term normal_expm1(term x);
 
 /* logarithm.c */
 
@@ -46,7 +46,8 @@ split split_number(term x);
 /* 2^n, for a whole float n that gives a normal result. */
 term power_of_two(term n);
 
-/* Has enough extra bits to be multiplied by anything that leaves its exponential in range. */
+/* Has enough extra bits to be multiplied by anything that leaves its exponential in range. The
+ * low part may reach into the last few places of the high one. */
 pair precise_log(term x);
 
 /* circular.c */

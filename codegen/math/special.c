@@ -2,12 +2,12 @@
 #include "codegen/math/coefficients.h"
 #include "codegen/math/routines.h"
 
+/* erf(x) = 1 - exp(log(erfc(x))), and that logarithm is nearly a parabola. */
 term write_erf(const term *arguments)
 {
     const term size = at_most(magnitude(arguments[0]), by_type(arguments[0], 4, 6));
-    const term near = multiply_add(size, polynomial(multiply(size, size), &erf_terms), size);
-    const term far = subtract(1, normal_exp2(polynomial(subtract(size, 0.9375), &erf_tail_terms)));
-    return flip_sign(choose(less(size, 0.9375), near, far), sign_bit(arguments[0]));
+    const term logarithm = multiply_add(size, polynomial(size, &erf_terms), negate(size));
+    return with_sign(normal_expm1(logarithm), arguments[0]);
 }
 
 term write_erfc(const term *arguments)
