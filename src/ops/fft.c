@@ -2,6 +2,7 @@
 #include "src/ops/fft.h"
 
 #include "src/graph/array.h"
+#include "src/graph/hooks.h"
 #include "src/graph/pairs.h"
 #include "src/graph/shape.h"
 #include "src/ops/create.h"
@@ -67,6 +68,7 @@ static wf_status settle(request *job, wf_array x)
                          wf_dtype_name(wf_dtype_of(x)));
     TRY(settle_axes(job, wf_rank(x)));
     for (int at = 0; at < job->axes.count; at++) {
+        TRY(hooks_check_axis(job->name, x, (int)job->axes.axes[at]));
         int64_t *length = &job->lengths.extents[at];
         const int64_t extent = wf_extent(x, (int)job->axes.axes[at]);
         if (*length == -1 && job->is_of_several)
