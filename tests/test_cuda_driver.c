@@ -98,6 +98,22 @@ static void the_sorting_and_segment_kernels_compile(void **state)
     cuda_standin_close(context);
 }
 
+static void the_kernels_of_a_transform_compile(void **state)
+{
+    (void)state;
+    wf_context *context = wf_open("cuda");
+    for (int wide = 0; wide < 2; wide++) {
+        const wf_array x = wf_ones(context, wide ? WF_C128 : WF_C64, WF_SHAPE(1 << 13, 64));
+        assert_ok(WF_EVAL(x));
+        for (int axis = 0; axis < 2; axis++) {
+            const wf_array spectrum = wf_fft_fft(x, WF_NONE, axis, WF_FFT_BACKWARD);
+            assert_contains(WF_INSPECT(WF_AS_PLAN, spectrum), "by Weft's own kernels");
+            assert_ok(WF_EVAL(spectrum));
+        }
+    }
+    cuda_standin_close(context);
+}
+
 static void a_full_device_is_an_error_that_passes(void **state)
 {
     (void)state;
@@ -162,6 +178,7 @@ int main(void)
 {
     setenv("WEFT_CUDA_LIBRARY", CUDA_STANDIN_LIBRARY, 1);
     setenv("WEFT_CACHE_DIR", "off", 1);
+    setenv("WEFT_CUFFT_LIBRARY", "absent.so", 1); /* so that Weft's own kernels transform */
     if (wf_backend_check(WF_BACKEND_CUDA) != WF_OK) {
         print_message("%s\n", wf_last_error());
         return strstr(wf_last_error(), "cannot load NVRTC") ? 77 : EXIT_FAILURE;
@@ -172,6 +189,7 @@ int main(void)
         DRIVER_TEST(a_device_older_than_nvrtc_is_refused),
         DRIVER_TEST(every_scatter_and_reduction_compiles_for_old_devices),
         DRIVER_TEST(the_sorting_and_segment_kernels_compile),
+        DRIVER_TEST(the_kernels_of_a_transform_compile),
         DRIVER_TEST(a_full_device_is_an_error_that_passes),
         DRIVER_TEST(repeated_launches_replay_as_a_graph),
         DRIVER_TEST(a_lost_device_is_an_error),
