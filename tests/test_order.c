@@ -63,6 +63,13 @@ static void rows_of_every_length_sort_stably_with_nan_last(void **state)
     }
 }
 
+/* A CPU merges these, in runs whose lengths follow from the row's. */
+static void short_rows_of_each_length_sort(void **state)
+{
+    for (int length = 17; length <= (harness_device_is("cpu") ? 300 : 20); length++)
+        check_sorts(draw(*state, length / 2 % 2 ? WF_F32 : WF_F64, 3, length), length / 4 % 2);
+}
+
 static void rows_that_are_sorted_or_nearly_constant_sort(void **state)
 {
     const wf_array i = WF_EXPR_IN(*state, "arange(140000, dtype=int32)");
@@ -252,6 +259,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(rows_of_every_length_sort_stably_with_nan_last),
+        DEVICE_TEST(short_rows_of_each_length_sort),
         DEVICE_TEST(rows_that_are_sorted_or_nearly_constant_sort),
         DEVICE_TEST(networks_sort_every_row_of_zeros_and_ones),
         DEVICE_TEST(short_medians_equal_those_of_a_full_sort),

@@ -1,6 +1,6 @@
-/* A run that fits in a cache is sorted by its digits, from the lowest up. A longer row is first
- * dealt into buckets of about equal size, which are then such runs. Every step keeps equal keys in
- * order.
+/* A run that fits in a cache is sorted by its digits, from the lowest up, or by merging if that is
+ * less work. A longer row is first dealt into buckets of about equal size, which are then such
+ * runs. Every step keeps equal keys in order.
  *
  * The loops are inlined into four copies, one for each `form`. */
 #include "jit/sort.h"
@@ -12,8 +12,8 @@
 #define INLINED static inline __attribute__((always_inline))
 
 enum {
-    LONGEST_INSERTION = 24,
     DIGIT_BITS = 11,
+    MERGES_PER_DIGIT = 2, /* the passes of merging that cost as much as one by a digit */
     BIN_BITS = 16,
     BINS = 1 << BIN_BITS,
     MOST_BUCKETS = 1024,
@@ -83,6 +83,18 @@ INLINED int64_t position_at(form kind, items from, int64_t at)
     return kind.has_positions ? from.positions[at] : 0;
 }
 
+INLINED void move(form kind, items from, int64_t source, items to, int64_t at)
+{
+    put(kind, to, at, load(kind, from.keys, source), position_at(kind, from, source));
+}
+
+INLINED void exchange(items *first, items *second)
+{
+    const items kept = *first;
+    *first = *second;
+    *second = kept;
+}
+
 INLINED uint64_t fold_sign(form kind, sort_coding coding, uint64_t bits)
 {
     return bits ^ (-(bits >> (kind.is_wide ? 63 : 31)) & coding.magnitude);
@@ -116,20 +128,39 @@ static int bit_length(uint64_t value)
     return value ? 64 - __builtin_clzll(value) : 0;
 }
 
-INLINED void sort_by_insertion(form kind, items run, int64_t start, int64_t end)
+/* The two runs differ in length by at most one. So half of the keys can be taken from each end with
+ * no test for a run's end, in two chains that do not wait for each other. */
+INLINED void merge(form kind, items from, items to, int64_t start, int64_t middle, int64_t end)
 {
-    for (int64_t next = start + 1; next < end; next++) {
-        const uint64_t key = load(kind, run.keys, next);
-        const int64_t position = position_at(kind, run, next);
-        int64_t at = next;
-        for (; at > start && load(kind, run.keys, at - 1) > key; at--)
-            put(kind, run, at, load(kind, run.keys, at - 1), position_at(kind, run, at - 1));
-        put(kind, run, at, key, position);
+    int64_t left = start, right = middle, last_left = middle - 1, last_right = end - 1;
+    for (end--; start < end; start++, end--) {
+        const bool takes_right = load(kind, from.keys, right) < load(kind, from.keys, left);
+        const bool takes_left =
+            load(kind, from.keys, last_right) < load(kind, from.keys, last_left);
+        move(kind, from, takes_right ? right : left, to, start);
+        move(kind, from, takes_left ? last_left : last_right, to, end);
+        right += takes_right;
+        left += !takes_right;
+        last_left -= takes_left;
+        last_right -= !takes_left;
     }
+    if (start == end)
+        move(kind, from, left <= last_left ? left : right, to, start);
+}
+
+INLINED items sort_by_merging(form kind, items from, items to, int64_t start, int64_t length)
+{
+    for (int level = bit_length((uint64_t)length - 1); level > 0; level--) {
+        for (int64_t run = 0; run < INT64_C(1) << level; run += 2)
+            merge(kind, from, to, start + (length * run >> level),
+                  start + (length * (run + 1) >> level), start + (length * (run + 2) >> level));
+        exchange(&from, &to);
+    }
+    return from;
 }
 
 /* Gives whichever of the two then holds the run. Only the bits in which its keys differ count. */
-INLINED items sort_by_digits(form kind, items from, items to, int64_t start, int64_t end)
+INLINED items sort_run(form kind, items from, items to, int64_t start, int64_t end)
 {
     uint64_t lowest = UINT64_MAX, highest = 0;
     for (int64_t at = start; at < end; at++) {
@@ -137,10 +168,13 @@ INLINED items sort_by_digits(form kind, items from, items to, int64_t start, int
         lowest = key < lowest ? key : lowest;
         highest = key > highest ? key : highest;
     }
-    const int bits = bit_length(highest - lowest);
-    const int most =
-        end - start < 1 << DIGIT_BITS ? bit_length((uint64_t)(end - start)) : DIGIT_BITS;
-    const int passes = (bits + most - 1) / most, width = passes ? (bits + passes - 1) / passes : 0;
+    if (lowest >= highest)
+        return from;
+    const int bits = bit_length(highest - lowest), levels = bit_length((uint64_t)(end - start - 1));
+    const int most = levels < DIGIT_BITS ? levels : DIGIT_BITS;
+    const int passes = (bits + most - 1) / most, width = (bits + passes - 1) / passes;
+    if (levels <= passes * MERGES_PER_DIGIT)
+        return sort_by_merging(kind, from, to, start, end - start);
     const uint64_t mask = (UINT64_C(1) << width) - 1;
     for (int shift = 0; shift < bits; shift += width) {
         int64_t next[1 << DIGIT_BITS], filled = start;
@@ -156,9 +190,7 @@ INLINED items sort_by_digits(form kind, items from, items to, int64_t start, int
             append(kind, to, next[(key - lowest) >> shift & mask]++, key,
                    position_at(kind, from, at));
         }
-        const items emptied = from;
-        from = to;
-        to = emptied;
+        exchange(&from, &to);
     }
     return from;
 }
@@ -167,12 +199,7 @@ INLINED items sort_by_digits(form kind, items from, items to, int64_t start, int
 INLINED void finish_run(form kind, const sorter *self, int64_t start, int64_t end)
 {
     const sort_coding coding = self->job->coding;
-    const items result = self->second;
-    items sorted = self->first;
-    if (end - start <= LONGEST_INSERTION)
-        sort_by_insertion(kind, sorted, start, end);
-    else
-        sorted = sort_by_digits(kind, sorted, result, start, end);
+    const items result = self->second, sorted = sort_run(kind, self->first, result, start, end);
     for (int64_t at = start; at < end; at++) {
         if (kind.has_positions) {
             result.positions[at] = sorted.positions[at];
