@@ -290,34 +290,42 @@ static const char *value_text(llvm_printer *printer, const ir_instruction *each)
     }
 }
 
+/* A loop tests its variable before the first step and after each, so a step takes one branch. */
+static void print_loop_test(llvm_printer *printer, ir_value loop, const char *variable,
+                            const char *onward)
+{
+    const char *name = printer->names[loop];
+    const char *more =
+        llvm_spare(printer, "icmp slt %s %s, %s", llvm_type(printer, TYPE_INDEX, 1), variable,
+                   llvm_operand(printer, at(printer, loop)->operands[1], 1));
+    text_print(printer->out, "  br i1 %s, label %%%s.%s, label %%%s.done\n", more, name, onward,
+               name);
+}
+
 static void print_loop(llvm_printer *printer, ir_value loop)
 {
-    const char *name = printer->names[loop], *type = llvm_type(printer, TYPE_INDEX, 1);
-    const ir_value *operands = at(printer, loop)->operands;
-    text_print(printer->out, "  br label %%%s.enter\n%s.enter:\n  br label %%%s.test\n%s.test:\n",
-               name, name, name, name);
+    const char *name = printer->names[loop];
+    const char *first = llvm_operand(printer, at(printer, loop)->operands[0], 1);
+    print_loop_test(printer, loop, first, "enter");
+    text_print(printer->out, "%s.enter:\n  br label %%%s.body\n%s.body:\n", name, name, name);
     text_print(printer->out, "  %%%s = phi %s [ %s, %%%s.enter ], [ %%%s.next, %%%s.step ]\n", name,
-               type, llvm_operand(printer, operands[0], 1), name, name, name);
-    const char *more = llvm_spare(printer, "icmp slt %s %%%s, %s", type, name,
-                                  llvm_operand(printer, operands[1], 1));
-    text_print(printer->out, "  br i1 %s, label %%%s.body, label %%%s.done\n%s.body:\n", more, name,
-               name, name);
+               llvm_type(printer, TYPE_INDEX, 1), first, name, name, name);
 }
 
 static void print_end(llvm_printer *printer, ir_value opened, bool has_else)
 {
     const char *name = printer->names[opened];
-    if (at(printer, opened)->opcode == IR_LOOP)
-        text_print(printer->out,
-                   "  br label %%%s.step\n%s.step:\n  %%%s.next = add nsw %s, %%%s\n  br label "
-                   "%%%s.test\n",
-                   name, name, name, llvm_typed(printer, at(printer, opened)->operands[2], 1), name,
+    if (at(printer, opened)->opcode == IR_LOOP) {
+        text_print(printer->out, "  br label %%%s.step\n%s.step:\n  %%%s.next = add nsw %s, %%%s\n",
+                   name, name, name, llvm_typed(printer, at(printer, opened)->operands[2], 1),
                    name);
-    else if (has_else)
+        print_loop_test(printer, opened, arena_print(printer->scratch, "%%%s.next", name), "body");
+    } else if (has_else) {
         text_print(printer->out, "  br label %%%s.done\n", name);
-    else
+    } else {
         text_print(printer->out, "  br label %%%s.done\n%s.else:\n  br label %%%s.done\n", name,
                    name, name);
+    }
     text_print(printer->out, "%s.done:\n", name);
 }
 
