@@ -25,6 +25,7 @@ library_sources += files(
   'lower/scope.c',
   'lower/sequence.c',
   'lower/stage.c',
+  'lower/steps.c',
   'lower/transpose.c',
   'math/arithmetic.c',
   'math/circular.c',

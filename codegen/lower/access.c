@@ -26,7 +26,7 @@ static bool is_contiguous(const lowering *state, const kernel_value *access)
 {
     return access->access.method == ACCESS_RUN && access->access.stride == 1 &&
            !(access->access.hints & ACCESS_BOUNDED) &&
-           (!target_is_gpu(&state->description->device) || state->here.live == NO_VALUE);
+           (!lowering_is_for_gpu(state) || state->here.live == NO_VALUE);
 }
 
 static ir_value both(ir *code, ir_value first, ir_value second)
@@ -237,12 +237,12 @@ static ir_value load_from_vectors(lowering *state, const kernel_value *load)
 static ir_value load_stored(lowering *state, const kernel_value *load)
 {
     const int32_t address = load->operands[0];
-    if (target_is_gpu(&state->description->device) && load->access.method == ACCESS_RUN &&
+    if (lowering_is_for_gpu(state) && load->access.method == ACCESS_RUN &&
         (load->access.stride == 0 || state->here.live == NO_VALUE))
         return load_from_vectors(state, load);
     if (!state->facts[address].varies)
         return load_run(state, load, 0);
-    const bool can_mask = load->access.stride == 1 && !target_is_gpu(&state->description->device);
+    const bool can_mask = load->access.stride == 1 && !lowering_is_for_gpu(state);
     if (load->access.method == ACCESS_GATHER || (state->here.live != NO_VALUE && !can_mask))
         return gather(state, load);
     return load->access.hints & ACCESS_BOUNDED ? load_between_boundaries(state, load)
@@ -293,7 +293,7 @@ static void store_combined(lowering *state, const kernel_value *store, ir_value 
         return;
     }
     const ir_value addresses = scope_all_lanes(state, store->operands[0]);
-    const bool on_gpu = target_is_gpu(&state->description->device);
+    const bool on_gpu = lowering_is_for_gpu(state);
     if (!on_gpu && store->operation == OP_REPLACE && ir_at(code, addresses)->lanes > 1) {
         replace_lanes(state, store, addresses, value);
         return;

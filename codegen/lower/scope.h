@@ -7,6 +7,7 @@
  *   accumulate.c  the state that a stage carries from step to step
  *   scan.c        one step of a scan
  *   stage.c       the loops of a stage, and the order of values and stages
+ *   steps.c       the innermost of those loops; stage.c calls it too
  *   sequence.c    the trips of a `for` or a `while`; stage.c calls it too, for such a stage
  *   lower.c       stage 0, as tasks or threads
  *
@@ -43,6 +44,11 @@ typedef struct lowering {
     ir_value member;    /* GPU: the thread's place among those that share an element */
     ir_value is_active; /* GPU: false in threads that only take part in shuffles; or NO_VALUE */
 } lowering;
+
+static inline bool lowering_is_for_gpu(const lowering *state)
+{
+    return target_is_gpu(&state->description->device);
+}
 
 static inline const kernel_value *lowering_value(const lowering *state, int32_t value)
 {

@@ -3,19 +3,10 @@
 #include "codegen/lower/access.h"
 #include "codegen/lower/scan.h"
 #include "codegen/lower/sequence.h"
+#include "codegen/lower/steps.h"
 #include "codegen/lower/transpose.h"
 
 #include <string.h>
-
-static bool on_gpu(const lowering *state)
-{
-    return target_is_gpu(&state->description->device);
-}
-
-static int32_t lanes_of(const pass *current)
-{
-    return current->stage->schedule.lanes;
-}
 
 static range range_with_halo(lowering *state, int32_t loop)
 {
@@ -70,8 +61,7 @@ static int32_t find_for_interior(const kernel *description, int32_t result)
     return result;
 }
 
-/* The same pass with the results for the interior, which keep the same accumulators. */
-static pass pass_for_interior(const pass *current)
+pass pass_for_interior(const pass *current)
 {
     const kernel *description = current->state->description;
     pass interior = *current;
@@ -94,7 +84,7 @@ ir_value pass_unit(const pass *current, int32_t loop)
     const int32_t tile = kernel_loops(current->state->description)[loop].tile;
     if (tile != NO_VALUE)
         return scope_index(current->state, tile);
-    return ir_index(current->state->code, loop == current->last_loop ? lanes_of(current) : 1);
+    return ir_index(current->state->code, loop == current->last_loop ? pass_lanes(current) : 1);
 }
 
 static ir_value steps_of(const pass *current, int32_t loop)
@@ -135,10 +125,8 @@ static int32_t spacing_of(const pass *current)
     if (current->sharing > 1)
         return current->sharing;
     return lowering_constant(state, kernel_loops(state->description)[current->last_loop].tile) /
-           lanes_of(current);
+           pass_lanes(current);
 }
-
-static void run_steps(const pass *current, range span, ir_value step);
 
 /* The same results, over the loops of stage 0. */
 static void run_tile_row(const pass *current)
@@ -147,7 +135,7 @@ static void run_tile_row(const pass *current)
     pass row = *current;
     row.stage = &state->description->stages[0];
     row.last_loop = stage_last_loop(row.stage);
-    run_steps(&row, state->tile[row.last_loop], ir_index(state->code, lanes_of(&row)));
+    steps_run(&row, state->tile[row.last_loop], ir_index(state->code, pass_lanes(&row)));
 }
 
 static void run_stores(const pass *current)
@@ -161,12 +149,12 @@ static void run_stores(const pass *current)
         ir_end(state->code);
 }
 
-static void run_vector(const pass *current, ir_value live)
+void pass_run_vector(const pass *current, ir_value live)
 {
     lowering *state = current->state;
     const scope outside = scope_enter(state);
-    if (lanes_of(current) > 1) {
-        state->here.lanes = lanes_of(current);
+    if (pass_lanes(current) > 1) {
+        state->here.lanes = pass_lanes(current);
         state->here.spacing = spacing_of(current);
         state->here.live = live;
     }
@@ -180,16 +168,20 @@ static void run_vector(const pass *current, ir_value live)
     state->here = outside;
 }
 
-/* NO_VALUE unless the body has a version for the interior that can run here. */
-static ir_value find_is_interior(const pass *current)
+bool pass_has_interior(const pass *current)
+{
+    return pass_edge(current) != NO_VALUE && current->state->here.live == NO_VALUE &&
+           current->stage->schedule.level != AT_TILE_ROW;
+}
+
+ir_value pass_find_is_interior(const pass *current)
 {
     lowering *state = current->state;
-    const int32_t edge = state->description->stages[current->carried.stage].edge;
-    if (edge == NO_VALUE || state->here.live != NO_VALUE ||
-        current->stage->schedule.level == AT_TILE_ROW)
+    if (!pass_has_interior(current))
         return NO_VALUE;
-    return ir_name(state->code, "interior",
-                   ir_with_number(state->code, OP_EQUAL, scope_index(state, edge), 0));
+    return ir_name(
+        state->code, "interior",
+        ir_with_number(state->code, OP_EQUAL, scope_index(state, pass_edge(current)), 0));
 }
 
 /* How many of a GPU thread's lanes are within the extent; NO_VALUE if always all. */
@@ -198,25 +190,24 @@ static ir_value find_left(const pass *current)
     const lowering *state = current->state;
     ir *code = state->code;
     const tail_strategy tail = current->stage->schedule.tail;
-    if (!on_gpu(state) || tail == TAIL_NONE || tail == TAIL_SHIFTED)
+    if (!lowering_is_for_gpu(state) || tail == TAIL_NONE || tail == TAIL_SHIFTED)
         return NO_VALUE;
     const ir_value rest = ir_binary(code, OP_SUBTRACT, current->ranges[current->last_loop].end,
                                     state->here.variables[current->last_loop]);
     return ir_name(code, "left", ir_divide_up(code, rest, ir_index(code, spacing_of(current))));
 }
 
-/* Runs a simpler version of the body where `is_plain` holds, unless that is NO_VALUE. */
-static void run_either(const pass *current, ir_value is_plain, bool in_interior,
-                       ir_value plain_live, ir_value live)
+void pass_run_either(const pass *current, ir_value is_plain, bool in_interior, ir_value plain_live,
+                     ir_value live)
 {
     ir *code = current->state->code;
     if (is_plain != NO_VALUE) {
         const pass plain = in_interior ? pass_for_interior(current) : *current;
         ir_if(code, is_plain);
-        run_vector(&plain, plain_live);
+        pass_run_vector(&plain, plain_live);
         ir_else(code);
     }
-    run_vector(current, live);
+    pass_run_vector(current, live);
     if (is_plain != NO_VALUE)
         ir_end(code);
 }
@@ -224,24 +215,23 @@ static void run_either(const pass *current, ir_value is_plain, bool in_interior,
 void pass_run_body(const pass *current)
 {
     ir *code = current->state->code;
-    const ir_value left = find_left(current), is_interior = find_is_interior(current);
+    const ir_value left = find_left(current), is_interior = pass_find_is_interior(current);
     ir_value is_plain = is_interior;
     if (left != NO_VALUE &&
         (is_interior != NO_VALUE || current->stage->schedule.tail == TAIL_SPLIT)) {
-        is_plain = ir_with_number(code, OP_GREATER_EQUAL, left, lanes_of(current));
+        is_plain = ir_with_number(code, OP_GREATER_EQUAL, left, pass_lanes(current));
         if (is_interior != NO_VALUE)
             is_plain = ir_binary(code, OP_BITWISE_AND, is_interior, is_plain);
     }
-    run_either(current, is_plain, is_interior != NO_VALUE, NO_VALUE, left);
+    pass_run_either(current, is_plain, is_interior != NO_VALUE, NO_VALUE, left);
 }
 
-/* The start of a vector, or of one element, moved back if it would pass the end. */
-static ir_value shift_inwards(const pass *current, int32_t loop, ir_value start)
+ir_value pass_shift_inwards(const pass *current, int32_t loop, ir_value start)
 {
     ir *code = current->state->code;
     return expand_pair(code, OP_MINIMUM, start,
                        ir_with_number(code, OP_SUBTRACT, current->ranges[loop].end,
-                                      loop == current->last_loop ? lanes_of(current) : 1));
+                                      loop == current->last_loop ? pass_lanes(current) : 1));
 }
 
 /* How many vectors or elements a block's tile has along a loop, with any halo. */
@@ -249,7 +239,7 @@ static int32_t steps_in_tile(const pass *current, int32_t loop)
 {
     const lowering *state = current->state;
     const kernel_loop *loops = kernel_loops(state->description);
-    const int32_t lanes = loop == current->last_loop ? lanes_of(current) : 1;
+    const int32_t lanes = loop == current->last_loop ? pass_lanes(current) : 1;
     const int32_t length = current->stage->schedule.level == AT_TILE
                                ? lowering_constant(state, loops[loops[loop].follows].tile) +
                                      lowering_constant(state, loops[loop].extent)
@@ -279,9 +269,9 @@ void pass_run_tile(const pass *current)
         const ir_value start =
             ir_binary(code, OP_ADD, current->ranges[loop].begin,
                       ir_with_number(code, OP_MULTIPLY, digit,
-                                     loop == current->last_loop ? lanes_of(current) : 1));
+                                     loop == current->last_loop ? pass_lanes(current) : 1));
         if (current->stage->schedule.level == AT_TILE) {
-            scope_bind(state, loop, shift_inwards(current, loop, start));
+            scope_bind(state, loop, pass_shift_inwards(current, loop, start));
             continue;
         }
         scope_bind(state, loop, start);
@@ -297,178 +287,12 @@ void pass_run_tile(const pass *current)
     state->here = outside;
 }
 
-static const kernel_value *find_peeled_store(const pass *current)
-{
-    for (int32_t at = 0; at < current->stores.count; at++) {
-        const kernel_value *store = lowering_value(current->state, current->stores.items[at]);
-        if (store->access.hints & ACCESS_PEELED)
-            return store;
-    }
-    return NULL;
-}
-
-/* The first position in the span at which the store's address is a multiple of `unit`. */
-static ir_value find_aligned(const pass *current, range span, const kernel_value *store, int unit)
-{
-    lowering *state = current->state;
-    ir *code = state->code;
-    const scope outside = scope_enter(state);
-    scope_bind(state, current->last_loop, span.begin);
-    const ir_value address = scope_index(state, store->operands[0]);
-    state->here = outside;
-    const ir_value head = ir_with_number(
-        code, OP_BITWISE_AND, ir_binary(code, OP_SUBTRACT, ir_index(code, 0), address), unit - 1);
-    return ir_name(
-        code, "aligned",
-        expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, span.begin, head), span.end));
-}
-
-/* The part of a span that runs in whole vectors. A streamed store takes whole cache lines, since a
- * line that also gets ordinary stores goes to memory and back between them. */
-static range find_whole(const pass *current, range span, const kernel_value *peeled)
-{
-    ir *code = current->state->code;
-    const tail_strategy tail = current->stage->schedule.tail;
-    if (on_gpu(current->state) || (!peeled && (tail == TAIL_NONE || tail == TAIL_SHIFTED)))
-        return span;
-    const int line = peeled ? dtype_count_in(peeled->type, CACHE_LINE) : 0;
-    const int unit = line > lanes_of(current) ? line : lanes_of(current);
-    const ir_value begin = peeled ? find_aligned(current, span, peeled, unit) : span.begin;
-    const ir_value spare = ir_with_number(code, OP_BITWISE_AND,
-                                          ir_binary(code, OP_SUBTRACT, span.end, begin), unit - 1);
-    return (range){begin, ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare))};
-}
-
-static void run_masked(const pass *current, ir_value first, ir_value left)
-{
-    const scope outside = scope_enter(current->state);
-    scope_bind(current->state, current->last_loop, first);
-    ir_name(current->state->code, "left", left);
-    const ir_value is_interior = find_is_interior(current);
-    run_either(current, is_interior, is_interior != NO_VALUE, left, left);
-    current->state->here = outside;
-}
-
-/* What lies before and after the whole vectors. Both ends share one copy of the body. */
-static void run_both_ends(const pass *current, range span, range whole)
-{
-    ir *code = current->state->code;
-    const ir_value lanes = ir_index(code, lanes_of(current));
-    const ir_value side =
-        ir_loop(code, "side", ir_index(code, 0), ir_index(code, 2), ir_index(code, 1));
-    const ir_value is_head = ir_with_number(code, OP_EQUAL, side, 0);
-    const ir_value begin = ir_select(code, is_head, span.begin, whole.end);
-    const ir_value end = ir_select(code, is_head, whole.begin, span.end);
-    const ir_value first = ir_loop(code, "edge", begin, end, lanes);
-    run_masked(current, first,
-               expand_pair(code, OP_MINIMUM, ir_binary(code, OP_SUBTRACT, end, first), lanes));
-    ir_end(code);
-    ir_end(code);
-}
-
-static void run_steps(const pass *current, range span, ir_value step)
-{
-    lowering *state = current->state;
-    ir *code = state->code;
-    const stage_schedule *schedule = &current->stage->schedule;
-    const kernel_value *peeled = find_peeled_store(current);
-    const range whole = find_whole(current, span, peeled);
-    const scope outside = scope_enter(state);
-    const ir_value counter = ir_loop(
-        code,
-        schedule->is_fused || schedule->is_unrolled || schedule->tail == TAIL_SHIFTED ? "step"
-                                                                                      : NULL,
-        whole.begin, whole.end, step);
-    ir_value starts[KERNEL_MAX_LOOPS];
-    starts[current->last_loop] =
-        schedule->is_unrolled
-            ? ir_binary(code, OP_ADD, counter,
-                        ir_with_number(code, OP_MULTIPLY, state->member, schedule->lanes))
-        : schedule->tail == TAIL_SHIFTED ? shift_inwards(current, current->last_loop, counter)
-                                         : counter;
-    if (schedule->is_fused)
-        pass_locate(current, counter, starts);
-    for (int32_t loop = schedule->is_fused ? current->stage->first_loop : current->last_loop;
-         loop <= current->last_loop; loop++)
-        scope_bind(state, loop, starts[loop]);
-    pass_run_body(current);
-    ir_end(code);
-    state->here = outside;
-    if (peeled) {
-        run_both_ends(current, span, whole);
-    } else if (whole.end != span.end) {
-        ir_if(code, ir_binary(code, OP_LESS, whole.end, span.end));
-        run_masked(current, whole.end, ir_binary(code, OP_SUBTRACT, span.end, whole.end));
-        ir_end(code);
-    }
-}
-
-/* Threads that share a scan shuffle at every step, so all of them must take the same steps. In the
- * last, those that are past the end repeat its first vector, and store nothing. */
-static void run_steps_together(const pass *current, range span, ir_value step)
-{
-    lowering *state = current->state;
-    ir *code = state->code;
-    const ir_value own = ir_with_number(code, OP_MULTIPLY, state->member, lanes_of(current));
-    /* PoCL loses the running total on its way from the loop into a branch that has barriers, so
-     * there the last step is always taken, and may be a whole one. */
-    const bool always_ends = state->description->device.features & TARGET_LOOPED_THREADS;
-    const ir_value spare = ir_with_number(
-        code, OP_ADD,
-        ir_modulo(code, ir_with_number(code, OP_SUBTRACT, span.end, always_ends), step),
-        always_ends);
-    const ir_value tail = ir_name(code, "tail", ir_binary(code, OP_SUBTRACT, span.end, spare));
-    const scope outside = scope_enter(state);
-    scope_bind(state, current->last_loop,
-               ir_binary(code, OP_ADD, ir_loop(code, "step", span.begin, tail, step), own));
-    run_vector(current, NO_VALUE);
-    ir_end(code);
-    state->here = outside;
-
-    if (!always_ends)
-        ir_if(code, ir_with_number(code, OP_GREATER, spare, 0));
-    const ir_value inside = ir_name(code, "inside", ir_binary(code, OP_LESS, own, spare));
-    const ir_value first =
-        ir_binary(code, OP_ADD, tail, ir_select(code, inside, own, ir_index(code, 0)));
-    pass last = *current;
-    last.carried.counts = inside;
-    last.may_store = ir_binary(code, OP_BITWISE_AND, current->may_store, inside);
-    run_masked(&last, first, ir_binary(code, OP_SUBTRACT, span.end, first));
-    if (!always_ends)
-        ir_end(code);
-}
-
-static void run_innermost(const pass *current, range span)
-{
-    lowering *state = current->state;
-    ir *code = state->code;
-    const stage_schedule *schedule = &current->stage->schedule;
-    const int32_t unit = schedule->is_fused ? 1 : schedule->lanes;
-    const ir_value step = ir_index(code, (int64_t)unit * current->sharing);
-    const bool is_together = current->sharing > 1 && current->carried.scans;
-    if (current->sharing > 1 && !schedule->is_unrolled && !is_together)
-        span.begin = ir_with_number(code, OP_MULTIPLY, state->member,
-                                    schedule->layout == LANES_INTERLEAVED ? 1 : unit);
-    if (!accumulate_has_blocks(&current->carried)) {
-        (is_together ? run_steps_together : run_steps)(current, span, step);
-        return;
-    }
-    const ir_value length = ir_with_number(code, OP_MULTIPLY, step, schedule->sum_block);
-    const ir_value block = ir_loop(code, "block", span.begin, span.end, length);
-    const ir_value end =
-        expand_pair(code, OP_MINIMUM, ir_binary(code, OP_ADD, block, length), span.end);
-    (is_together ? run_steps_together
-                 : run_steps)(current, (range){block, ir_name(code, "block_end", end)}, step);
-    accumulate_end_block(state, &current->carried);
-    ir_end(code);
-}
-
 void pass_run_loops(const pass *current, int32_t loop)
 {
     lowering *state = current->state;
     pass_hoist(current);
     if (loop == current->last_loop) {
-        run_innermost(current, current->ranges[loop]);
+        steps_run_in_blocks(current, current->ranges[loop]);
         return;
     }
     const scope outside = scope_enter(state);
@@ -486,7 +310,7 @@ static void run_fused_loops(const pass *current)
     range span = {ir_index(code, 0), ir_index(code, 1)};
     for (int32_t loop = current->stage->first_loop; loop <= current->last_loop; loop++)
         span.end = ir_binary(code, OP_MULTIPLY, span.end, steps_of(current, loop));
-    run_innermost(current, span);
+    steps_run_in_blocks(current, span);
 }
 
 /* Threads that are not active skip a stage that only stores, and otherwise skip its stores. */
@@ -503,7 +327,7 @@ static void run_pass(pass *current)
     const scope outside = scope_enter(state);
     if (current->stage->schedule.is_fused) {
         run_fused_loops(current);
-    } else if (on_gpu(state) && current->stage->schedule.level == AT_TILE) {
+    } else if (lowering_is_for_gpu(state) && current->stage->schedule.level == AT_TILE) {
         pass_run_tile(current);
         ir_simple(state->code, IR_BARRIER, WF_BOOL, NO_VALUE, NO_VALUE);
     } else {
@@ -604,7 +428,7 @@ void pass_hoist(const pass *current)
     for (int32_t phase = 0; phase <= last_phase; phase++) {
         run_due_stages(state, due, phase);
         /* A GPU thread issues all its loads before it needs the first. */
-        for (int round = on_gpu(state) ? 0 : 1; round < 2; round++) {
+        for (int round = lowering_is_for_gpu(state) ? 0 : 1; round < 2; round++) {
             for (int32_t value = 0; value < count; value++) {
                 const dependence *facts = &state->facts[value];
                 if (!due[value] || facts->phase != phase || (round == 0 && facts->needs_load) ||

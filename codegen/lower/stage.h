@@ -17,7 +17,26 @@ typedef struct pass {
     ir_value may_store; /* or NO_VALUE */
 } pass;
 
+static inline int32_t pass_lanes(const pass *current)
+{
+    return current->stage->schedule.lanes;
+}
+
+static inline int32_t pass_edge(const pass *current)
+{
+    return current->state->description->stages[current->carried.stage].edge;
+}
+
 pass pass_begin(lowering *state, int32_t stage);
+
+/* Whether the body has a version for the interior that can run here. */
+bool pass_has_interior(const pass *current);
+
+/* Whether the present vector is in the interior; NO_VALUE unless pass_has_interior. */
+ir_value pass_find_is_interior(const pass *current);
+
+/* The same pass with the results for the interior, which keep the same accumulators. */
+pass pass_for_interior(const pass *current);
 
 /* The result of another stage only becomes needed. */
 void pass_add_result(pass *current, int32_t value);
@@ -31,6 +50,16 @@ void pass_run_loops(const pass *current, int32_t loop);
 /* With all the stage's variables bound. Every load comes before any store, which is what lets an
  * output take an input's place. On a GPU, the thread's vector may be the last of its row. */
 void pass_run_body(const pass *current);
+
+/* The body as it is, for a vector with that many live lanes; or NO_VALUE for all. */
+void pass_run_vector(const pass *current, ir_value live);
+
+/* Runs a simpler version of the body where `is_plain` holds, unless that is NO_VALUE. */
+void pass_run_either(const pass *current, ir_value is_plain, bool in_interior, ir_value plain_live,
+                     ir_value live);
+
+/* The start of a vector, or of one element, moved back if it would pass the end. */
+ir_value pass_shift_inwards(const pass *current, int32_t loop, ir_value start);
 
 /* GPU: has the block's threads take the vectors of the stage's ranges in turn. */
 void pass_run_tile(const pass *current);

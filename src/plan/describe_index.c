@@ -50,15 +50,18 @@ static bool is_worth_a_class(const describer *out, int64_t number)
     return llabs(number) <= LARGEST_CONSTANT && out->owner->is_specialised;
 }
 
-/* What an operand of a boundary adds from lane to lane; 0 if no run could depend on that. */
-static int64_t stride_in_vector(const describer *out, form_id form)
+/* What a boundary's operand adds from lane to lane; 0 if no run could depend on that. A test of
+ * position has one only if its operand is a straight line. */
+static int64_t stride_in_vector(const describer *out, const index_atom *atom)
 {
     const index_pool *pool = &out->owner->pool;
+    const form_id form = atom->operand;
     const int32_t loop = loops_vector_loop(out->owner, index_form_at(pool, form)->range.loops);
     if (loop == NO_LOOP || target_is_gpu(&out->state->device))
         return 0;
     const index_step step = index_step_along(pool, form, loop);
-    return step.is_known && llabs(step.stride) <= LONGEST_RUN_STRIDE ? step.stride : 0;
+    const bool is_known = step.is_known && !(atom->kind == ATOM_OUTSIDE && step.has_boundary);
+    return is_known && llabs(step.stride) <= LONGEST_RUN_STRIDE ? step.stride : 0;
 }
 
 static int32_t describe_atom(describer *out, const index_atom *atom)
@@ -72,7 +75,7 @@ static int32_t describe_atom(describer *out, const index_atom *atom)
             out, OP_CAST, TYPE_INDEX,
             describe_request(out, out->owner->requests.items[atom->operand]), NO_VALUE);
     int32_t operand = describe_form(out, atom->operand, false);
-    const uint64_t stride = (uint64_t)stride_in_vector(out, atom->operand);
+    const uint64_t stride = (uint64_t)stride_in_vector(out, atom);
     const int64_t highest = index_form_at(&out->owner->pool, atom->operand)->range.high;
     /* A halo takes a roll past both ends, and two wraps cost far less than a division. */
     const bool wraps_twice = atom->kind == ATOM_MODULO && group_is_tiled(out->owner) &&

@@ -1,6 +1,6 @@
 /* The interior of a stage is where its rolls do not wrap, its pads do not clamp, and each update
  * takes its usual side. There its body has a second version, with plain indices and no choices.
- * Each vector tests which version it needs. */
+ * A GPU tests each vector for the version that it needs, and a CPU each stretch of vectors. */
 #include "src/plan/schedule.h"
 
 enum { FEWEST_ITERATIONS = 2048, FEWEST_VECTORS = 8 };
