@@ -180,6 +180,19 @@ static void choices_that_are_not_worth_fusing(void **state)
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
+static void reads_that_would_be_out_of_order(void **state)
+{
+    static const scheduled_case cases[] = {
+        {"sum(x.T * x, axis=1)", 370, 370, "a kernel of its own", "1 kernel\n"},
+        {"concat((x.T, x))", 370, 370, "a kernel of its own", "1 kernel\n"},
+        {"roll(x, 1, 1).T + x", 370, 370, "a kernel of its own", "1 kernel\n"},
+        {"cumsum(pad(x, 1).T, axis=1)", 370, 370, "3 kernels", "running sum"},
+        {"x.T + x", 370, 370, "1 kernel\n", "1 kernel\n"},
+        {"max(sum(reshape(x, (17, 128, -1)), axis=0), axis=1)", 2176, 500, "reads whole rows",
+         "max(sum("}};
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
 static void products_and_bands(void **state)
 {
     static const scheduled_case cases[] = {
@@ -414,6 +427,7 @@ int main(void)
         DEVICE_TEST(stencils_in_tiles),
         DEVICE_TEST(many_stores_from_one_kernel),
         DEVICE_TEST(choices_that_are_not_worth_fusing),
+        DEVICE_TEST(reads_that_would_be_out_of_order),
         DEVICE_TEST(products_and_bands),
         DEVICE_TEST(results_of_unequal_shapes_share_one_read),
         DEVICE_TEST(long_chains_of_choices_compile),

@@ -15,6 +15,7 @@ library_sources += files(
   'loops.c',
   'pack.c',
   'plan.c',
+  'revise.c',
   'scatter.c',
   'schedule.c',
   'schedule_cpu.c',

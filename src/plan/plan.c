@@ -340,11 +340,12 @@ static double find_peak(const planner *state, const lifetimes *lives)
     return peak;
 }
 
-/* False if a kernel has more parameters than the device takes. */
-static bool attempt(planner *state, lifetimes *lives)
+/* False if a schedule has shown that the graph should be cut elsewhere. */
+static bool fuse_and_schedule(planner *state, lifetimes *lives)
 {
     fuse_entries(state);
     *lives = (lifetimes){find_last_needs(state), find_survivors(state)};
+    bool is_settled = true;
     for (int32_t number = 0; number < state->groups.count; number++) {
         group *owner = state->groups.items[number];
         if (owner->call)
@@ -356,9 +357,20 @@ static bool attempt(planner *state, lifetimes *lives)
             else
                 store->reuses = store[-1].reuses;
         schedule_group(state, owner);
-        if (!describe_group(state, owner))
-            return false;
+        is_settled &= !revise_cuts(state, owner);
     }
+    return is_settled;
+}
+
+/* False if a kernel has more parameters than the device takes. */
+static bool attempt(planner *state, lifetimes *lives)
+{
+    while (!fuse_and_schedule(state, lives))
+        continue;
+    for (int32_t number = 0; number < state->groups.count; number++)
+        if (!state->groups.items[number]->call &&
+            !describe_group(state, state->groups.items[number]))
+            return false;
     return true;
 }
 

@@ -26,6 +26,8 @@ typedef enum cut_reason {
     CUT_SCAN,
     CUT_TILE,
     CUT_PACKED,
+    CUT_TRANSPOSE,
+    CUT_COLUMNS,
     CUT_FLATTENED,
     CUT_KERNEL_FULL,
     CUT_UPDATE,

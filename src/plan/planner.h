@@ -267,6 +267,10 @@ int estimate_moving_axis(const entry *each, int which, const entry *source, int 
 void pack_find_reduced_axes(const planner *state);
 void pack_operands(planner *state, int32_t position);
 
+/* revise.c: cuts the graph where a scheduled group reads memory out of order. Says whether it did.
+ */
+bool revise_cuts(const planner *state, const group *owner);
+
 /* bands.c: finds the reductions down columns that can share a read with one along rows, and
  * afterwards orders them so that their kernels are founded first. */
 void bands_find(planner *state);

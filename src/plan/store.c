@@ -271,8 +271,9 @@ group *store_entry(planner *state, int32_t position, const demand *total)
         first->address = index_add(&host->pool, first->address, 1, offset);
         return host;
     }
-    const bool may_join =
-        state->fusion && each->stored != CUT_KERNEL_FULL && total->objection == CUT_NONE;
+    const bool may_join = state->fusion && each->stored != CUT_KERNEL_FULL &&
+                          each->stored != CUT_TRANSPOSE && each->stored != CUT_COLUMNS &&
+                          total->objection == CUT_NONE;
     const int64_t first = larger(larger(total->last_group, each->lowest_group),
                                  state->groups.count - JOIN_CANDIDATES);
     for (int round = 0; round < 2 && may_join; round++)
