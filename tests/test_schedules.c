@@ -143,8 +143,8 @@ static void many_stores_from_one_kernel(void **state)
          40, 2101, "for the interior", "for the interior"},
         {"x[1:-1, 1:-1] = x[2:, 1:-1] - x[1:-1, :-2]; x", 200, 301, "for the interior",
          "1 kernel\n"},
-        {"y = x * 2; y[3:5, 900:930] = 5; y[:, 1500:1503] = 7; y + 1", 40, 2101,
-         "for the interior", "for the interior"},
+        {"y = x * 2; y[3:5, 900:930] = 5; y[:, 1500:1503] = 7; y + 1", 40, 2101, "for the interior",
+         "for the interior"},
         {"y = x * 2; y[3:5, 900:930] = 5; y[:, 1500:1503] = 7; y[:, ::-3] + 1", 40, 2101,
          "for the interior", "for the interior"},
         {"roll(outer(x[0], x[1]), 64)", 2, 51, "for the interior", "for the interior"},
@@ -383,6 +383,25 @@ static void streamed_rows_take_whole_lines(void **state)
     assert_ok(wf_scope_end(scope));
 }
 
+/* One result waits for a reduction and the other does not, so each has a pass of its own. */
+static void every_pass_over_a_row_aligns_its_streams(void **state)
+{
+    wf_context *contexts[] = {*state, wf_open("interp")};
+    wf_array results[2][2];
+    for (int side = 0; side < 2; side++) {
+        const wf_array x =
+            evaluate_case(contexts[side], &(scheduled_case){.formula = "x", 1050, 1001});
+        assert_ok(WF_EXPRS(results[side], 2,
+                           "y = astype(x, float64); y, y - max(x, axis=1, keepdims=True)", x));
+    }
+    assert_contains(wf_inspect(WF_AS_PLAN, 2, results[0], NULL),
+                    harness_device_is("cpu") ? "peeled" : "with a tail");
+    assert_ok(wf_eval(2, results[0]));
+    assert_same(results[0][0], results[1][0], 0);
+    assert_same(results[0][1], results[1][1], 0);
+    wf_close(contexts[1]);
+}
+
 static void interleaved_stores(void **state)
 {
     static const scheduled_case cases[] = {
@@ -437,6 +456,7 @@ int main(void)
         DEVICE_TEST(short_innermost_axes),
         DEVICE_TEST(neighbouring_loads_share_vectors),
         DEVICE_TEST(unaligned_and_streamed_stores),
+        DEVICE_TEST(every_pass_over_a_row_aligns_its_streams),
         DEVICE_TEST(interleaved_stores),
         DEVICE_TEST(short_constant_strides),
         DEVICE_TEST(reductions_that_need_no_load),

@@ -2,12 +2,17 @@
 
 #include <stdlib.h>
 
+/* The store that aligns the pass's streams. It may be made by another pass over the same stage. */
 static const kernel_value *find_peeled_store(const pass *current)
 {
-    for (int32_t at = 0; at < current->stores.count; at++) {
-        const kernel_value *store = lowering_value(current->state, current->stores.items[at]);
-        if (store->access.hints & ACCESS_PEELED)
-            return store;
+    const lowering *state = current->state;
+    bool streams = false;
+    for (int32_t at = 0; at < current->stores.count; at++)
+        streams |= lowering_value(state, current->stores.items[at])->access.hints & ACCESS_STREAMED;
+    for (int32_t value = 0; streams && value < state->description->value_count; value++) {
+        const kernel_value *each = lowering_value(state, value);
+        if ((each->access.hints & ACCESS_PEELED) && each->stage == current->carried.stage)
+            return each;
     }
     return NULL;
 }
