@@ -123,9 +123,10 @@ INLINED void append(form kind, items into, int64_t at, uint64_t key, int64_t pos
         (const void *)((uintptr_t)into.keys + (uintptr_t)at * (kind.is_wide ? 8 : 4) + 64), 1);
 }
 
+/* Zero takes one bit. */
 static int bit_length(uint64_t value)
 {
-    return value ? 64 - __builtin_clzll(value) : 0;
+    return 64 - __builtin_clzll(value | 1);
 }
 
 /* The two runs differ in length by at most one. So half of the keys can be taken from each end with
@@ -294,7 +295,8 @@ static void choose_bins(partition *table, int64_t part_count)
         highest = each->highest > highest ? each->highest : highest;
     }
     table->lowest = lowest;
-    table->shift = bit_length((highest - lowest) >> BIN_BITS);
+    const int bits = bit_length(highest - lowest);
+    table->shift = bits > BIN_BITS ? bits - BIN_BITS : 0;
 }
 
 /* A bucket ends once it has more than its share, so there are at most MOST_BUCKETS. */
