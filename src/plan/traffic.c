@@ -96,12 +96,30 @@ static bool runs_join(const group *owner, int32_t stage, form_id address)
     return index_stride(&owner->pool, address, before) == last->extent;
 }
 
-/* Streaming pays only for whole cache lines, so it wants long runs. */
-static bool is_worth_streaming(const group *owner, const group_store *store, const entry *array)
+/* A caller's large arrays often begin at the same place in their pages, as Weft's own do not. On
+ * Zen 3, several streams then run up to five times slower, unless every load keeps in step with
+ * them. So only the first is a stream. */
+static bool may_disturb_streams(const loop_nest *nest, const group_store *store)
 {
+    const group *owner = nest->owner;
+    bool is_in_step = true;
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *asked = owner->requests.items[at];
+        is_in_step &= !asked->is_load || asked->address == store->address ||
+                      entry_bytes(entry_at(nest->state, asked->entry)) < UNCACHED_BYTES;
+    }
+    return !is_in_step && store->entry != owner->stores.items[0].entry &&
+           (entry_at(nest->state, store->entry)->flags & RECORD_DIRECT);
+}
+
+/* Streaming pays only for whole cache lines, so it wants long runs. */
+static bool is_worth_streaming(const loop_nest *nest, const group_store *store)
+{
+    const group *owner = nest->owner;
+    const entry *array = entry_at(nest->state, store->entry);
     const int32_t lanes = owner->stages.items[store->stage].schedule.lanes;
     if (entry_bytes(array) < UNCACHED_BYTES || store->reuses != NO_ENTRY ||
-        owner->update != NO_ENTRY || lanes == 1)
+        owner->update != NO_ENTRY || lanes == 1 || may_disturb_streams(nest, store))
         return false;
     const int32_t loop = last_loop(owner, store->stage, 0);
     const int64_t bytes = dtype_bytes(array->node.dtype);
@@ -123,7 +141,7 @@ bool traffic_streams_run(const loop_nest *nest, const group_store *first)
         if (nest->owner->stores.items[at].access.hints & ACCESS_PEELED)
             return false;
     return lanes * dtype_bytes(array->node.dtype) >= NARROWEST_STREAMED_BYTES &&
-           is_worth_streaming(nest->owner, first, array);
+           is_worth_streaming(nest, first);
 }
 
 void traffic_schedule(const loop_nest *nest)
@@ -139,7 +157,7 @@ void traffic_schedule(const loop_nest *nest)
     }
     for (int32_t at = 0; at < owner->stores.count; at++) {
         group_store *store = &owner->stores.items[at];
-        if (is_worth_streaming(owner, store, &entries[store->entry]))
+        if (is_worth_streaming(nest, store))
             schedule_stream(nest, store);
     }
 }
