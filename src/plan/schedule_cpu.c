@@ -13,6 +13,7 @@ enum {
     TRANSPOSED_RUN_BYTES = 256, /* read in one piece from each line of the source */
     WORTH_KEEPING = 16,         /* the cost of a value that a row keeps for its second pass */
     CROSSWISE_TILE = 128,
+    CACHE_WAY_BYTES = 4096,
     DEEP_STATEMENTS = 48,
     DEEP_FUNCTIONS = 8,
     SHORTEST_SCATTERED_RUN = 128, /* of a row whose columns are divided between tasks */
@@ -42,7 +43,12 @@ static double access_cost(const group *owner, const statement *access, int32_t l
     if ((!access->is_store || (stride == owner->unrolled.copies && !step.has_boundary)) &&
         stride > 1 && stride <= LONGEST_RUN_STRIDE)
         return (double)stride + 1 + step.has_boundary;
-    return along == SLOPE_SCATTERED ? 1.5 * lanes : along == SLOPE_MOSTLY_UNIT ? 2 : 1;
+    if (along != SLOPE_SCATTERED)
+        return along == SLOPE_MOSTLY_UNIT ? 2 : 1;
+    /* Lines that share a set of the cache evict each other between an inner loop's steps. */
+    const bool shares_set = stride > 0 && stride * access->bytes % CACHE_WAY_BYTES == 0 &&
+                            access->stage != owner->loops.items[loop].stage;
+    return (shares_set ? 4.5 : 1.5) * lanes;
 }
 
 /* Of a stage and all inside it. */
