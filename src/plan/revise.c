@@ -48,13 +48,13 @@ static bool is_large_transpose(const planner *state, const entry *each)
            smaller(each->extents[last], each->extents[moved_to]) >= SHORTEST_SIDE;
 }
 
+/* The entry is then stored, and joins no other kernel. False if that changes nothing. */
 static bool cut_at(entry *each, cut_reason reason)
 {
-    const bool is_inline = each->stored == CUT_NONE && each->forced == CUT_NONE &&
-                           !node_kind_is_source(each->node.kind);
-    if (is_inline)
-        entry_force(each, reason);
-    return is_inline;
+    const bool is_free = each->forced == CUT_NONE && !node_kind_is_source(each->node.kind);
+    if (is_free)
+        each->forced = reason;
+    return is_free;
 }
 
 /* A kernel transposes in registers only if it reads the array plainly and has no inner loop in the
@@ -98,14 +98,17 @@ static int32_t find_walk_down_columns(const planner *state, const request *load)
  * by rows. */
 static bool cut_columns(const planner *state, const group *owner)
 {
-    const request *const *requests = (const request *const *)owner->requests.items;
     uint32_t stages = 0;
     for (int32_t at = 0; at < owner->requests.count; at++)
-        stages |= requests[at]->is_load ? 1U << find_walk_down_columns(state, requests[at]) : 0;
+        if (owner->requests.items[at]->is_load)
+            stages |= 1U << find_walk_down_columns(state, owner->requests.items[at]);
     bool has_cut = false;
-    for (int32_t at = 0; at < owner->requests.count; at++)
-        has_cut |= requests[at]->stage != 0 && (stages >> requests[at]->stage & 1) &&
-                   cut_at(entry_at(state, requests[at]->entry), CUT_COLUMNS);
+    for (int32_t at = 0; at < owner->requests.count; at++) {
+        const request *asked = owner->requests.items[at];
+        entry *reduction = entry_at(state, asked->entry);
+        has_cut |= asked->stage != 0 && (stages >> asked->stage & 1) &&
+                   reduction->stored == CUT_NONE && cut_at(reduction, CUT_COLUMNS);
+    }
     return has_cut;
 }
 

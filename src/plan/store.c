@@ -272,7 +272,7 @@ group *store_entry(planner *state, int32_t position, const demand *total)
         return host;
     }
     const bool may_join = state->fusion && each->stored != CUT_KERNEL_FULL &&
-                          each->stored != CUT_TRANSPOSE && each->stored != CUT_COLUMNS &&
+                          each->forced != CUT_TRANSPOSE && each->forced != CUT_COLUMNS &&
                           total->objection == CUT_NONE;
     const int64_t first = larger(larger(total->last_group, each->lowest_group),
                                  state->groups.count - JOIN_CANDIDATES);
