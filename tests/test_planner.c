@@ -21,11 +21,16 @@ static int occurrences(const char *whole, const char *part)
     return count;
 }
 
+static int kernel_count(wf_format format, wf_array result)
+{
+    return occurrences(WF_INSPECT(format, result), "weft_kernel(");
+}
+
 /* The same on a CPU and on a GPU. */
 static void assert_kernels(wf_array result, int expected)
 {
-    assert_int_equal(occurrences(WF_INSPECT(WF_AS_LLVM, result), "weft_kernel("), expected);
-    assert_int_equal(occurrences(WF_INSPECT(WF_AS_CUDA, result), "weft_kernel("), expected);
+    assert_int_equal(kernel_count(WF_AS_LLVM, result), expected);
+    assert_int_equal(kernel_count(WF_AS_CUDA, result), expected);
 }
 
 static void a_costly_value_is_stored_and_a_cheap_one_recomputed(void **state)
@@ -42,13 +47,26 @@ static void a_costly_value_is_stored_and_a_cheap_one_recomputed(void **state)
     assert_contains(WF_INSPECT(WF_AS_PLAN, costly), "computing it at each use would cost more");
 }
 
-static void views_and_row_reductions_fuse(void **state)
+static wf_array views_of_a_square(void **state, int64_t side)
+{
+    const wf_array x = data(*state, WF_SHAPE(side, side));
+    return WF_EXPR("n = x.shape[0] // 2\n"
+                   "pad(roll(x.T, 3)[::2], 1) + "
+                   "concat([x[:n + 2, :2], tile(x[:n + 2, :n], 2)], axis=1)",
+                   x);
+}
+
+static void views_fuse_unless_a_cpu_would_gather_a_large_transpose(void **state)
+{
+    assert_kernels(views_of_a_square(state, 256), 1);
+    const wf_array large = views_of_a_square(state, 1024);
+    assert_int_equal(kernel_count(WF_AS_LLVM, large), 2);
+    assert_int_equal(kernel_count(WF_AS_CUDA, large), 1);
+}
+
+static void row_reductions_fuse(void **state)
 {
     const wf_array x = data(*state, WF_SHAPE(1024, 1024));
-    assert_kernels(
-        WF_EXPR("pad(roll(x.T, 3)[::2], 1) + concat([x[:514, :2], tile(x[:514, :512], 2)], axis=1)",
-                x),
-        1);
     assert_kernels(
         WF_EXPR("e = exp(x - max(x, axis=1, keepdims=True)); e / sum(e, axis=1, keepdims=True)", x),
         1);
@@ -246,7 +264,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(a_costly_value_is_stored_and_a_cheap_one_recomputed),
-        DEVICE_TEST(views_and_row_reductions_fuse),
+        DEVICE_TEST(views_fuse_unless_a_cpu_would_gather_a_large_transpose),
+        DEVICE_TEST(row_reductions_fuse),
         DEVICE_TEST(both_passes_of_a_variance_run_in_parallel),
         DEVICE_TEST(rewrites_and_joins_combine),
         DEVICE_TEST(nested_transposes_plan_quickly),
