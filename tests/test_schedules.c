@@ -131,7 +131,9 @@ static void stencils_in_tiles(void **state)
         {"y = x // 3 + x % 5; y[0, 2:] - y[0, :-2] * y[0, 1:-1]", 1, 2100003, "a halo of 2",
          "a halo of 2"},
         {"y = reshape(x // 3, (140, 150, -1)); y[2:, 1:, 1:] + y[:-2, :-1, 1:] - y[1:-1, 1:, :-1]",
-         21000, 104, "a halo of 2", "a halo of 2"}};
+         21000, 104, "a halo of 2", "a halo of 2"},
+        {"y = concat((x * x, x), 1); y[:, 2:] - y[:, :-2] * y[:, 1:-1]", 9, 120011, "a halo of 2",
+         "1 kernel\n"}};
     check_cases(*state, cases, COUNT_OF(cases));
 }
 

@@ -8,7 +8,13 @@
 #define MOST_COST 1e12
 #define MOST_TRAFFIC 256.0
 
-enum { MOST_VISITED = 64, GATHER_COST = 12, CHOICE_COST = 2, ROW_END_COST = 1000 };
+enum {
+    MOST_VISITED = 64,
+    GATHER_COST = 12,
+    CHOICE_COST = 2,
+    BOUNDED_COST = 8,
+    ROW_END_COST = 1000
+};
 
 static bool is_loaded(const entry *each)
 {
@@ -26,7 +32,20 @@ static double boundary_cost(const entry *view)
                : fmin(GATHER_COST, ROW_END_COST / (double)view->extents[last.axis]);
 }
 
-static double own_cost(const entry *each)
+/* A join near the middle of a row leaves no interior, so a CPU tests the boundaries of each load
+ * beneath it. */
+static double choice_cost(const planner *state, const entry *update)
+{
+    const int last = update->node.rank - 1;
+    if (target_is_gpu(&state->device) || last < 0 || update->extents[last] <= LONGEST_STACK)
+        return CHOICE_COST;
+    const int64_t along = view_axis_at(update->attributes, last).axis;
+    const int64_t written = along < 0 ? 1 : entry_at(state, update->operands[1])->extents[along];
+    const double share = (double)written / (double)update->extents[last];
+    return fmax(share, 1 - share) < USUAL_SHARE ? BOUNDED_COST : CHOICE_COST;
+}
+
+static double own_cost(const planner *state, const entry *each)
 {
     switch (each->node.kind) {
     case NODE_MAP:
@@ -35,7 +54,7 @@ static double own_cost(const entry *each)
         return operation_table[each->node.operation].cost *
                (dtype_bytes(each->node.dtype) == 8 ? 2 : 1);
     case NODE_UPDATE:
-        return CHOICE_COST;
+        return choice_cost(state, each);
     case NODE_VIEW:
         return boundary_cost(each);
     default:
@@ -133,7 +152,7 @@ static void tally_operands(const planner *state, const entry *each, tally *total
             total->cost += share * source->cost;
             total->traffic += share * source->traffic;
         } else {
-            total->cost += share * own_cost(source);
+            total->cost += share * own_cost(state, source);
             tally_operands(state, source, total);
         }
     }
@@ -153,7 +172,7 @@ void estimate_entry(planner *state, entry *each)
         const entry *source = entry_at(state, each->operands[which]);
         add_shared_costs(each, which, source, window);
         each->chain = (int32_t)larger(each->chain, (is_loaded(source) ? 0 : source->chain) +
-                                                       (own_cost(each) >= LONG_CHAIN_COST));
+                                                       (own_cost(state, each) >= LONG_CHAIN_COST));
         each->breaks_rows |= breaks_rows(each, source);
         each->passes = (int32_t)larger(each->passes, (is_loaded(source) ? 0 : source->passes) +
                                                          (window > LONGEST_UNROLLED));
@@ -166,8 +185,9 @@ void estimate_entry(planner *state, entry *each)
             each->scan = (scan_order){source->scan.axis + each->node.rank - source->node.rank,
                                       source->scan.window};
     }
-    tally total = {
-        .elements = (double)each->size * window, .cost = own_cost(each), .visit = ++state->visits};
+    tally total = {.elements = (double)each->size * window,
+                   .cost = own_cost(state, each),
+                   .visit = ++state->visits};
     tally_operands(state, each, &total);
     each->cost = each->forced == CUT_NONE ? fmin(total.cost * window, MOST_COST) : 1;
     each->traffic = fmin(total.traffic, MOST_TRAFFIC) * window;

@@ -5,7 +5,6 @@
 
 enum { FEWEST_ITERATIONS = 2048, FEWEST_VECTORS = 8 };
 
-#define USUAL_SHARE 0.75
 #define SMALLEST_INTERIOR 0.4
 
 /* Bounds on a sum of loop variables. */

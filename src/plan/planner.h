@@ -20,6 +20,9 @@ enum {
     LONGEST_STACK = 16         /* an unrolled axis whose elements come from different updates */
 };
 
+/* A kernel has a plain version for the side of a boundary where this share of the elements lie. */
+#define USUAL_SHARE 0.75
+
 typedef struct group group;
 typedef struct scheduler scheduler;
 
