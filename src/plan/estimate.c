@@ -39,9 +39,8 @@ static double choice_cost(const planner *state, const entry *update)
     const int last = update->node.rank - 1;
     if (target_is_gpu(&state->device) || last < 0 || update->extents[last] <= LONGEST_STACK)
         return CHOICE_COST;
-    const int64_t along = view_axis_at(update->attributes, last).axis;
-    const int64_t written = along < 0 ? 1 : entry_at(state, update->operands[1])->extents[along];
-    const double share = (double)written / (double)update->extents[last];
+    const double share =
+        (double)update_written_extent(state, update, last) / (double)update->extents[last];
     return fmax(share, 1 - share) < USUAL_SHARE ? BOUNDED_COST : CHOICE_COST;
 }
 

@@ -328,6 +328,9 @@ void domain_element(group *owner, int32_t copy, form_id *index);
 /* update.c: updates, which are either written in place or computed as a choice of two values. */
 void update_choose_form(planner *state, entry *update);
 
+/* How many positions an update writes along one of its axes. */
+int64_t update_written_extent(const planner *state, const entry *update, int axis);
+
 /* Where an index falls in an update's values, and a guard that is 0 if it falls within them. */
 form_id update_locate(const planner *state, const request *asked, form_id *in_values);
 

@@ -13,6 +13,12 @@ static bool is_in_memory(const entry *each)
            (each->flags & (RECORD_ROOT | RECORD_KEPT));
 }
 
+int64_t update_written_extent(const planner *state, const entry *update, int axis)
+{
+    const int64_t along = view_axis_at(update->attributes, axis).axis;
+    return along < 0 ? 1 : entry_at(state, update->operands[1])->extents[along];
+}
+
 static bool writes_most(const planner *state, const entry *update)
 {
     return entry_at(state, update->operands[1])->size >= update->size - update->size / 4;
@@ -39,13 +45,11 @@ static bool has_unit_steps(const planner *state, const entry *update)
 }
 
 /* Whether its values cover only part of an axis that is short enough to unroll. */
-static bool is_stacked(const entry *update, const entry *values)
+static bool is_stacked(const planner *state, const entry *update)
 {
-    for (int axis = 0; axis < update->node.rank; axis++) {
-        const int64_t along = view_axis_at(update->attributes, axis).axis;
-        if ((along < 0 ? 1 : values->extents[along]) < update->extents[axis])
+    for (int axis = 0; axis < update->node.rank; axis++)
+        if (update_written_extent(state, update, axis) < update->extents[axis])
             return update->extents[axis] <= LONGEST_STACK;
-    }
     return false;
 }
 
@@ -81,7 +85,7 @@ void update_choose_form(planner *state, entry *update)
     update->pieces = is_most ? 1 : base->pieces + (int32_t)larger(1, values->pieces);
     if (!has_unit_steps(state, update) || is_cached_in_loop(state, update) ||
         (!is_most && (is_in_memory(base) || is_wall_of_short_rows(state, update))) ||
-        update->pieces > (is_stacked(update, values) ? LONGEST_STACK : MOST_PIECES))
+        update->pieces > (is_stacked(state, update) ? LONGEST_STACK : MOST_PIECES))
         put_in_place(state, update);
 }
 
@@ -89,13 +93,12 @@ form_id update_locate(const planner *state, const request *asked, form_id *in_va
 {
     index_pool *pool = &asked->owner->pool;
     const entry *update = entry_at(state, asked->entry);
-    const entry *values = entry_at(state, update->operands[1]);
     if (!has_unit_steps(state, update))
         return NO_FORM;
     form_id guard = FORM_ZERO;
     for (int axis = 0; axis < update->node.rank; axis++) {
         const view_axis rule = view_axis_at(update->attributes, axis);
-        const int64_t extent = rule.axis < 0 ? 1 : values->extents[rule.axis];
+        const int64_t extent = update_written_extent(state, update, axis);
         const form_id along = index_add(pool, FORM_ZERO, rule.step < 0 ? -1 : 1,
                                         index_shift(pool, asked->index[axis], -rule.offset));
         if (rule.axis >= 0)
@@ -109,16 +112,14 @@ form_id update_locate(const planner *state, const request *asked, form_id *in_va
 bool update_choice_divides(const planner *state, const request *asked)
 {
     const entry *update = entry_at(state, asked->entry);
-    const entry *values = entry_at(state, update->operands[1]);
     const index_pool *pool = &asked->owner->pool;
     const int32_t loop = deepest_loop(asked->loops);
     if (target_is_gpu(&state->device) || update->size < LARGE_ITERATIONS ||
         group_trips(asked->owner, loop) < (double)update->size / 4)
         return false;
     for (int axis = 0; axis < update->node.rank; axis++) {
-        const int64_t along = view_axis_at(update->attributes, axis).axis;
         const index_atom *atom = index_only_atom(pool, asked->index[axis]);
-        if ((along < 0 || values->extents[along] < update->extents[axis]) && atom &&
+        if (update_written_extent(state, update, axis) < update->extents[axis] && atom &&
             atom->kind == ATOM_MODULO && atom->bound >= SHORT_AXIS &&
             index_form_at(pool, atom->operand)->range.high >= 3 * atom->bound &&
             deepest_loop(atom->range.loops) == loop)
