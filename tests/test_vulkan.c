@@ -166,13 +166,66 @@ static void a_long_loop_is_right_or_an_error(void **state)
 static void loose_division_and_roots_are_made_exact(void **state)
 {
     const char *formula = "x = float32(n + 1) * 1e-42; sqrt(x) / (float32(n) - 7.3) + x / 3";
-    target_of(*state)->features |= TARGET_WIDENED_DIVISION;
+    target_of(*state)->features |= TARGET_WIDENED_DIVISION | TARGET_WIDENED_ROOT;
     const wf_array x = ARRAY(*state, WF_F32, WF_SHAPE(1), 2);
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_div(wf_real(1), x)), " / double(");
     assert_as_interpreted(*state, formula, 999);
     target_of(*state)->features |= TARGET_INEXACT_ROOT;
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_sqrt(wf_astype(x, WF_F64))), "sqrt_f64(");
     assert_as_interpreted(*state, "sqrt(n * 0.37)", 999);
+}
+
+/* Every significand, with an odd exponent and an even one. */
+static void every_float32_root_rounds_correctly(void **state)
+{
+    target_of(*state)->features |= TARGET_WIDENED_ROOT;
+    assert_values(
+        WF_EXPR_IN(*state,
+                   "x = float32(arange(2**23, 2**24) * [[1], [2]]); "
+                   "root = float64(sqrt(x)); "
+                   "sum(abs(root - sqrt(float64(x))) > where(root < 4096, 2**-13, 2**-12))"),
+        WF_I64, WF_SHAPE(), 0);
+}
+
+static void an_fma_that_flushes_serves_only_where_that_is_harmless(void **state)
+{
+    target_of(*state)->features |= TARGET_FMA | TARGET_FLUSHING_FMA | TARGET_WIDENED_ROOT;
+    const wf_array x = ARRAY(*state, WF_F32, WF_SHAPE(2), 0x1p-140, 4);
+    const wf_array y = ARRAY(*state, WF_F64, WF_SHAPE(1), 2);
+    assert_contains(WF_INSPECT(WF_AS_GLSL, wf_fma(x, x, x)), "fma_f32(");
+    assert_null(strstr(WF_INSPECT(WF_AS_GLSL, wf_fma(y, y, y)), "fma_f64("));
+    assert_contains(WF_INSPECT(WF_AS_GLSL, wf_tanh(x)), " fma(");
+    assert_contains(WF_INSPECT(WF_AS_GLSL, wf_sqrt(x)), "root_f32(");
+    assert_values(WF_EXPR("fma(x, 2, x)", x), WF_F32, WF_SHAPE(2), 0x3p-140, 12);
+    assert_values(WF_EXPR("tanh(x[:1])", x), WF_F32, WF_SHAPE(1), 0x1p-140);
+    assert_values(wf_sqrt(x), WF_F32, WF_SHAPE(2), 0x1p-70, 2);
+}
+
+static int exact_operations;
+
+static VkResult count_exact_operations(VkDevice logical, const VkShaderModuleCreateInfo *wanted,
+                                       const VkAllocationCallbacks *allocator, VkShaderModule *made)
+{
+    const uint32_t *words = wanted->pCode;
+    exact_operations = 0;
+    for (size_t at = 5; at < wanted->codeSize / 4; at += words[at] >> 16)
+        exact_operations +=
+            (words[at] & 0xFFFF) == SpvOpDecorate && words[at + 2] == SpvDecorationNoContraction;
+    return driver.vkCreateShaderModule(logical, wanted, allocator, made);
+}
+
+static void fast_math_relaxes_the_kernel_and_not_its_maths_functions(void **state)
+{
+    const wf_array x = ARRAY(*state, WF_F32, WF_SHAPE(1), 6);
+    vulkan.vkCreateShaderModule = count_exact_operations;
+    target_of(*state)->features |= TARGET_WIDENED_DIVISION;
+    assert_ok(wf_set(*state, WF_OPT_FAST_MATH, 1));
+    assert_values(WF_EXPR("x * x + x", x), WF_F32, WF_SHAPE(1), 42);
+    assert_int_equal(exact_operations, 0);
+    assert_null(strstr(WF_INSPECT(WF_AS_GLSL, WF_EXPR("5 / x", x)), " / double("));
+    assert_contains(WF_INSPECT(WF_AS_GLSL, WF_EXPR("fmod(x, 3)", x)), " / double(");
+    assert_values(WF_EXPR("fmod(x, 3)", x), WF_F32, WF_SHAPE(1), 0);
+    assert_int_not_equal(exact_operations, 0);
 }
 
 static void loose_floats_are_refused_without_fast_math(void **state)
@@ -405,6 +458,9 @@ int main(int count, char **arguments)
         VULKAN_TEST(small_buffers_share_allocations),
         VULKAN_TEST(a_long_loop_is_right_or_an_error),
         VULKAN_TEST(loose_division_and_roots_are_made_exact),
+        VULKAN_TEST(every_float32_root_rounds_correctly),
+        VULKAN_TEST(an_fma_that_flushes_serves_only_where_that_is_harmless),
+        VULKAN_TEST(fast_math_relaxes_the_kernel_and_not_its_maths_functions),
         VULKAN_TEST(loose_floats_are_refused_without_fast_math),
         VULKAN_TEST(the_probe_notices_wrong_arithmetic),
         VULKAN_TEST(a_lost_device_stays_an_error_and_can_be_closed),

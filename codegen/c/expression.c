@@ -153,13 +153,20 @@ static phrase operation_phrase(c_printer *printer, const ir_instruction *each, p
 static bool is_widened(const c_printer *printer, const ir_instruction *each)
 {
     const uint32_t features = printer->function->description->device.features;
-    return each->type == WF_F32 && (each->operation == OP_DIVIDE || each->operation == OP_SQRT) &&
-           (features & (TARGET_WIDENED_DIVISION | TARGET_FAST_MATH)) == TARGET_WIDENED_DIVISION;
+    const bool is_relaxed = (features & TARGET_FAST_MATH) && !printer->function->name;
+    return each->type == WF_F32 && !is_relaxed &&
+           ((each->operation == OP_DIVIDE && (features & TARGET_WIDENED_DIVISION)) ||
+            (each->operation == OP_SQRT && (features & TARGET_WIDENED_ROOT)));
 }
 
 /* float64 has digits enough that its quotient or root rounds correctly to float32. */
 static phrase widened_phrase(c_printer *printer, const ir_instruction *each, phrase *x)
 {
+    const uint32_t features = printer->function->description->device.features;
+    if (each->operation == OP_SQRT && (features & TARGET_FMA)) {
+        definitions_add(printer->scratch, &printer->helpers, GLSL_ROOT);
+        return phrase_call(printer->scratch, "root_f32", 1, x);
+    }
     for (int which = 0; which < operation_table[each->operation].arity; which++)
         x[which] = cast(printer, WF_F64, x[which]);
     return cast(printer, WF_F32, operation_phrase(printer, each, x));

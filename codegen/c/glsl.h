@@ -29,6 +29,19 @@ typedef struct glsl_header {
 /* Mesa 22.3 wrongly compares an int that was converted to int64_t with a constant. */
 #define GLSL_WIDEN "int64_t widen(int value)\n{\n    return pack64(ivec2(value, value >> 31));\n}\n"
 
+/* Vulkan's inverse root is within 2 ULP, so the true root lies between two corrections that are a
+ * millionth too small and too large. If both round to one float, so does it. Above 1e-20, the
+ * remainder is never subnormal. */
+#define GLSL_ROOT                                                                           \
+    "// Correctly rounded. Only rare arguments need float64.\n"                             \
+    "float root_f32(float x)\n{\n"                                                          \
+    "    float inverse = inversesqrt(x), near = x * inverse, rest = fma(-near, near, x);\n" \
+    "    float root = fma(rest, inverse * 0.4999995f, near);\n"                             \
+    "    [[dont_flatten]]\n"                                                                \
+    "    if (!(x > 1e-20f) || root != fma(rest, inverse * 0.5000005f, near))\n"             \
+    "        root = float(sqrt(double(x)));\n"                                              \
+    "    return root;\n}\n"
+
 bool glsl_pushes_arguments(const kernel *description);
 
 /* Lays out a launch's words as the shader declares them, and gives their size. */

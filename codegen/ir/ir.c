@@ -145,7 +145,7 @@ ir_value ir_apply(ir *function, operation which, ir_value first, ir_value second
     const ir_value simpler = simplify_index(function, which, first, second);
     if (simpler != NO_VALUE)
         return simpler;
-    if (math_is_own(&function->description->device, which))
+    if (math_is_own(function, which, ir_type(function, first)))
         return math_call(function, which, (const ir_value[]){first, second, third});
     const int type = operation_gives_bool(which)
                          ? WF_BOOL

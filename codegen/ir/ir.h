@@ -103,6 +103,7 @@ typedef struct ir {
     const char *name; /* NULL for a kernel */
     int arity, lanes;
     bool is_out_of_line; /* it is long or it branches, and so has one lane */
+    bool may_flush;      /* what is being added comes out the same if fma flushes subnormals */
     bool is_used;        /* set by ir_finish */
     LIST(uint64_t) table;
 } ir;

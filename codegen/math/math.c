@@ -5,27 +5,28 @@
 typedef struct routine_row {
     routine_writer *write;
     bool is_out_of_line;
+    bool may_flush;   /* no subnormal that meets an fma can change its result */
     const char *name; /* if it is not an operation */
 } routine_row;
 
 static const routine_row rows[MATH_ROUTINE_COUNT] = {
-    [OP_EXP] = {.write = write_exp},
-    [OP_EXP2] = {.write = write_exp2},
+    [OP_EXP] = {.write = write_exp, .may_flush = true},
+    [OP_EXP2] = {.write = write_exp2, .may_flush = true},
     [OP_EXPM1] = {.write = write_expm1},
     [OP_SINH] = {.write = write_sinh},
-    [OP_COSH] = {.write = write_cosh},
+    [OP_COSH] = {.write = write_cosh, .may_flush = true},
     [OP_TANH] = {.write = write_tanh},
-    [OP_POW] = {.write = write_pow},
-    [OP_LOG] = {.write = write_log},
-    [OP_LOG2] = {.write = write_log2},
-    [OP_LOG10] = {.write = write_log10},
+    [OP_POW] = {.write = write_pow, .may_flush = true},
+    [OP_LOG] = {.write = write_log, .may_flush = true},
+    [OP_LOG2] = {.write = write_log2, .may_flush = true},
+    [OP_LOG10] = {.write = write_log10, .may_flush = true},
     [OP_LOG1P] = {.write = write_log1p},
     [OP_ASINH] = {.write = write_asinh},
     [OP_ACOSH] = {.write = write_acosh},
     [OP_ATANH] = {.write = write_atanh},
     [OP_CBRT] = {.write = write_cbrt},
     [OP_SIN] = {.write = write_sin},
-    [OP_COS] = {.write = write_cos},
+    [OP_COS] = {.write = write_cos, .may_flush = true},
     [OP_TAN] = {.write = write_tan},
     [OP_ASIN] = {.write = write_asin},
     [OP_ACOS] = {.write = write_acos},
@@ -45,15 +46,24 @@ static const routine_row rows[MATH_ROUTINE_COUNT] = {
     [OP_TRUNC] = {.write = write_trunc},
     [OP_SQRT] = {.write = write_sqrt, .is_out_of_line = true},
     [OP_FMA] = {.write = write_fma, .is_out_of_line = true},
-    [MATH_CANONICAL] = {write_canonical, false, "canonical"},
-    [MATH_HUGE_SINE] = {write_huge_sine, true, "huge_sine"},
-    [MATH_HUGE_TANGENT] = {write_huge_tangent, true, "huge_tangent"},
-    [MATH_ANGLE_WORD] = {write_angle_word, true, "angle_word"},
-    [MATH_LONG_FMOD] = {write_long_fmod, true, "long_fmod"},
-    [MATH_LGAMMA_ZERO] = {write_lgamma_zero, true, "lgamma_zero"}};
+    [MATH_CANONICAL] = {write_canonical, false, .name = "canonical"},
+    [MATH_HUGE_SINE] = {write_huge_sine, true, .name = "huge_sine"},
+    [MATH_HUGE_TANGENT] = {write_huge_tangent, true, .name = "huge_tangent"},
+    [MATH_ANGLE_WORD] = {write_angle_word, true, .name = "angle_word"},
+    [MATH_LONG_FMOD] = {write_long_fmod, true, .name = "long_fmod"},
+    [MATH_LGAMMA_ZERO] = {write_lgamma_zero, true, .name = "lgamma_zero"}};
 
-bool math_is_own(const target *device, operation which)
+bool math_has_fma(const ir *function, int type)
 {
+    const uint32_t features = function->description->device.features;
+    const bool flushes = type == WF_F32 && (features & TARGET_FLUSHING_FMA);
+    return (features & TARGET_FMA) &&
+           (!flushes || function->may_flush || (features & TARGET_FAST_MATH));
+}
+
+bool math_is_own(const ir *function, operation which, int type)
+{
+    const target *device = &function->description->device;
     const bool has_library =
         device->language == LANGUAGE_CUDA || device->language == LANGUAGE_OPENCL;
     switch (operation_table[which].form) {
@@ -67,7 +77,7 @@ bool math_is_own(const target *device, operation which)
         if (which == OP_SQRT)
             return (device->features & (TARGET_INEXACT_ROOT | TARGET_FAST_MATH)) ==
                    TARGET_INEXACT_ROOT;
-        return which != OP_FMA || !(device->features & TARGET_FMA);
+        return which != OP_FMA || !math_has_fma(function, type);
     default:
         return false;
     }
@@ -87,6 +97,7 @@ static int32_t find_routine(ir *caller, int which, const ir_value *operands, int
 
     ir *made = ir_create_routine(caller, name, lanes);
     made->is_out_of_line = rows[which].is_out_of_line;
+    made->may_flush = rows[which].may_flush;
     term arguments[3] = {{0}};
     for (int at = 0; at < 3 && operands[at] != NO_VALUE; at++)
         arguments[at] = (term){.code = made, .value = ir_argument(made, type)};

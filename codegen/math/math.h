@@ -19,7 +19,10 @@ typedef enum math_routine {
 } math_routine;
 
 /* Whether the target takes Weft's routine for an operation on floats, and not its language's. */
-bool math_is_own(const target *device, operation which);
+bool math_is_own(const ir *function, operation which, int type);
+
+/* Whether the device's fused multiply-add serves at this point of the function. */
+bool math_has_fma(const ir *function, int type);
 
 /* Adds an IR_CALL, and at the first such call its routine. Unused operands are NO_VALUE. */
 ir_value math_call(ir *caller, int which, const ir_value *operands);

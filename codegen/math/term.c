@@ -1,5 +1,7 @@
 #include "codegen/math/term.h"
 
+#include "codegen/math/math.h"
+
 enum { MOST_TRIPS = 1024 };
 
 static term in_code(term like, ir_value value)
@@ -33,8 +35,8 @@ term term_apply(operation which, term first, term second, term third)
 
 bool term_fuses(term like)
 {
-    const uint32_t features = like.code->description->device.features;
-    return (features & TARGET_FMA) && !(features & TARGET_PORTABLE_MATH);
+    return math_has_fma(like.code, term_type(like)) &&
+           !(like.code->description->device.features & TARGET_PORTABLE_MATH);
 }
 
 term term_multiply_add(term first, term second, term addend)
@@ -144,10 +146,13 @@ coefficient_list coefficients_for(term like, const coefficients *of)
 }
 
 /* Horner's rule over pairs of terms, which halves the chain of dependent operations. The constant
- * term comes last and alone, so that only one rounding is as large as the result's. */
+ * term comes last and alone, so that only one rounding is as large as the result's. Beside
+ * the coefficients, a subnormal counts for nothing. */
 term polynomial(term x, const coefficients *terms)
 {
     const coefficient_list list = coefficients_for(x, terms);
+    const bool could_flush = x.code->may_flush;
+    x.code->may_flush = true;
     int left = list.count - 1;
     term sum = term_plain(list.values[left]);
     if (left % 2 == 0)
@@ -155,7 +160,9 @@ term polynomial(term x, const coefficients *terms)
     for (; left > 1; left -= 2)
         sum = multiply_add(multiply(x, x), sum,
                            multiply_add(x, list.values[left - 1], list.values[left - 2]));
-    return multiply_add(x, sum, list.values[0]);
+    sum = multiply_add(x, sum, list.values[0]);
+    x.code->may_flush = could_flush;
+    return sum;
 }
 
 term odd_polynomial(term x, const coefficients *terms)

@@ -100,10 +100,13 @@ static wf_status ask_features(adapter *self)
     return WF_OK;
 }
 
-/* A mode for one width alone may be asked for only if the device keeps the widths apart. */
+/* A mode for one width alone may be asked for only if the device keeps the widths apart. NVIDIA's
+ * driver keeps float32 subnormals when it is asked to, though it does not offer to. */
 static void read_float_controls(const VkPhysicalDeviceVulkan12Properties *has, spirv_floats *floats)
 {
-    const bool denormals[] = {has->shaderDenormPreserveFloat32, has->shaderDenormPreserveFloat64};
+    const bool denormals[] = {has->shaderDenormPreserveFloat32 ||
+                                  has->driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY,
+                              has->shaderDenormPreserveFloat64};
     const bool rounding[] = {has->shaderRoundingModeRTEFloat32, has->shaderRoundingModeRTEFloat64};
     const bool specials[] = {has->shaderSignedZeroInfNanPreserveFloat32,
                              has->shaderSignedZeroInfNanPreserveFloat64};

@@ -23,6 +23,7 @@ typedef enum trial {
     TRY_DIVISION_BY_CONSTANT,
     TRY_ROOT,
     TRY_FMA,
+    TRY_NORMAL_FMA,
     TRY_WIDE_DIVISION,
     TRY_WIDE_ROOT,
     TRY_CONSTANT_ZERO,
@@ -48,6 +49,7 @@ static const char *const source[] = {
     "    RESULT(x / real(7));",
     "    RESULT(sqrt(x));",
     "    RESULT(fma(x, y, z));",
+    "    RESULT(own >= CASES / 2 && own % 4 >= 2 ? fma(x, y, z) : real(1));",
     "    RESULT(real(wide(y) / wide(z)));",
     "    RESULT(real(sqrt(wide(y))));",
     "    RESULT(y < 0 ? x * real(0) : y > 0 ? x + real(0) : real(0) / x);",
@@ -118,6 +120,7 @@ static double expect(const experiment *self, trial which, int at)
     const wf_dtype type = self->type;
     const double x = element(self, 0, at), y = element(self, 1, at), z = element(self, 2, at);
     const int64_t whole = self->rows.whole[at / 2];
+    const double fused = type == WF_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     switch (which) {
     case TRY_ARITHMETIC:
         return round_to(type, x * y) + z;
@@ -136,7 +139,9 @@ static double expect(const experiment *self, trial which, int at)
     case TRY_ROOT:
         return sqrt(x);
     case TRY_FMA:
-        return type == WF_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
+        return fused;
+    case TRY_NORMAL_FMA: /* of the operands near 1 */
+        return at >= CASES / 2 && at % 4 >= 2 ? fused : 1;
     case TRY_WIDE_DIVISION:
         return y / z;
     case TRY_WIDE_ROOT:
@@ -244,20 +249,20 @@ wf_status probe_device_again(connection *link)
     if (has_float64)
         TRY(run_trials(link, WF_F64, &wide));
 
-    const bool widens = fails(narrow, TRY_DIVISION, TRY_ROOT) && has_float64 &&
-                        !fails(narrow, TRY_WIDE_DIVISION, TRY_WIDE_ROOT);
-    if (widens)
-        traits->features |= TARGET_WIDENED_DIVISION;
-    if (fails(narrow, TRY_ARITHMETIC, widens ? TRY_CONVERSION : TRY_DIVISION_BY_CONSTANT))
+    const bool can_widen = has_float64 && !fails(narrow, TRY_WIDE_DIVISION, TRY_WIDE_ROOT);
+    if (fails(narrow, TRY_ARITHMETIC, TRY_CONVERSION))
         traits->features |= TARGET_INEXACT_FLOAT32;
+    if (fails(narrow, TRY_DIVISION, TRY_DIVISION_BY_CONSTANT))
+        traits->features |= can_widen ? TARGET_WIDENED_DIVISION : TARGET_INEXACT_FLOAT32;
+    if (fails(narrow, TRY_ROOT, TRY_ROOT))
+        traits->features |= can_widen ? TARGET_WIDENED_ROOT : TARGET_INEXACT_ROOT;
     if (fails(wide, TRY_ARITHMETIC, TRY_DIVISION_BY_CONSTANT))
         traits->features |= TARGET_INEXACT_FLOAT64;
-    if (fails(widens ? wide : narrow | wide, TRY_ROOT, TRY_ROOT))
+    if (fails(wide, TRY_ROOT, TRY_ROOT))
         traits->features |= TARGET_INEXACT_ROOT;
-    /* A device that flushes float32 fails that trial whether or not it fuses. */
-    const bool judges_wide_alone = has_float64 && (traits->features & TARGET_INEXACT_FLOAT32);
-    if (!fails(judges_wide_alone ? wide : narrow | wide, TRY_FMA, TRY_FMA))
-        traits->features |= TARGET_FMA;
+    if (!fails(wide, TRY_FMA, TRY_FMA) && !fails(narrow, TRY_NORMAL_FMA, TRY_NORMAL_FMA))
+        traits->features |=
+            TARGET_FMA | (fails(narrow, TRY_FMA, TRY_FMA) ? TARGET_FLUSHING_FMA : 0);
     if (fails(narrow | wide, TRY_CONSTANT_ZERO, TRY_CONSTANT_ZERO))
         traits->features |= TARGET_FOLDS_ZEROS;
     if (fails(narrow | wide, TRY_SHUFFLE, TRY_SHUFFLE))

@@ -42,11 +42,19 @@ static bool may_be_contracted(const instruction *each)
            (each->opcode == SpvOpExtInst && each->words[4] == GLSLstd450Fma);
 }
 
-static void forbid_contraction(const text *module, text *out)
+/* The kernel returns nothing. The other functions are maths, which relies on each rounding. */
+static void forbid_contraction(const text *module, bool spares_kernel, text *out)
 {
-    for (instruction each = {0}; advance(module, &each);)
-        if (may_be_contracted(&each))
+    uint32_t void_type = 0;
+    bool is_spared = false;
+    for (instruction each = {0}; advance(module, &each);) {
+        if (each.opcode == SpvOpTypeVoid)
+            void_type = each.words[1];
+        if (each.opcode == SpvOpFunction)
+            is_spared = spares_kernel && each.words[1] == void_type;
+        if (!is_spared && may_be_contracted(&each))
             add(out, SpvOpDecorate, 2, (uint32_t[]){each.words[2], SpvDecorationNoContraction});
+    }
 }
 
 static const struct {
@@ -77,13 +85,13 @@ wf_status spirv_control_floats(const text *module, const spirv_floats *device_fl
     for (int control = 0; control < MODE_COUNT; control++)
         if (device_floats->offers[control][0] || device_floats->offers[control][1])
             add(out, SpvOpCapability, 1, &controls[control].capability);
-    bool is_decorated = may_contract;
+    bool is_decorated = false;
     for (instruction each = {0}; advance(module, &each);) {
         if (each.opcode == SpvOpCapability && each.words[1] == SpvCapabilityFloat64 &&
             !device_floats->has_float64)
             return error_set(WF_ERROR_UNAVAILABLE, "this device has no float64");
         if (each.opcode == SpvOpDecorate && !is_decorated) {
-            forbid_contraction(module, out);
+            forbid_contraction(module, may_contract, out);
             is_decorated = true;
         }
         text_append_bytes(out, each.bytes, sizeof(uint32_t) * each.length);

@@ -17,8 +17,8 @@ typedef struct spirv_floats {
     bool offers[MODE_COUNT][2]; /* for float32, and for float64 */
 } spirv_floats;
 
-/* Appends the module with each mode that the device offers. Unless `may_contract`, the driver may
- * neither fuse nor reorder float operations. */
+/* Appends the module with each mode that the device offers. The driver may neither fuse nor
+ * reorder float operations, except with `may_contract` those of the kernel's own function. */
 wf_status spirv_control_floats(const text *module, const spirv_floats *device_floats,
                                bool may_contract, text *out);
 

@@ -22,6 +22,8 @@
     X(SpvOpEntryPoint, 15)                            \
     X(SpvOpExecutionMode, 16)                         \
     X(SpvOpExtInst, 12)                               \
+    X(SpvOpFunction, 54)                              \
+    X(SpvOpTypeVoid, 19)                              \
     X(SpvOpFAdd, 129)                                 \
     X(SpvOpFDiv, 136)                                 \
     X(SpvOpFMul, 133)                                 \

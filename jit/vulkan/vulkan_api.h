@@ -32,6 +32,7 @@
     X(VK_BUFFER_USAGE_TRANSFER_SRC_BIT, 1)                                            \
     X(VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, 1)                                 \
     X(VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, 1)                                        \
+    X(VK_DRIVER_ID_NVIDIA_PROPRIETARY, 4)                                             \
     X(VK_INCOMPLETE, 5)                                                               \
     X(VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 2)                                       \
     X(VK_MEMORY_HEAP_DEVICE_LOCAL_BIT, 1)                                             \
@@ -201,7 +202,7 @@
         FIELD(uint32_t, sType) FIELD(void *, pNext) GAP(1, 12) \
         FIELD(uint32_t, shaderBufferFloat64AtomicAdd) GAP(2, 32)) \
     STRUCT(VkPhysicalDeviceVulkan12Properties, \
-        FIELD(uint32_t, sType) FIELD(void *, pNext) GAP(1, 520) \
+        FIELD(uint32_t, sType) FIELD(void *, pNext) FIELD(uint32_t, driverID) GAP(1, 516) \
         FIELD(uint32_t, denormBehaviorIndependence) FIELD(uint32_t, roundingModeIndependence) \
         GAP(2, 4) FIELD(uint32_t, shaderSignedZeroInfNanPreserveFloat32) \
         FIELD(uint32_t, shaderSignedZeroInfNanPreserveFloat64) GAP(3, 4) \

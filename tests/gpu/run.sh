@@ -6,7 +6,8 @@
 #
 # On a machine with no network, WEFT_DEBS names a folder of .deb files (cmocka, xxHash, libzip, MPFR
 # and GMP, with their -dev packages), which are unpacked into the build folder. Logs go there too.
-# For Vulkan, add libvulkan1, glslang-tools, glslang-dev, spirv-tools and vulkan-validationlayers.
+# For Vulkan, add libvulkan1, libegl1, libglvnd0, glslang-tools, glslang-dev, spirv-tools and
+# vulkan-validationlayers.
 # shellcheck disable=SC2317 # check() calls the functions that look unreachable
 set -uo pipefail
 cd "$(dirname "$0")/../.." || exit
@@ -30,7 +31,7 @@ fi
 mkdir -p "$build/vendors"
 ldconfig -p | awk '/libnvidia-opencl.so.1/ { print $NF; exit }' >"$build/vendors/nvidia.icd"
 export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
-export OCL_ICD_VENDORS=$build/vendors WEFT_TEST_REQUIRE=cpu,cuda,opencl,vulkan
+export OCL_ICD_VENDORS=$build/vendors WEFT_TEST_REQUIRE=cpu,cuda,opencl,vulkan,validation
 
 # NVIDIA's Vulkan driver alone, so that lavapipe cannot pass the suites in its place.
 for manifest in {/etc,/usr/share,/usr/local/nvidia/share}/vulkan/icd.d/nvidia_icd.json; do
@@ -38,6 +39,8 @@ for manifest in {/etc,/usr/share,/usr/local/nvidia/share}/vulkan/icd.d/nvidia_ic
 done
 export VK_DRIVER_FILES=${VK_DRIVER_FILES:-nvidia_icd.json}
 export VK_ICD_FILENAMES=$VK_DRIVER_FILES
+# Weft asks this driver to keep float32 subnormals, which it does but does not offer.
+export VK_LAYER_MESSAGE_ID_FILTER=VUID-RuntimeSpirv-shaderDenormPreserveFloat32-06297
 
 # check NAME COMMAND...
 check() {
