@@ -39,7 +39,7 @@ typedef enum target_feature {
     TARGET_WIDENED_DIVISION = 1 << 13, /* float32 / is exact only by way of float64 */
     TARGET_FOLDS_ZEROS = 1 << 14,      /* takes x * 0 for 0 and x + 0 for x, if it can see the 0 */
     TARGET_CAPPED_LOOPS = 1 << 15,     /* the driver may leave a long loop early, and say nothing */
-    TARGET_WIDENED_ROOT = 1 << 16,     /* float32 sqrt is exact only by way of float64 */
+    TARGET_CORRECTED_ROOT = 1 << 16,   /* float32 sqrt is exact only once fma has corrected it */
     TARGET_FLUSHING_FMA = 1 << 17      /* float32 fma flushes subnormals */
 } target_feature;
 

@@ -9,6 +9,7 @@
 #include "tests/device/child.h"
 #include "tests/support/process.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,7 +167,7 @@ static void a_long_loop_is_right_or_an_error(void **state)
 static void loose_division_and_roots_are_made_exact(void **state)
 {
     const char *formula = "x = float32(n + 1) * 1e-42; sqrt(x) / (float32(n) - 7.3) + x / 3";
-    target_of(*state)->features |= TARGET_WIDENED_DIVISION | TARGET_WIDENED_ROOT;
+    target_of(*state)->features |= TARGET_WIDENED_DIVISION;
     const wf_array x = ARRAY(*state, WF_F32, WF_SHAPE(1), 2);
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_div(wf_real(1), x)), " / double(");
     assert_as_interpreted(*state, formula, 999);
@@ -178,7 +179,6 @@ static void loose_division_and_roots_are_made_exact(void **state)
 /* Every significand, with an odd exponent and an even one. */
 static void every_float32_root_rounds_correctly(void **state)
 {
-    target_of(*state)->features |= TARGET_WIDENED_ROOT;
     assert_values(
         WF_EXPR_IN(*state,
                    "x = float32(arange(2**23, 2**24) * [[1], [2]]); "
@@ -189,9 +189,10 @@ static void every_float32_root_rounds_correctly(void **state)
 
 static void an_fma_that_flushes_serves_only_where_that_is_harmless(void **state)
 {
-    target_of(*state)->features |= TARGET_FMA | TARGET_FLUSHING_FMA | TARGET_WIDENED_ROOT;
+    target_of(*state)->features |= TARGET_FMA | TARGET_FLUSHING_FMA | TARGET_CORRECTED_ROOT;
     const wf_array x = ARRAY(*state, WF_F32, WF_SHAPE(2), 0x1p-140, 4);
     const wf_array y = ARRAY(*state, WF_F64, WF_SHAPE(1), 2);
+    const wf_array s = ARRAY(*state, WF_F32, WF_SHAPE(6), 0, -0.0, INFINITY, -INFINITY, -1, NAN);
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_fma(x, x, x)), "fma_f32(");
     assert_null(strstr(WF_INSPECT(WF_AS_GLSL, wf_fma(y, y, y)), "fma_f64("));
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_tanh(x)), " fma(");
@@ -199,6 +200,8 @@ static void an_fma_that_flushes_serves_only_where_that_is_harmless(void **state)
     assert_values(WF_EXPR("fma(x, 2, x)", x), WF_F32, WF_SHAPE(2), 0x3p-140, 12);
     assert_values(WF_EXPR("tanh(x[:1])", x), WF_F32, WF_SHAPE(1), 0x1p-140);
     assert_values(wf_sqrt(x), WF_F32, WF_SHAPE(2), 0x1p-70, 2);
+    assert_values(WF_EXPR("1 / sqrt(s)", s), WF_F32, WF_SHAPE(6), INFINITY, -INFINITY, 0, NAN, NAN,
+                  NAN);
 }
 
 static int exact_operations;

@@ -27,6 +27,7 @@ Figures: TypeAlias = dict[str, float]
 SMALL_SCALE = 32  # at which a vector has 1,024 elements
 LEAST_SAMPLES, MOST_SAMPLES = 3, 15
 BATCH_CALLS, SMALL_BATCH_CALLS = 20, 500
+VULKAN_WARM_UP = 10  # times as long as the samples
 # For each kind of floor, how many arrays are read and how many are written.
 FLOORS = {"copy": (1, 1), "add": (2, 1), "read": (1, 0)}
 
@@ -124,6 +125,10 @@ class Timer:
 
     def warm(self, workload: Workload) -> Figures:
         call, figures = self.checked_call(workload, self.task.scale)
+        # Under Vulkan, unlike CUDA, an idle GPU lowers its clock and takes a second to raise it.
+        end = time.perf_counter() + VULKAN_WARM_UP * self.task.seconds
+        while self.task.device == "vulkan" and time.perf_counter() < end:
+            self.batch(call, 2)
         return figures | self.sample(call)
 
     def threads(self, workload: Workload) -> Figures:

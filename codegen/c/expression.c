@@ -150,24 +150,21 @@ static phrase operation_phrase(c_printer *printer, const ir_instruction *each, p
                     BINDS_LOOSELY};
 }
 
-static bool is_widened(const c_printer *printer, const ir_instruction *each)
+/* Where a Vulkan device rounds float32 loosely. Fast maths accepts that in the kernel, but the
+ * maths functions rely on each rounding. */
+static phrase exact_phrase(c_printer *printer, const ir_instruction *each, phrase *x)
 {
     const uint32_t features = printer->function->description->device.features;
-    const bool is_relaxed = (features & TARGET_FAST_MATH) && !printer->function->name;
-    return each->type == WF_F32 && !is_relaxed &&
-           ((each->operation == OP_DIVIDE && (features & TARGET_WIDENED_DIVISION)) ||
-            (each->operation == OP_SQRT && (features & TARGET_WIDENED_ROOT)));
-}
-
-/* float64 has digits enough that its quotient or root rounds correctly to float32. */
-static phrase widened_phrase(c_printer *printer, const ir_instruction *each, phrase *x)
-{
-    const uint32_t features = printer->function->description->device.features;
-    if (each->operation == OP_SQRT && (features & TARGET_FMA)) {
+    if (each->type != WF_F32 || ((features & TARGET_FAST_MATH) && !printer->function->name))
+        return operation_phrase(printer, each, x);
+    if (each->operation == OP_SQRT && (features & TARGET_CORRECTED_ROOT)) {
         definitions_add(printer->scratch, &printer->helpers, GLSL_ROOT);
         return phrase_call(printer->scratch, "root_f32", 1, x);
     }
-    for (int which = 0; which < operation_table[each->operation].arity; which++)
+    if (each->operation != OP_DIVIDE || !(features & TARGET_WIDENED_DIVISION))
+        return operation_phrase(printer, each, x);
+    /* float64 has digits enough that its quotient rounds correctly to float32. */
+    for (int which = 0; which < 2; which++)
         x[which] = cast(printer, WF_F64, x[which]);
     return cast(printer, WF_F32, operation_phrase(printer, each, x));
 }
@@ -239,7 +236,7 @@ static phrase apply(c_printer *printer, const ir_instruction *each, phrase *x)
 {
     switch (each->opcode) {
     case IR_OPERATION:
-        return (is_widened(printer, each) ? widened_phrase : operation_phrase)(printer, each, x);
+        return exact_phrase(printer, each, x);
     case IR_CALL: {
         const ir *routine = printer->function->routines->items[each->detail];
         return phrase_call(printer->scratch, routine->name, routine->arity, x);

@@ -29,18 +29,20 @@ typedef struct glsl_header {
 /* Mesa 22.3 wrongly compares an int that was converted to int64_t with a constant. */
 #define GLSL_WIDEN "int64_t widen(int value)\n{\n    return pack64(ivec2(value, value >> 31));\n}\n"
 
-/* Vulkan's inverse root is within 2 ULP, so the true root lies between two corrections that are a
- * millionth too small and too large. If both round to one float, so does it. Above 1e-20, the
- * remainder is never subnormal. */
-#define GLSL_ROOT                                                                           \
-    "// Correctly rounded. Only rare arguments need float64.\n"                             \
-    "float root_f32(float x)\n{\n"                                                          \
-    "    float inverse = inversesqrt(x), near = x * inverse, rest = fma(-near, near, x);\n" \
-    "    float root = fma(rest, inverse * 0.4999995f, near);\n"                             \
-    "    [[dont_flatten]]\n"                                                                \
-    "    if (!(x > 1e-20f) || root != fma(rest, inverse * 0.5000005f, near))\n"             \
-    "        root = float(sqrt(double(x)));\n"                                              \
-    "    return root;\n}\n"
+/* A step of Newton's method comes within a float of the root, and Tuckerman's test picks the right
+ * one. Small numbers are scaled by 2^100, so that no fma meets a subnormal. */
+#define GLSL_ROOT                                                      \
+    "// Correctly rounded, as this device's own is not.\n"             \
+    "float root_f32(float x)\n{\n"                                     \
+    "    float y = x * (x < 1e-20f ? 1.2676506e30f : 1.0f);\n"         \
+    "    float inverse = inversesqrt(y), near = y * inverse;\n"        \
+    "    near = fma(fma(-near, near, y), 0.5f * inverse, near);\n"     \
+    "    float below = uintBitsToFloat(floatBitsToUint(near) - 1U);\n" \
+    "    float above = uintBitsToFloat(floatBitsToUint(near) + 1U);\n" \
+    "    float root = fma(-below, near, y) <= 0.0f ? below : near;\n"  \
+    "    root = fma(-above, near, y) > 0.0f ? above : root;\n"         \
+    "    root *= x < 1e-20f ? 8.881784e-16f : 1.0f;\n"                 \
+    "    return x + x == abs(x) ? x : root; // x is a zero or infinity\n}\n"
 
 bool glsl_pushes_arguments(const kernel *description);
 

@@ -1,5 +1,6 @@
 #include "jit/vulkan/probe.h"
 
+#include "codegen/c/glsl.h"
 #include "codegen/emit.h"
 #include "jit/disk_cache.h"
 #include "jit/gpu/written.h"
@@ -25,7 +26,7 @@ typedef enum trial {
     TRY_FMA,
     TRY_NORMAL_FMA,
     TRY_WIDE_DIVISION,
-    TRY_WIDE_ROOT,
+    TRY_CORRECTED_ROOT,
     TRY_CONSTANT_ZERO,
     TRY_SHUFFLE,
     TRIAL_COUNT
@@ -36,6 +37,7 @@ typedef enum trial {
 static const char *const source[] = {
     "#define RESULT(value) AT(real, results, next) = value; next += CASES",
     "DECLARATIONS",
+    GLSL_ROOT,
     "BODY",
     "    const int own = BLOCK * THREADS + THREAD;",
     "    const real x = AT(real, operands, own), y = AT(real, operands, own + CASES);",
@@ -51,7 +53,7 @@ static const char *const source[] = {
     "    RESULT(fma(x, y, z));",
     "    RESULT(own >= CASES / 2 && own % 4 >= 2 ? fma(x, y, z) : real(1));",
     "    RESULT(real(wide(y) / wide(z)));",
-    "    RESULT(real(sqrt(wide(y))));",
+    "    RESULT(real(root_f32(float(x))));",
     "    RESULT(y < 0 ? x * real(0) : y > 0 ? x + real(0) : real(0) / x);",
     "    RESULT(WARP > 1 ? subgroupShuffleXor(x, WARP / 2) : x);",
     "END",
@@ -144,8 +146,8 @@ static double expect(const experiment *self, trial which, int at)
         return at >= CASES / 2 && at % 4 >= 2 ? fused : 1;
     case TRY_WIDE_DIVISION:
         return y / z;
-    case TRY_WIDE_ROOT:
-        return sqrt(y);
+    case TRY_CORRECTED_ROOT:
+        return round_to(WF_F32, sqrt(round_to(WF_F32, x)));
     case TRY_CONSTANT_ZERO:
         return y < 0 ? x * 0.0 : y > 0 ? x + 0.0 : 0.0 / x;
     default:
@@ -249,13 +251,15 @@ wf_status probe_device_again(connection *link)
     if (has_float64)
         TRY(run_trials(link, WF_F64, &wide));
 
-    const bool can_widen = has_float64 && !fails(narrow, TRY_WIDE_DIVISION, TRY_WIDE_ROOT);
+    const bool can_widen = has_float64 && !fails(narrow, TRY_WIDE_DIVISION, TRY_WIDE_DIVISION);
     if (fails(narrow, TRY_ARITHMETIC, TRY_CONVERSION))
         traits->features |= TARGET_INEXACT_FLOAT32;
     if (fails(narrow, TRY_DIVISION, TRY_DIVISION_BY_CONSTANT))
         traits->features |= can_widen ? TARGET_WIDENED_DIVISION : TARGET_INEXACT_FLOAT32;
     if (fails(narrow, TRY_ROOT, TRY_ROOT))
-        traits->features |= can_widen ? TARGET_WIDENED_ROOT : TARGET_INEXACT_ROOT;
+        traits->features |= fails(narrow, TRY_CORRECTED_ROOT, TRY_CORRECTED_ROOT)
+                                ? TARGET_INEXACT_ROOT
+                                : TARGET_CORRECTED_ROOT;
     if (fails(wide, TRY_ARITHMETIC, TRY_DIVISION_BY_CONSTANT))
         traits->features |= TARGET_INEXACT_FLOAT64;
     if (fails(wide, TRY_ROOT, TRY_ROOT))
