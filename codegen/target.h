@@ -27,7 +27,7 @@ typedef enum target_feature {
     TARGET_FMA = 1 << 2,             /* CPU and Vulkan: fused multiply-add is an instruction */
     TARGET_HALF_CONVERSION = 1 << 3, /* casts between float16 and float32 are too */
     TARGET_X86 = 1 << 4,
-    TARGET_INEXACT_FLOAT32 = 1 << 5,       /* flushes subnormals, or rounds / and sqrt loosely */
+    TARGET_INEXACT_FLOAT32 = 1 << 5,       /* flushes subnormals, or rounds too loosely to mend */
     TARGET_LOOPED_THREADS = 1 << 6,        /* OpenCL on a CPU: a group's threads become a loop */
     TARGET_NO_ATOMICS_64 = 1 << 7,         /* the device lacks the extensions for them */
     TARGET_NO_FLOAT64_ATOMIC_ADD = 1 << 8, /* CUDA before 6.0, and some Vulkan */
@@ -35,12 +35,13 @@ typedef enum target_feature {
     TARGET_PORTABLE_MATH = 1 << 10, /* set by the planner from WF_OPT_PORTABLE_MATH */
     /* The rest are Vulkan's. */
     TARGET_INEXACT_FLOAT64 = 1 << 11,  /* flushes subnormals, or rounds / loosely */
-    TARGET_INEXACT_ROOT = 1 << 12,     /* rounds sqrt loosely */
-    TARGET_WIDENED_DIVISION = 1 << 13, /* float32 / is exact only by way of float64 */
-    TARGET_FOLDS_ZEROS = 1 << 14,      /* takes x * 0 for 0 and x + 0 for x, if it can see the 0 */
-    TARGET_CAPPED_LOOPS = 1 << 15,     /* the driver may leave a long loop early, and say nothing */
-    TARGET_CORRECTED_ROOT = 1 << 16,   /* float32 sqrt is exact only once fma has corrected it */
-    TARGET_FLUSHING_FMA = 1 << 17      /* float32 fma flushes subnormals */
+    TARGET_INEXACT_ROOT64 = 1 << 12,   /* rounds float64 sqrt loosely */
+    TARGET_INEXACT_ROOT32 = 1 << 13,   /* and float32 sqrt, past correcting */
+    TARGET_CORRECTED_ROOT = 1 << 14,   /* float32 sqrt is exact only once fma has corrected it */
+    TARGET_WIDENED_DIVISION = 1 << 15, /* float32 / is exact only by way of float64 */
+    TARGET_FLUSHING_FMA = 1 << 16,     /* float32 fma flushes subnormals */
+    TARGET_FOLDS_ZEROS = 1 << 17,      /* takes x * 0 for 0 and x + 0 for x, if it can see the 0 */
+    TARGET_CAPPED_LOOPS = 1 << 18 /* the driver may leave a long loop early, and says nothing */
 } target_feature;
 
 typedef struct target {

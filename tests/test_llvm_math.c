@@ -164,6 +164,15 @@ static void functions_keep_their_bounds_over_all_floats(void **state)
     }
 }
 
+/* Just below 1/4, the logarithm that erf is found from has a last place twice the result's. */
+static void erf_keeps_its_bound_with_no_fused_multiply_add(void **state)
+{
+    assert_ok(wf_set(*state, WF_OPT_PORTABLE_MATH, 1));
+    const uint64_t first = 0x3E500000, last = 0x3E680000; /* 0.203 and 0.227 */
+    for (uint64_t bits = first; bits < last; bits += RUN)
+        worst_error(*state, OP_ERF, bits, 1);
+}
+
 static void broken_source_is_an_error_with_the_log(void **state)
 {
     (void)state;
@@ -185,6 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {DEVICE_TEST(no_result_depends_on_its_lane),
                                        DEVICE_TEST(sse2_gives_the_portable_results),
                                        DEVICE_TEST(functions_keep_their_bounds_over_all_floats),
+                                       DEVICE_TEST(erf_keeps_its_bound_with_no_fused_multiply_add),
                                        DEVICE_TEST(broken_source_is_an_error_with_the_log)};
     return RUN_SUITE(tests);
 }

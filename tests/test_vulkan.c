@@ -171,7 +171,11 @@ static void loose_division_and_roots_are_made_exact(void **state)
     const wf_array x = ARRAY(*state, WF_F32, WF_SHAPE(1), 2);
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_div(wf_real(1), x)), " / double(");
     assert_as_interpreted(*state, formula, 999);
-    target_of(*state)->features |= TARGET_INEXACT_ROOT;
+    target_of(*state)->features |= TARGET_INEXACT_ROOT32;
+    assert_contains(WF_INSPECT(WF_AS_GLSL, wf_sqrt(x)), "sqrt_f32(");
+    assert_null(strstr(WF_INSPECT(WF_AS_GLSL, wf_sqrt(wf_astype(x, WF_F64))), "sqrt_f64("));
+    assert_as_interpreted(*state, formula, 999);
+    target_of(*state)->features |= TARGET_INEXACT_ROOT64;
     assert_contains(WF_INSPECT(WF_AS_GLSL, wf_sqrt(wf_astype(x, WF_F64))), "sqrt_f64(");
     assert_as_interpreted(*state, "sqrt(n * 0.37)", 999);
 }
@@ -200,6 +204,10 @@ static void an_fma_that_flushes_serves_only_where_that_is_harmless(void **state)
     assert_values(WF_EXPR("fma(x, 2, x)", x), WF_F32, WF_SHAPE(2), 0x3p-140, 12);
     assert_values(WF_EXPR("tanh(x[:1])", x), WF_F32, WF_SHAPE(1), 0x1p-140);
     assert_values(wf_sqrt(x), WF_F32, WF_SHAPE(2), 0x1p-70, 2);
+    assert_ok(wf_set(*state, WF_OPT_FAST_MATH, 1));
+    assert_null(strstr(WF_INSPECT(WF_AS_GLSL, wf_fma(x, x, x)), "fma_f32("));
+    assert_null(strstr(WF_INSPECT(WF_AS_GLSL, wf_fmod(x, x)), " fma("));
+    assert_ok(wf_set(*state, WF_OPT_FAST_MATH, 0));
     assert_values(WF_EXPR("1 / sqrt(s)", s), WF_F32, WF_SHAPE(6), INFINITY, -INFINITY, 0, NAN, NAN,
                   NAN);
 }

@@ -82,11 +82,15 @@ term write_exp2(const term *arguments)
     return apply_scale((scaled){multiply_add(r, polynomial(r, &exp2_terms), 1), bits_of(rounded)});
 }
 
-term normal_expm1(term x)
+term normal_expm1(pair x)
 {
-    const reduction parts = reduce(x, exponent_bias(x));
+    const reduction parts = reduce(x.high, exponent_bias(x.high));
     const term scale = from_exponent(parts.exponent);
-    return multiply_add(reduced_expm1(parts), scale, subtract(scale, 1));
+    if (is_plain(x.low))
+        return multiply_add(reduced_expm1(parts), scale, subtract(scale, 1));
+    const term tail = plus_tail(parts, x.low), r = named("r", add(parts.head, tail));
+    const term curve = multiply_add(multiply(r, r), polynomial(r, &exp_terms), tail);
+    return multiply_add(add(parts.head, curve), scale, subtract(scale, 1));
 }
 
 /* Works on half the result, since 2^n itself may overflow. */

@@ -57,8 +57,8 @@ bool math_has_fma(const ir *function, int type)
 {
     const uint32_t features = function->description->device.features;
     const bool flushes = type == WF_F32 && (features & TARGET_FLUSHING_FMA);
-    return (features & TARGET_FMA) &&
-           (!flushes || function->may_flush || (features & TARGET_FAST_MATH));
+    const bool is_relaxed = (features & TARGET_FAST_MATH) && !function->name;
+    return (features & TARGET_FMA) && (!flushes || function->may_flush || is_relaxed);
 }
 
 bool math_is_own(const ir *function, operation which, int type)
@@ -75,8 +75,9 @@ bool math_is_own(const ir *function, operation which, int type)
         /* GLSL's functions need not keep a zero's sign or a NaN. Two are probed, for their speed.
          */
         if (which == OP_SQRT)
-            return (device->features & (TARGET_INEXACT_ROOT | TARGET_FAST_MATH)) ==
-                   TARGET_INEXACT_ROOT;
+            return !(device->features & TARGET_FAST_MATH) &&
+                   (device->features &
+                    (type == WF_F32 ? TARGET_INEXACT_ROOT32 : TARGET_INEXACT_ROOT64));
         return which != OP_FMA || !math_has_fma(function, type);
     default:
         return false;

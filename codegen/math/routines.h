@@ -27,8 +27,8 @@ typedef struct scaled {
 scaled precise_exp(pair x);
 term apply_scale(scaled x);
 
-/* For an x whose exponential is normal. */
-term normal_expm1(term x);
+/* For an x whose exponential is normal. Its low part may be a plain 0. */
+term normal_expm1(pair x);
 
 /* logarithm.c */
 

@@ -6,7 +6,11 @@
 term write_erf(const term *arguments)
 {
     const term size = at_most(magnitude(arguments[0]), by_type(arguments[0], 4, 6));
-    const term logarithm = multiply_add(size, polynomial(size, &erf_terms), negate(size));
+    const term slope = polynomial(size, &erf_terms);
+    /* Two roundings of the logarithm would be one too many. */
+    const pair logarithm = term_fuses(size)
+                               ? (pair){multiply_add(size, slope, negate(size)), term_plain(0)}
+                               : ordered_sum(negate(size), multiply(size, slope));
     return with_sign(normal_expm1(logarithm), arguments[0]);
 }
 

@@ -258,12 +258,12 @@ wf_status probe_device_again(connection *link)
         traits->features |= can_widen ? TARGET_WIDENED_DIVISION : TARGET_INEXACT_FLOAT32;
     if (fails(narrow, TRY_ROOT, TRY_ROOT))
         traits->features |= fails(narrow, TRY_CORRECTED_ROOT, TRY_CORRECTED_ROOT)
-                                ? TARGET_INEXACT_ROOT
+                                ? TARGET_INEXACT_ROOT32
                                 : TARGET_CORRECTED_ROOT;
     if (fails(wide, TRY_ARITHMETIC, TRY_DIVISION_BY_CONSTANT))
         traits->features |= TARGET_INEXACT_FLOAT64;
     if (fails(wide, TRY_ROOT, TRY_ROOT))
-        traits->features |= TARGET_INEXACT_ROOT;
+        traits->features |= TARGET_INEXACT_ROOT64;
     if (!fails(wide, TRY_FMA, TRY_FMA) && !fails(narrow, TRY_NORMAL_FMA, TRY_NORMAL_FMA))
         traits->features |=
             TARGET_FMA | (fails(narrow, TRY_FMA, TRY_FMA) ? TARGET_FLUSHING_FMA : 0);
