@@ -43,7 +43,8 @@ static void says_what_to_install_when_only_the_interpreter_is_left(void **state)
 #define WITH_NOTHING(...)                                                                  \
     process_run((const char *[]){"env", "-u", "WEFT_DEVICE", "WEFT_LLVM_LIBRARY=absent",   \
                                  "WEFT_CUDA_LIBRARY=absent", "WEFT_OPENCL_LIBRARY=absent", \
-                                 process_wrapper(), getenv("WEFT_COMMAND"), __VA_ARGS__, NULL})
+                                 "WEFT_VULKAN_LIBRARY=absent", process_wrapper(),          \
+                                 getenv("WEFT_COMMAND"), __VA_ARGS__, NULL})
     assert_exits(WITH_NOTHING("run", "a + 1", "a=[1, 2]"), 0, "install LLVM");
     assert_string_equal(process_output, "[2 3]\n");
     assert_prints(WITH_NOTHING("run", "a + 1", "a=[1, 2]", "--device", "interp"), "[2 3]\n");

@@ -78,7 +78,7 @@ for part; do
         # Buffers come from a pool, so these find an overrun only past a buffer's size class.
         running=()
         for tool in memcheck racecheck; do
-            for suite in random_graphs schedules workloads; do
+            for suite in fft order random_graphs schedules workloads; do
                 check "$tool-$suite" sanitize "$tool" "$suite" &
                 running+=($!)
             done
