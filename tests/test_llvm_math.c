@@ -173,6 +173,21 @@ static void erf_keeps_its_bound_with_no_fused_multiply_add(void **state)
         worst_error(*state, OP_ERF, bits, 1);
 }
 
+/* Written into one kernel, a hundred sines would take LLVM many seconds. */
+static void a_kernel_with_many_functions_calls_them(void **state)
+{
+    const wf_array x = stored("x", WF_EXPR_IN(*state, "linspace(-9, 9, 10001)"));
+    wf_array fused = x, stepped = x;
+    for (int step = 1; step <= 100; step++) {
+        fused = wf_sin(fused);
+        stepped = stored("sin(x)", stepped);
+        if (step == 2)
+            assert_contains(WF_INSPECT(WF_AS_LLVM, fused), "> %x) #0 {");
+    }
+    assert_null(strstr(WF_INSPECT(WF_AS_LLVM, fused), "> %x) #0 {"));
+    assert_same(fused, stepped, 0);
+}
+
 static void broken_source_is_an_error_with_the_log(void **state)
 {
     (void)state;
@@ -195,6 +210,7 @@ int main(void)
                                        DEVICE_TEST(sse2_gives_the_portable_results),
                                        DEVICE_TEST(functions_keep_their_bounds_over_all_floats),
                                        DEVICE_TEST(erf_keeps_its_bound_with_no_fused_multiply_add),
+                                       DEVICE_TEST(a_kernel_with_many_functions_calls_them),
                                        DEVICE_TEST(broken_source_is_an_error_with_the_log)};
     return RUN_SUITE(tests);
 }

@@ -449,7 +449,7 @@ void emit_llvm(const ir *function, text *out)
         if (!function->routines->items[each]->is_used)
             continue;
         printer = make_printer(function->routines->items[each], &declarations, out);
-        llvm_begin_routine(&printer);
+        llvm_begin_routine(&printer, function);
         print_body(&printer);
     }
     for (int32_t each = 0; each < declarations.texts.count; each++)

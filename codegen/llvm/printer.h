@@ -39,6 +39,6 @@ const char *llvm_access(llvm_printer *printer, const ir_instruction *access);
 /* The name of the function that an IR_CALL calls. */
 const char *llvm_callee(llvm_printer *printer, const ir_instruction *call);
 const char *llvm_lookup(llvm_printer *printer, const ir_instruction *lookup);
-void llvm_begin_routine(llvm_printer *printer);
+void llvm_begin_routine(llvm_printer *printer, const ir *entry);
 
 #endif

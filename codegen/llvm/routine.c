@@ -1,6 +1,9 @@
 /* Routines in LLVM IR, and calls to them. */
 #include "codegen/llvm/printer.h"
 
+/* LLVM's time grows faster than a function's length, and in a long kernel calls cost nothing. */
+enum { MOST_INLINED = 2000, SHORT_ROUTINE = 16 };
+
 static const char *parameters(const llvm_printer *printer, const ir *routine, const char *type)
 {
     const char *list = "";
@@ -62,10 +65,26 @@ const char *llvm_lookup(llvm_printer *printer, const ir_instruction *lookup)
                                   routine->name, llvm_typed(printer, lookup->operands[0], 1)));
 }
 
-void llvm_begin_routine(llvm_printer *printer)
+/* How many instructions the kernel would gain if all that it calls were written into it. */
+static int64_t inlined_length(const ir *entry)
+{
+    int64_t length = 0;
+    for (ir_value value = 0; value < entry->code.count; value++) {
+        const ir_instruction *call = ir_at(entry, value);
+        if (call->opcode != IR_CALL || call->uses == 0)
+            continue;
+        const ir *routine = entry->routines->items[call->detail];
+        length += routine->is_out_of_line ? 0 : routine->code.count;
+    }
+    return length;
+}
+
+void llvm_begin_routine(llvm_printer *printer, const ir *entry)
 {
     const ir *routine = printer->function;
+    const bool is_called = routine->is_out_of_line || (routine->code.count > SHORT_ROUTINE &&
+                                                       inlined_length(entry) > MOST_INLINED);
     const char *type = llvm_type(printer, ir_type(routine, 0), routine->lanes);
     text_print(printer->out, "define internal %s @%s(%s) #%d {\nentry:\n", type, routine->name,
-               parameters(printer, routine, type), routine->is_out_of_line);
+               parameters(printer, routine, type), is_called);
 }
