@@ -87,7 +87,8 @@ static bool match(const function_object *self, PyObject *arguments, PyObject *ke
             given[parameter] = object;
         else if (span_is(name, "device"))
             *device = object;
-        else if (!span_is(name, "out") || object != Py_None) /* NumPy passes out=None to methods */
+        /* NumPy passes these on as None, even where they mean nothing. */
+        else if (object != Py_None || !(span_is(name, "out") || span_is(name, "dtype")))
             return refuse(self, "has no parameter", name);
     }
     for (int at = 0; at < callee->required; at++)

@@ -216,3 +216,10 @@ def test_bad_input_raises_the_usual_exception_and_leaks_nothing(statement, excep
     gc.collect()
     assert weft.counters()["handles"] == handles
     assert x.tolist() == [[1, 1, 1]] * 2
+
+
+def test_numpy_may_pass_no_dtype_to_a_reduction_that_takes_none():
+    x = weft.asarray([3.0, -1.0, 4.0])
+    assert float(np.ptp(x)) == 5
+    with pytest.raises(TypeError, match="no parameter 'dtype'"):
+        np.maximum.reduce(x, dtype="float32")

@@ -80,6 +80,10 @@ def test_out_may_have_any_layout_and_overlap_an_argument(choose):
         ("sqtr(a)", {}, NameError, "did you mean 'sqrt'"),
         ("a + b", {"b": np.ones(2)}, ValueError, "do not broadcast"),
         ("a + b", {"b": "text"}, TypeError, "not str"),
+        ("a + b", {"b": None}, TypeError, r"b \(NoneType\)"),
+        ("a", {"devcie": "cuda"}, TypeError, "'devcie' is neither"),
+        ("a", {"casting": "bogus"}, ValueError, "not 'bogus'"),
+        ("a", {"out": [0, 0, 0]}, TypeError, "out must be one of NumPy's arrays, not list"),
         ("a\0", {}, ValueError, "null"),
         ("bfloat16(a)", {}, TypeError, "NumPy has no bfloat16"),
         ("a", {"out": np.empty(3, int)}, TypeError, "cast"),
@@ -91,3 +95,7 @@ def test_out_may_have_any_layout_and_overlap_an_argument(choose):
 def test_bad_input_raises_the_usual_exception(formula, keywords, exception, message):
     with pytest.raises(exception, match=message):
         weft.evaluate(formula, {"a": np.ones(3)}, **keywords)
+
+
+def test_numexprs_own_settings_are_taken_and_change_nothing():
+    assert weft.evaluate("a / 2", a=np.array(3), optimization="moderate", truediv="auto") == 1.5

@@ -208,7 +208,9 @@ def test_gradients_match_their_closed_forms():
             ValueError,
             "Choose with `where`",
         ),
-        (lambda: weft.jit(lambda x: x[x > 1])(X), IndexError, "placeholder"),
+        (lambda: weft.jit(lambda x: x[x > 1])(X), IndexError, "not `if` or a mask"),
+        (lambda: weft.jit(lambda x: np.array([x[0], x[1]]))(X), ValueError, "A jit function's"),
+        (lambda: weft.jit(lambda x: x).plan(), TypeError, "Before its first call"),
         (lambda: weft.jit(lambda x: 1 / 0)(X), ZeroDivisionError, "zero"),
         (lambda: weft.jit(lambda x: None)(X), TypeError, "must return"),
         (lambda: weft.jit(lambda x: [x] * 300)(X), OverflowError, "256 results"),
@@ -227,3 +229,13 @@ def test_bad_input_raises_the_usual_exception_and_leaks_nothing(call, exception,
         call()
     gc.collect()
     assert weft.counters()["handles"] == handles
+
+
+def test_the_decorator_takes_a_device():
+    @weft.jit(device="interp")
+    def twice(x):
+        return 2 * x
+
+    before = weft.counters("cpu")["launches"]
+    assert np.array_equal(twice(X), 2 * X)
+    assert weft.counters("cpu")["launches"] == before

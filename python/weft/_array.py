@@ -216,21 +216,13 @@ class Array(_core.Array):
         return _core.compute((self,), PLAN) or ""
 
     def source(self, language: str | None = None) -> str:
-        """Their source: "llvm", "cuda", "opencl", "asm", or "dot" for the graph."""
+        """Their source: "llvm", "cuda", "opencl", "glsl", "asm", or "dot" for the graph."""
         return _core.compute((self,), format_of(language, self.device)) or ""
 
     # Reading values.
 
     def _values(self) -> NDArray[Any]:
-        try:
-            return (_astype(self, "float32") if isinstance(self.dtype, ExtraType) else self)._read()
-        except ValueError as error:
-            if _core.is_tracing():
-                error.add_note(
-                    "A jit function's arrays have no values while it is traced. "
-                    "Choose with `where`, not `if`, and use functions that Weft has."
-                )
-            raise
+        return (_astype(self, "float32") if isinstance(self.dtype, ExtraType) else self)._read()
 
     def tolist(self) -> Any:
         return self._values().tolist()

@@ -13,6 +13,8 @@ from ._devices import host_device
 
 _VALUES = (np.ndarray, np.generic, int, float, complex, _core.Array)
 _ABSENT = object()
+_CASTINGS = ("same_kind", "no", "equiv", "safe", "unsafe")
+_NUMEXPR_SETTINGS = frozenset(("disable_cache", "optimization", "sanitize", "truediv"))
 _parse = lru_cache(maxsize=256)(_core.parse)
 
 
@@ -34,6 +36,8 @@ def evaluate(
     `out` may overlap them, and `casting` says which types it may have.
     """
     result_count, inputs = _parse(formula)
+    if variables and (unused := variables.keys() - dict(inputs) - _NUMEXPR_SETTINGS):
+        raise TypeError(f"{min(unused)!r} is neither a parameter nor an input of the formula")
     if local_dict is None:
         local_dict = sys._getframe(1).f_locals
     names, values = [], []
@@ -47,9 +51,16 @@ def evaluate(
         if value is not _ABSENT and (is_data or isinstance(value, _VALUES)):
             names.append(name)
             values.append(value)
-    results = _core.evaluate(
-        formula, tuple(names), tuple(values), result_count, out, device or host_device()
-    )
+    if casting not in _CASTINGS:
+        raise ValueError(f"casting is one of {', '.join(_CASTINGS)}, not {casting!r}")
+    try:
+        results = _core.evaluate(
+            formula, tuple(names), tuple(values), result_count, out, device or host_device()
+        )
+    except TypeError as error:
+        kinds = (getattr(each, "dtype", type(each).__name__) for each in values)
+        error.add_note("Given: " + ", ".join(map("{} ({})".format, names, kinds)))
+        raise
     if out is None:
         if order not in ("K", "A", "C"):
             results = tuple(np.asarray(each, order=order) for each in results)
@@ -59,5 +70,7 @@ def evaluate(
         if len(targets) != result_count:
             raise ValueError(f"the formula has {result_count} results, and out has {len(targets)}")
         for target, result in zip(targets, results, strict=True):
+            if not isinstance(target, np.ndarray):
+                raise TypeError(f"out must be one of NumPy's arrays, not {type(target).__name__}")
             np.copyto(target, result, casting)
     return out

@@ -5,7 +5,7 @@ import inspect
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import MethodType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
@@ -105,7 +105,7 @@ class Jit(_core.Jit):
         return self._find(arguments, keywords).inspect(PLAN)
 
     def source(self, *arguments: Any, language: str | None = None, **keywords: Any) -> str:
-        """Their source: "llvm", "cuda", "opencl", "asm", or "dot" for the graph."""
+        """Their source: "llvm", "cuda", "opencl", "glsl", "asm", or "dot" for the graph."""
         traced = self._find(arguments, keywords)
         return traced.inspect(format_of(language, traced.device))
 
@@ -113,7 +113,14 @@ class Jit(_core.Jit):
         if self._latest is not None and not arguments and not keywords:
             return self._latest
         leaves: list[Any] = []
-        return self._trace(_flatten((arguments, keywords), leaves), tuple(leaves)).traced
+        try:
+            return self._trace(_flatten((arguments, keywords), leaves), tuple(leaves)).traced
+        except TypeError as error:
+            error.add_note(
+                "plan and source take the function's own arguments, a method's `self` among them. "
+                "Before its first call, they need them."
+            )
+            raise
 
     def _name_leaves(self, form: Any) -> tuple[str, ...]:
         try:
@@ -141,7 +148,15 @@ class Jit(_core.Jit):
             return tuple(results)
 
         device = self._device or host_device()
-        traced = _core.trace(body, leaves, self._name_leaves(form), device)
+        try:
+            traced = _core.trace(body, leaves, self._name_leaves(form), device)
+        except Exception as error:
+            if any("placeholder" in str(each) for each in (error, error.__cause__)):
+                error.add_note(
+                    "A jit function's arrays are placeholders, with no values, while it is traced. "
+                    "Choose with `where`, not `if` or a mask, and use functions that Weft has."
+                )
+            raise
         traced.is_single = result_forms[0] == _LEAF
         return _Variant(traced, result_forms[0])
 
@@ -183,13 +198,17 @@ class Jit(_core.Jit):
         return _unflatten(variant.result_form, iter(results))
 
 
-def jit(function: Callable[..., Any], /, *, device: str | None = None) -> Jit:
+@overload
+def jit(function: Callable[..., Any], /, *, device: str | None = None) -> Jit: ...
+@overload
+def jit(*, device: str | None = None) -> Callable[[Callable[..., Any]], Jit]: ...
+def jit(function: Callable[..., Any] | None = None, /, *, device: str | None = None) -> Any:
     """Compiles a function that is written with NumPy's or Weft's functions.
 
     It is traced once for each set of types and shapes, and numbers stay arguments. Given only
     NumPy's arrays, it runs at once on `device` and gives NumPy's. Given Weft's, it is lazy.
     """
-    return Jit(function, device)
+    return functools.partial(Jit, device=device) if function is None else Jit(function, device)
 
 
 def grad(function: Callable[..., Any], /, argnums: int | Sequence[int] = 0) -> Jit:
@@ -202,7 +221,9 @@ def grad(function: Callable[..., Any], /, argnums: int | Sequence[int] = 0) -> J
     @functools.wraps(function, updated=())
     def gradient(*arguments: Any, **keywords: Any) -> Any:
         if not all(-len(arguments) <= at < len(arguments) for at in positions):
-            raise TypeError(f"argnums is {argnums}, but {len(arguments)} arguments are unnamed")
+            raise TypeError(
+                f"argnums is {argnums}, but {len(arguments)} arguments are passed by position"
+            )
         leaves: list[Any] = []
         form = _flatten(tuple(arguments[at] for at in positions), leaves)
         variables = [_variable(each) for each in leaves]
