@@ -208,6 +208,7 @@ def test_gradients_match_their_closed_forms():
             ValueError,
             "Choose with `where`",
         ),
+        (lambda: weft.jit(lambda x: x[x > 1])(X), IndexError, "placeholder has no data"),
         (lambda: weft.jit(lambda x: x[x > 1])(X), IndexError, "not `if` or a mask"),
         (lambda: weft.jit(lambda x: np.array([x[0], x[1]]))(X), ValueError, "A jit function's"),
         (lambda: weft.jit(lambda x: x).plan(), TypeError, "Before its first call"),
