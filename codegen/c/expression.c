@@ -150,12 +150,11 @@ static phrase operation_phrase(c_printer *printer, const ir_instruction *each, p
                     BINDS_LOOSELY};
 }
 
-/* Where a Vulkan device rounds float32 loosely. Fast maths accepts that in the kernel, but the
- * maths functions rely on each rounding. */
+/* Where a Vulkan device rounds float32 loosely. */
 static phrase exact_phrase(c_printer *printer, const ir_instruction *each, phrase *x)
 {
     const uint32_t features = printer->function->description->device.features;
-    if (each->type != WF_F32 || ((features & TARGET_FAST_MATH) && !printer->function->name))
+    if (each->type != WF_F32 || ir_is_relaxed(printer->function))
         return operation_phrase(printer, each, x);
     if (each->operation == OP_SQRT && (features & TARGET_CORRECTED_ROOT)) {
         definitions_add(printer->scratch, &printer->helpers, GLSL_ROOT);

@@ -123,6 +123,12 @@ static inline int ir_type(const ir *function, ir_value value)
     return ir_at(function, value)->type;
 }
 
+/* Fast maths relaxes a kernel's own arithmetic, but a routine relies on each rounding. */
+static inline bool ir_is_relaxed(const ir *function)
+{
+    return (function->description->device.features & TARGET_FAST_MATH) && !function->name;
+}
+
 /* The element type that TYPE_INDEX stands for in this kernel. */
 static inline wf_dtype ir_machine_type(const ir *function, int type)
 {

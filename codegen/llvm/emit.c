@@ -103,8 +103,7 @@ static bool is_signed(int type)
 
 static const char *float_flags(const llvm_printer *printer, int type)
 {
-    const bool relaxed = printer->function->description->device.features & TARGET_FAST_MATH;
-    return relaxed && !printer->function->name && dtype_is_float(type)
+    return ir_is_relaxed(printer->function) && dtype_is_float(type)
                ? " contract arcp afn nsz reassoc"
                : "";
 }

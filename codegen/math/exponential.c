@@ -20,11 +20,17 @@ static term plus_tail(reduction parts, term addend)
     return multiply_add(parts.n, -coefficient(addend, &ln2_parts, 1), addend);
 }
 
+/* exp(r) - 1 - r + addend */
+static term curve_plus(term r, term addend)
+{
+    return multiply_add(multiply(r, r), polynomial(r, &exp_terms), addend);
+}
+
 /* exp(x) / 2^n - 1 */
 static term reduced_expm1(reduction parts)
 {
     const term r = named("r", plus_tail(parts, parts.head));
-    return multiply_add(multiply(r, r), polynomial(r, &exp_terms), r);
+    return curve_plus(r, r);
 }
 
 static term from_exponent(term biased)
@@ -63,7 +69,7 @@ static scaled exp_of_pair(pair x)
     const reduction parts = reduce(x.high, 2 * exponent_bias(x.high));
     const term tail = plus_tail(parts, x.low), r = named("r", add(parts.head, tail));
     const pair line = ordered_sum(number_like(r, 1), parts.head);
-    const term curve = multiply_add(multiply(r, r), polynomial(r, &exp_terms), add(line.low, tail));
+    const term curve = curve_plus(r, add(line.low, tail));
     return (scaled){add(line.high, curve), parts.exponent};
 }
 
@@ -89,7 +95,7 @@ term normal_expm1(pair x)
     if (is_plain(x.low))
         return multiply_add(reduced_expm1(parts), scale, subtract(scale, 1));
     const term tail = plus_tail(parts, x.low), r = named("r", add(parts.head, tail));
-    const term curve = multiply_add(multiply(r, r), polynomial(r, &exp_terms), tail);
+    const term curve = curve_plus(r, tail);
     return multiply_add(add(parts.head, curve), scale, subtract(scale, 1));
 }
 
@@ -101,7 +107,7 @@ term write_expm1(const term *arguments)
         reduce(at_most(at_least(x, -40), by_type(x, 89, 710)), exponent_bias(x) - 1);
     const term tail = multiply(parts.n, -coefficient(x, &ln2_parts, 1));
     const term r = named("r", add(parts.head, tail));
-    const term curve = multiply_add(multiply(r, r), polynomial(r, &exp_terms), tail);
+    const term curve = curve_plus(r, tail);
     const term scale = from_exponent(parts.exponent);
     const pair line = ordered_sum(subtract(scale, 0.5), multiply(parts.head, scale));
     const term halved = add(line.high, multiply_add(curve, scale, line.low));

@@ -57,8 +57,7 @@ bool math_has_fma(const ir *function, int type)
 {
     const uint32_t features = function->description->device.features;
     const bool flushes = type == WF_F32 && (features & TARGET_FLUSHING_FMA);
-    const bool is_relaxed = (features & TARGET_FAST_MATH) && !function->name;
-    return (features & TARGET_FMA) && (!flushes || function->may_flush || is_relaxed);
+    return (features & TARGET_FMA) && (!flushes || function->may_flush || ir_is_relaxed(function));
 }
 
 bool math_is_own(const ir *function, operation which, int type)

@@ -122,7 +122,6 @@ static double expect(const experiment *self, trial which, int at)
     const wf_dtype type = self->type;
     const double x = element(self, 0, at), y = element(self, 1, at), z = element(self, 2, at);
     const int64_t whole = self->rows.whole[at / 2];
-    const double fused = type == WF_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     switch (which) {
     case TRY_ARITHMETIC:
         return round_to(type, x * y) + z;
@@ -141,9 +140,9 @@ static double expect(const experiment *self, trial which, int at)
     case TRY_ROOT:
         return sqrt(x);
     case TRY_FMA:
-        return fused;
+        return type == WF_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     case TRY_NORMAL_FMA: /* of the operands near 1 */
-        return at >= CASES / 2 && at % 4 >= 2 ? fused : 1;
+        return at >= CASES / 2 && at % 4 >= 2 ? expect(self, TRY_FMA, at) : 1;
     case TRY_WIDE_DIVISION:
         return y / z;
     case TRY_CORRECTED_ROOT:

@@ -35,12 +35,10 @@ static void put_in_place(const planner *state, entry *update)
 
 static bool has_unit_steps(const planner *state, const entry *update)
 {
-    const entry *values = entry_at(state, update->operands[1]);
     bool is_unit = update->node.kind == NODE_UPDATE;
-    for (int axis = 0; is_unit && axis < update->node.rank; axis++) {
-        const view_axis rule = view_axis_at(update->attributes, axis);
-        is_unit = rule.axis < 0 || values->extents[rule.axis] == 1 || llabs(rule.step) == 1;
-    }
+    for (int axis = 0; is_unit && axis < update->node.rank; axis++)
+        is_unit = update_written_extent(state, update, axis) == 1 ||
+                  llabs(view_axis_at(update->attributes, axis).step) == 1;
     return is_unit;
 }
 
